@@ -1,0 +1,1 @@
+//! The action table, the policy and the gate.

@@ -1,0 +1,1 @@
+//! The extension's rules for stations and conversations.

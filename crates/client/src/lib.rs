@@ -1,0 +1,1 @@
+//! Stored state and authenticated requests, for the extension's pages.

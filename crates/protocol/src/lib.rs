@@ -1,0 +1,1 @@
+//! The station's wire types and stream decoding.

@@ -1,0 +1,3 @@
+//! The side panel.
+
+fn main() {}

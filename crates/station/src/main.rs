@@ -1,0 +1,3 @@
+//! The local station.
+
+fn main() {}

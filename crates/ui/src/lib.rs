@@ -1,0 +1,1 @@
+//! Components, words and themes shared by the extension's pages.
