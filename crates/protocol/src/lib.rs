@@ -1,1 +1,36 @@
-//! The station's wire types and stream decoding.
+//! The station's wire types and stream decoding, used by the extension and the local station.
+//!
+//! Invariant: no I/O, and little is required of a station. Only ids and tokens must be present,
+//! tokens are opaque, and an unknown event is skipped.
+
+mod auth;
+mod chat;
+mod error;
+mod event;
+mod id;
+mod knowledge;
+mod lenient;
+mod ndjson;
+mod profile;
+mod session;
+
+pub use auth::{
+    AccessToken, AuthStatus, Extra, LoginRequest, Password, RefreshRequest, RefreshToken, SignedIn,
+    User,
+};
+pub use chat::{
+    ActionResult, CancelRequest, ChatMessage, ChatRequest, ClientAction, ImageRef, Upload,
+};
+pub use error::error_text;
+pub use event::{ErrorCode, Event, NoticeCode, Usage};
+pub use id::{CallId, MessageId, ProfileId, SessionId};
+pub use knowledge::{
+    Document, DocumentList, DocumentReply, KnowledgeWrite, Scope, SearchHit, SearchResults,
+    ToolReply, ToolRequest,
+};
+pub use ndjson::{Decoder, LineTooLong, MAX_LINE_BYTES};
+pub use profile::{ModelChoice, Profile, ProfileList};
+pub use session::{
+    BROWSER_CHANNEL, Message, MessagePage, NewSession, PipelineStep, Role, Session, SessionDetail,
+    SessionList,
+};
