@@ -1,1 +1,26 @@
-//! Components, words and themes shared by the extension's pages.
+//! Components, words and themes shared by the side panel and the options page.
+//!
+//! Invariant: a component shows state and emits events; it decides nothing. Every word that a
+//! person reads comes from [`messages!`], in both languages.
+
+pub mod download;
+mod icon;
+pub mod locale;
+mod menu;
+mod preference;
+pub mod theme;
+
+pub use icon::{Glyph, Icon, IconButton};
+pub use menu::Menu;
+
+/// Applies the stored theme and language, and mounts a page into its `#app` element.
+pub fn start<V: leptos::IntoView + 'static>(page: fn() -> V) {
+    use wasm_bindgen::JsCast;
+
+    std::panic::set_hook(Box::new(|panic| leptos::logging::error!("{panic}")));
+    theme::follow();
+    locale::follow();
+    if let Some(root) = leptos::prelude::document().get_element_by_id("app") {
+        leptos::mount::mount_to(root.unchecked_into(), page).forget();
+    }
+}

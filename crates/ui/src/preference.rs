@@ -1,0 +1,52 @@
+use leptos::{ev, prelude::*};
+
+/// A choice kept in `localStorage`, where a page can read it before its first paint.
+pub(crate) struct Preference {
+    key: &'static str,
+    value: ArcRwSignal<Option<String>>,
+}
+
+fn storage() -> Option<web_sys::Storage> {
+    window().local_storage().ok().flatten()
+}
+
+fn stored(key: &str) -> Option<String> {
+    storage()?.get_item(key).ok().flatten()
+}
+
+impl Preference {
+    /// Reads the choice, and keeps up with changes made in the extension's other pages.
+    pub fn new(key: &'static str) -> Self {
+        let value = ArcRwSignal::new(stored(key));
+        let followed = value.clone();
+        window_event_listener(ev::storage, move |event| {
+            if event.key().is_none_or(|changed| changed == key) {
+                followed.set(stored(key));
+            }
+        });
+        Self { key, value }
+    }
+
+    pub fn read<T>(&self, parse: fn(Option<&str>) -> T) -> T {
+        // Words are also wanted outside any view, where there is nothing to subscribe.
+        if leptos::reactive::graph::Observer::get().is_some() {
+            self.value.track();
+        }
+        self.value.with_untracked(|value| parse(value.as_deref()))
+    }
+
+    pub fn set(&self, value: &str) {
+        // Where storage is full, the choice still holds until the page closes.
+        let _ = storage().map(|storage| storage.set_item(self.key, value));
+        self.value.set(Some(value.to_owned()));
+    }
+}
+
+/// Keeps an attribute of `<html>` at `value()` for as long as the page lives.
+pub(crate) fn reflect(attribute: &'static str, value: fn() -> &'static str) {
+    std::mem::forget(ImmediateEffect::new_isomorphic(move || {
+        let _ = document()
+            .document_element()
+            .map(|root| root.set_attribute(attribute, value()));
+    }));
+}
