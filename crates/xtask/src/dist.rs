@@ -1,0 +1,106 @@
+//! Gathers the extension's files in `dist/`.
+
+use std::path::{Path, PathBuf};
+
+use crate::error::Result;
+use crate::process::{Run, command};
+use crate::project::{self, Profile};
+use crate::{files, wasm};
+
+/// Files or folders of npm packages that ship as they are: (under `node_modules/`, under `dist/`).
+const NPM_FILES: &[(&str, &str)] = &[];
+
+/// The other sheets build on these, in this order.
+const FIRST_STYLES: [&str; 2] = ["tokens.css", "base.css"];
+
+pub fn assemble(profile: Profile) -> Result {
+    // A failed build leaves the last good `dist/` in place, for a browser that has it loaded.
+    let stage = project::path("target/dist-stage");
+    files::remove_folder(&stage)?;
+    update_manifest_version()?;
+    files::copy(&project::path("public"), &stage)?;
+    for name in wasm::MODULES {
+        files::copy(&wasm::output(name, profile), &stage)?;
+    }
+    for (from, to) in NPM_FILES {
+        files::copy(&project::path("node_modules").join(from), &stage.join(to))?;
+    }
+    files::write(&stage.join("styles.css"), styles()?)?;
+    bundle_scripts(&stage.join("scripts"), profile)?;
+
+    let dist = project::path("dist");
+    files::remove_folder(&dist)?;
+    files::rename(&stage, &dist)
+}
+
+/// The workspace's version is the only one that people edit; the static manifest follows it.
+fn update_manifest_version() -> Result {
+    let path = project::path("public/manifest.json");
+    let manifest = files::read(&path)?;
+    let updated = with_version(&manifest, project::VERSION);
+    if updated == manifest {
+        return Ok(());
+    }
+    files::write(&path, updated)
+}
+
+fn with_version(manifest: &str, version: &str) -> String {
+    const FIELD: &str = "\"version\": \"";
+    let parts = manifest.split_once(FIELD);
+    match parts.and_then(|(before, value)| Some((before, value.split_once('"')?.1))) {
+        Some((before, after)) => format!("{before}{FIELD}{version}\"{after}"),
+        None => manifest.to_owned(),
+    }
+}
+
+fn styles() -> Result<String> {
+    let mut sheets = files::find(&project::path("assets/styles"), ".css");
+    sheets.sort_by_key(|sheet| {
+        let rank = FIRST_STYLES.iter().position(|name| sheet.ends_with(name));
+        rank.unwrap_or(FIRST_STYLES.len())
+    });
+    let texts: Result<Vec<_>> = sheets.iter().map(|sheet| files::read(sheet)).collect();
+    Ok(texts?.join("\n"))
+}
+
+fn bundle_scripts(folder: &Path, profile: Profile) -> Result {
+    let entries: Vec<PathBuf> = files::children(&project::path("crates"))
+        .iter()
+        .flat_map(|member| files::find(&member.join("ts/entry"), ".ts"))
+        .collect();
+    let (classic, modules): (Vec<_>, Vec<_>) = entries
+        .iter()
+        .partition(|entry| files::name(entry).ends_with(".iife.ts"));
+    for (format, suffix, entries) in [("iife", ".iife.ts", classic), ("esm", ".ts", modules)] {
+        if entries.is_empty() {
+            continue;
+        }
+        let named = entries.iter().map(|entry| {
+            let name = files::name(entry);
+            format!("{}={}", name.trim_end_matches(suffix), entry.display())
+        });
+        command("esbuild")
+            .args(named)
+            .args(["--bundle", "--target=chrome140", "--log-level=warning"])
+            .arg(format!("--format={format}"))
+            .arg(format!("--outdir={}", folder.display()))
+            .args((profile == Profile::Release).then_some("--minify"))
+            .run()?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_manifests_own_version_follows_the_workspace() {
+        let manifest =
+            r#"{"manifest_version": 3, "version": "0.1.0", "minimum_chrome_version": "140"}"#;
+        assert_eq!(
+            with_version(manifest, "2.10.0"),
+            manifest.replace("0.1.0", "2.10.0")
+        );
+    }
+}

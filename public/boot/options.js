@@ -1,0 +1,4 @@
+// Manifest V3 forbids the inline script with which Trunk would start the page.
+import init from "../options.js";
+
+await init();
