@@ -1,1 +1,10 @@
 //! The extension's rules for stations and conversations.
+
+pub mod address;
+pub mod api_error;
+pub mod host_access;
+pub mod prompts;
+pub mod refresh;
+pub mod registry;
+pub mod stored;
+pub mod worker;

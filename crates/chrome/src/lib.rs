@@ -2,6 +2,16 @@
 //!
 //! Invariant: a binding holds no logic. It converts arguments, makes one call and converts the result.
 
+pub mod context_menus;
 mod error;
+mod event;
+pub mod i18n;
+pub mod json;
+pub mod locks;
+pub mod permissions;
+pub mod runtime;
+pub mod storage;
+pub mod timer;
 
 pub use error::ChromeError;
+pub use event::Listener;

@@ -1,1 +1,23 @@
-//! Stored state and authenticated requests, for the extension's pages.
+//! Stored state and authenticated requests, for the extension's pages and its worker.
+//!
+//! Invariant: storage is the only truth. Nothing here keeps a token or a setting between calls,
+//! and a token is sent only to the origin that it is stored with.
+
+pub mod access;
+mod api;
+pub mod auth;
+mod http;
+mod key;
+pub mod settings;
+pub mod stations;
+mod worker;
+
+pub use api::Api;
+pub use bridge::api_error::ApiError;
+pub use http::Chunks;
+pub use key::set_aside;
+
+/// A failure of the browser itself, as opposed to the station or the network.
+pub fn browser_fault(fault: impl Into<chrome::ChromeError>) -> ApiError {
+    ApiError::Browser(fault.into().0)
+}

@@ -4,10 +4,12 @@
 //! person reads comes from [`messages!`], in both languages.
 
 pub mod download;
+pub mod errors;
 mod icon;
 pub mod locale;
 mod menu;
 mod preference;
+pub mod sign_in;
 pub mod theme;
 
 pub use icon::{Glyph, Icon, IconButton};

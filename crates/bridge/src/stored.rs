@@ -1,0 +1,123 @@
+//! Reading stored values that may be old, corrupt or from a newer release.
+
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::Value;
+
+use crate::address::BaseUrl;
+use crate::registry::{Auth, Change, Registry, Station};
+
+pub const REGISTRY_KEY: &str = "stations";
+/// The single sign-in of releases that knew only one station.
+pub const LEGACY_KEY: &str = "auth";
+/// What the key of every value that was set aside begins with.
+pub const ASIDE_PREFIX: &str = "set-aside:";
+
+/// A registry with no `version` field has this one.
+const REGISTRY_VERSION: u64 = 1;
+
+/// Where the unreadable value of `key` is kept, given the time in Unix milliseconds.
+pub fn aside_key(key: &str, now_ms: u64) -> String {
+    format!("{ASIDE_PREFIX}{key}:{now_ms}")
+}
+
+/// What could be read of a stored value.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Reading<T> {
+    Whole(T),
+    /// The original must be set aside before anything is written in its place.
+    Salvaged(T),
+}
+
+impl<T> Reading<T> {
+    pub fn into_value(self) -> T {
+        match self {
+            Self::Whole(value) | Self::Salvaged(value) => value,
+        }
+    }
+}
+
+/// Reads a setting. Of a list that is partly unreadable, the readable entries are kept.
+pub fn read_setting<T: DeserializeOwned + Default>(stored: Option<&Value>) -> Reading<T> {
+    let Some(stored) = stored.filter(|value| !value.is_null()) else {
+        return Reading::Whole(T::default());
+    };
+    if let Ok(value) = T::deserialize(stored) {
+        return Reading::Whole(value);
+    }
+    let fits = |entry: &&Value| T::deserialize(&Value::Array(vec![(*entry).clone()])).is_ok();
+    let readable = stored
+        .as_array()
+        .map(|list| list.iter().filter(fits).cloned().collect::<Value>());
+    Reading::Salvaged(
+        readable
+            .and_then(|list| T::deserialize(&list).ok())
+            .unwrap_or_default(),
+    )
+}
+
+/// Reads the value of [`REGISTRY_KEY`], keeping every station that can still be understood.
+pub fn read_registry(stored: &Value) -> Reading<Registry> {
+    let known_version = stored
+        .get("version")
+        .is_none_or(|version| *version == REGISTRY_VERSION);
+    let whole = Registry::deserialize(stored).ok().filter(|_| known_version);
+    let mut intact = whole.is_some();
+    let mut registry = whole.unwrap_or_else(|| salvage(stored));
+    for mut station in std::mem::take(&mut registry.stations) {
+        if registry
+            .station(&station.id)
+            .or(registry.at(&station.base_url))
+            .is_some()
+        {
+            intact = false;
+            continue;
+        }
+        if station.name.trim().is_empty() {
+            station.rename("");
+        }
+        registry.stations.push(station);
+    }
+    registry.ensure_active();
+    if intact {
+        Reading::Whole(registry)
+    } else {
+        Reading::Salvaged(registry)
+    }
+}
+
+/// Converts the value of [`LEGACY_KEY`].
+pub fn read_legacy(stored: &Value) -> Reading<Registry> {
+    let mut registry = Registry::default();
+    let Ok(base_url) = BaseUrl::deserialize(&stored["baseUrl"]) else {
+        return Reading::Salvaged(registry);
+    };
+    if let Ok(auth) = Auth::deserialize(stored) {
+        registry.apply(Change::SignIn { base_url, auth });
+        Reading::Whole(registry)
+    } else {
+        registry.apply(Change::Add {
+            base_url,
+            name: String::new(),
+        });
+        Reading::Salvaged(registry)
+    }
+}
+
+fn salvage(stored: &Value) -> Registry {
+    let entries = stored["stations"].as_array().into_iter().flatten();
+    Registry {
+        stations: entries.filter_map(salvage_station).collect(),
+        active_id: Deserialize::deserialize(&stored["activeId"]).ok(),
+        ..Registry::default()
+    }
+}
+
+fn salvage_station(entry: &Value) -> Option<Station> {
+    Some(Station {
+        id: Deserialize::deserialize(&entry["id"]).ok()?,
+        base_url: Deserialize::deserialize(&entry["baseUrl"]).ok()?,
+        name: entry["name"].as_str().unwrap_or_default().to_owned(),
+        auth: Deserialize::deserialize(&entry["auth"]).ok(),
+        rest: serde_json::Map::new(),
+    })
+}

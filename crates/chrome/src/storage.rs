@@ -1,0 +1,104 @@
+//! `chrome.storage`.
+
+use js_sys::{Object, Promise, Reflect};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::{Map, Value};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+
+use crate::event::Event;
+use crate::json::{from_js, to_js};
+use crate::{ChromeError, Listener};
+
+#[wasm_bindgen]
+extern "C" {
+    #[derive(Clone)]
+    type StorageArea;
+
+    #[wasm_bindgen(thread_local_v2, js_namespace = ["chrome", "storage"], js_name = local)]
+    static LOCAL_AREA: StorageArea;
+
+    #[wasm_bindgen(thread_local_v2, js_namespace = ["chrome", "storage"], js_name = session)]
+    static SESSION_AREA: StorageArea;
+
+    #[wasm_bindgen(method, catch)]
+    fn get(this: &StorageArea, keys: &JsValue) -> Result<Promise, JsValue>;
+
+    #[wasm_bindgen(method, catch, js_name = getKeys)]
+    fn get_keys(this: &StorageArea) -> Result<Promise, JsValue>;
+
+    #[wasm_bindgen(method, catch)]
+    fn set(this: &StorageArea, items: &JsValue) -> Result<Promise, JsValue>;
+
+    #[wasm_bindgen(method, catch)]
+    fn remove(this: &StorageArea, key: &str) -> Result<Promise, JsValue>;
+
+    #[wasm_bindgen(method, getter, js_name = onChanged)]
+    fn on_changed(this: &StorageArea) -> Event;
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Area {
+    /// Kept on disk.
+    Local,
+    /// Kept in memory until the browser closes.
+    Session,
+}
+
+pub const LOCAL: Area = Area::Local;
+pub const SESSION: Area = Area::Session;
+
+impl Area {
+    fn object(self) -> StorageArea {
+        match self {
+            Self::Local => LOCAL_AREA.with(Clone::clone),
+            Self::Session => SESSION_AREA.with(Clone::clone),
+        }
+    }
+
+    pub async fn get<T: DeserializeOwned>(self, key: &str) -> Result<Option<T>, ChromeError> {
+        let key = JsValue::from_str(key);
+        let items = JsFuture::from(self.object().get(&key)?).await?;
+        from_js(&Reflect::get(&items, &key)?)
+    }
+
+    /// The values of those `keys` that are present, read at one instant.
+    pub async fn get_many(self, keys: &[&str]) -> Result<Map<String, Value>, ChromeError> {
+        from_js(&JsFuture::from(self.object().get(&to_js(keys)?)?).await?)
+    }
+
+    pub async fn keys(self) -> Result<Vec<String>, ChromeError> {
+        from_js(&JsFuture::from(self.object().get_keys()?).await?)
+    }
+
+    pub async fn set<T: Serialize + ?Sized>(self, key: &str, value: &T) -> Result<(), ChromeError> {
+        let items = Object::new();
+        Reflect::set(&items, &key.into(), &to_js(value)?)?;
+        JsFuture::from(self.object().set(&items)?).await?;
+        Ok(())
+    }
+
+    /// Writes all of `items`, or none.
+    pub async fn set_many(self, items: &Map<String, Value>) -> Result<(), ChromeError> {
+        JsFuture::from(self.object().set(&to_js(items)?)?).await?;
+        Ok(())
+    }
+
+    pub async fn remove(self, key: &str) -> Result<(), ChromeError> {
+        JsFuture::from(self.object().remove(key)?).await?;
+        Ok(())
+    }
+
+    /// Calls `callback` with the keys that each write changed, whichever context made it.
+    pub fn on_changed(self, callback: impl Fn(&[String]) + 'static) -> Listener {
+        self.object().on_changed().listen(move |changes, _, _| {
+            let keys = Object::keys(changes.unchecked_ref::<Object>());
+            callback(
+                &keys
+                    .iter()
+                    .filter_map(|key| key.as_string())
+                    .collect::<Vec<_>>(),
+            );
+        })
+    }
+}
