@@ -1,1 +1,21 @@
-//! Renders answers, while they stream.
+//! Renders an answer's Markdown into the DOM while it streams.
+//!
+//! An answer is data. It becomes a typed [`tree`] and then text nodes and fixed elements, never
+//! `innerHTML`, and showing it fetches nothing from any origin but its station's. Only the `dom`
+//! module touches the browser; parsing and streaming are pure and tested natively.
+
+mod dom;
+mod fence;
+mod host;
+mod mend;
+mod mirror;
+mod parse;
+mod plain;
+mod stream;
+pub mod tree;
+mod window;
+
+pub use dom::View;
+pub use host::{Host, Word};
+pub use parse::parse;
+pub use plain::plain;

@@ -1,0 +1,132 @@
+//! Markdown to the typed tree.
+
+mod autolink;
+mod builder;
+mod maths;
+mod references;
+
+use pulldown_cmark::{BrokenLink, Event, LinkType, Options, Parser, Tag};
+
+use crate::tree::{Node, Target};
+use builder::Builder;
+pub(crate) use references::{Definitions, Label, Reference};
+
+const OPTIONS: Options = Options::ENABLE_TABLES
+    .union(Options::ENABLE_STRIKETHROUGH)
+    .union(Options::ENABLE_TASKLISTS)
+    .union(Options::ENABLE_FOOTNOTES);
+
+/// Whether more text may follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Open,
+    Final,
+}
+
+pub(crate) struct Parsed {
+    pub blocks: Vec<Node>,
+    /// The link definitions in the text.
+    pub defined: Vec<Reference>,
+    /// Each label that was looked up, with what it stood for.
+    pub used: Vec<Reference>,
+}
+
+/// Parses a whole answer at once.
+pub fn parse(markdown: &str) -> Vec<Node> {
+    parse_part(markdown, &Definitions::default(), Ending::Final).blocks
+}
+
+/// Parses part of an answer, given the link definitions from the rest of it.
+pub(crate) fn parse_part(source: &str, earlier: &Definitions, ending: Ending) -> Parsed {
+    let masked = maths::mask(source, ending);
+    let mut missing = Vec::new();
+    let look_up = |link: BrokenLink<'_>| {
+        let label = Label::new(&link.reference);
+        if earlier.get(&label).is_some() {
+            // The loop below fills in the target.
+            return Some(("".into(), "".into()));
+        }
+        missing.push(Reference {
+            label,
+            target: None,
+            at: link.span.start,
+        });
+        None
+    };
+    let mut events =
+        Parser::new_with_broken_link_callback(&masked, OPTIONS, Some(look_up)).into_offset_iter();
+    let defined = events
+        .reference_definitions()
+        .iter()
+        .map(|(label, definition)| Reference {
+            label: Label::new(label),
+            target: Some(Target {
+                address: definition.dest.to_string(),
+                title: definition.title.as_deref().unwrap_or_default().to_owned(),
+            }),
+            at: definition.span.start,
+        });
+    let defined = defined.collect();
+
+    let mut used = Vec::new();
+    let mut builder = Builder::new(&source[..masked.len()], ending);
+    for (mut event, range) in events.by_ref() {
+        if let Event::Start(
+            Tag::Link {
+                link_type,
+                dest_url,
+                title,
+                id,
+            }
+            | Tag::Image {
+                link_type,
+                dest_url,
+                title,
+                id,
+            },
+        ) = &mut event
+            && !is_spelled_out(*link_type)
+        {
+            let label = Label::new(id);
+            // The first definition wins, even over one in this part.
+            if let Some(first) = earlier.get(&label) {
+                *dest_url = first.address.clone().into();
+                *title = first.title.clone().into();
+            }
+            let target = Target {
+                address: dest_url.to_string(),
+                title: title.to_string(),
+            };
+            used.push(Reference {
+                label,
+                target: Some(target),
+                at: range.start,
+            });
+        }
+        builder.take(event, range);
+    }
+    drop(events);
+    used.append(&mut missing);
+    Parsed {
+        blocks: builder.finish(),
+        defined,
+        used,
+    }
+}
+
+/// Whether a link carries its own address, rather than a definition's label.
+fn is_spelled_out(link: LinkType) -> bool {
+    matches!(
+        link,
+        LinkType::Inline | LinkType::Autolink | LinkType::Email
+    )
+}
+
+/// Where the line that holds `offset` begins.
+pub(crate) fn line_start(text: &str, offset: usize) -> usize {
+    let before = &text.as_bytes()[..offset.min(text.len())];
+    before
+        .iter()
+        .rposition(|&byte| byte == b'\n')
+        .map_or(0, |newline| newline + 1)
+}

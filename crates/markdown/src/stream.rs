@@ -1,0 +1,127 @@
+//! Brings a surface up to date with a growing text, in steps of bounded size.
+
+use std::mem;
+
+use crate::mend::close_open_markup;
+use crate::mirror::{Mirror, Surface};
+use crate::parse::Ending;
+use crate::window::Window;
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// New text taken in by one step. Laying it out costs more than parsing it.
+    pub step: usize,
+    /// The fewest bytes for which a cut repays the parse that checks it.
+    pub cut: usize,
+    /// One paragraph, row or line longer than this is ended there.
+    pub block: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            step: 6 << 10,
+            cut: 512,
+            block: 512 << 10,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pass {
+    First,
+    /// Again from the start, because links came before their definitions.
+    Second,
+    Done,
+}
+
+pub struct Stream<S: Surface> {
+    pub surface: S,
+    limits: Limits,
+    text: String,
+    ending: Ending,
+    /// How much of `text` has entered the window.
+    taken: usize,
+    pass: Pass,
+    window: Window,
+    mirror: Mirror<S::Handle>,
+}
+
+impl<S: Surface> Stream<S> {
+    pub fn new(surface: S, limits: Limits) -> Self {
+        Self {
+            surface,
+            limits,
+            text: String::new(),
+            ending: Ending::Open,
+            taken: 0,
+            pass: Pass::First,
+            window: Window::default(),
+            mirror: Mirror::new(),
+        }
+    }
+
+    /// Sets the whole text so far. Nothing new shows before the next [`step`](Self::step).
+    pub fn set(&mut self, text: &str, ending: Ending) {
+        match (text.strip_prefix(&self.text), self.ending) {
+            (Some(more), Ending::Open) => self.text.push_str(more),
+            (Some(""), Ending::Final) => return,
+            _ => {
+                text.clone_into(&mut self.text);
+                self.restart(Window::default(), Pass::First);
+            }
+        }
+        self.ending = ending;
+    }
+
+    pub fn is_behind(&self) -> bool {
+        match self.ending {
+            Ending::Open => self.taken < self.text.len(),
+            Ending::Final => self.pass != Pass::Done,
+        }
+    }
+
+    pub fn step(&mut self) {
+        if !self.is_behind() {
+            return;
+        }
+        // A window that cannot be cut grows by a share of itself, which keeps the total linear.
+        let size = self.limits.step.max(self.window.len() / 8);
+        let end = self.text.ceil_char_boundary(self.taken + size);
+        self.window.push(&self.text[self.taken..end]);
+        self.taken = end;
+
+        if self.ending == Ending::Final && end == self.text.len() {
+            self.show_for_good();
+            match mem::take(&mut self.window).for_second_pass() {
+                Some(window) if self.pass == Pass::First => self.restart(window, Pass::Second),
+                _ => self.pass = Pass::Done,
+            }
+        } else if self.window.len() > self.limits.block {
+            self.show_for_good();
+        } else {
+            self.show_unfinished();
+        }
+    }
+
+    fn show_unfinished(&mut self) {
+        let parsed = self.window.parse(Ending::Open);
+        let mut mended = parsed.blocks.clone();
+        close_open_markup(&mut mended);
+        self.mirror.show(&mended, &mut self.surface);
+        for settled in self.window.shrink(parsed, self.limits.cut) {
+            self.mirror.forget(settled);
+        }
+    }
+
+    fn show_for_good(&mut self) {
+        let parsed = self.window.parse(Ending::Final);
+        mem::replace(&mut self.mirror, Mirror::new()).show(&parsed.blocks, &mut self.surface);
+        self.window.clear(parsed.defined, parsed.used);
+    }
+
+    fn restart(&mut self, window: Window, pass: Pass) {
+        self.surface.clear();
+        (self.window, self.mirror, self.taken, self.pass) = (window, Mirror::new(), 0, pass);
+    }
+}
