@@ -1,1 +1,36 @@
-//! The action table, the policy and the gate.
+//! What the agent may do in the browser: the action table, the signals, the policy and its gate,
+//! and the text in which pages are described to the model.
+//!
+//! Invariants: no I/O. An action is declared once, in the table. Only the gate makes a [`Permit`],
+//! and a permit holds the very deed that was ruled on.
+
+mod arguments;
+mod deed;
+mod disguise;
+mod gate;
+mod host;
+mod index;
+mod key;
+mod log;
+pub mod outline;
+pub mod parameters;
+mod policy;
+mod provenance;
+pub mod reading;
+mod signal;
+mod table;
+mod vocabulary;
+
+pub use arguments::ArgumentError;
+pub use deed::{CapabilityCall, Deed, Facts, Field, Secret, TabSummary, Target};
+pub use gate::{Answer, CapabilityPermit, Card, Gate, Pending, Permit, Ruling, SavePermit};
+pub use host::{Host, InvalidHost};
+pub use index::{Index, Indices, Listed, Rebinding};
+pub use key::Key;
+pub use log::{LogEntry, Verdict};
+pub use parameters::{TabId, Traversal};
+pub use policy::{Class, Decision, Grant, Mode, Place, Preferences, Reason, decide_action};
+pub use protocol::KnowledgeWrite as SaveRequest;
+pub use provenance::Provenance;
+pub use signal::Signal;
+pub use table::{ACTIONS, Action, Call, descriptors, is_builtin};

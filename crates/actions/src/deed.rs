@@ -1,0 +1,139 @@
+//! What the agent proposes to do, with everything that the user needs in order to judge it.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{Host, Index, Key, SaveRequest, TabId, Traversal};
+
+/// One proposed action on one target. A card shows it and a permit carries it.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Deed {
+    Click {
+        target: Target,
+    },
+    Type {
+        target: Target,
+        text: String,
+        press_enter: bool,
+    },
+    Select {
+        target: Target,
+        options: Vec<String>,
+    },
+    PressKey {
+        target: Target,
+        key: Key,
+    },
+    Drag {
+        target: Target,
+        to: Target,
+    },
+    FillForm {
+        fields: Vec<Field>,
+    },
+    OpenTab {
+        url: String,
+    },
+    Navigate {
+        tab: TabSummary,
+        url: String,
+    },
+    Traverse {
+        tab: TabSummary,
+        to: Traversal,
+    },
+    CloseTab {
+        tab: TabSummary,
+    },
+    Save(SaveRequest),
+    Capability(CapabilityCall),
+}
+
+/// A control as it was when the action was proposed.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Target {
+    pub index: Index,
+    pub role: String,
+    pub name: String,
+    /// The text of its row or section, which tells it from controls of the same name.
+    pub context: String,
+    /// The host of the frame that holds it.
+    pub host: Host,
+    pub facts: Facts,
+}
+
+/// What the page reports about a control. The executor refuses to act once any of it changes.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Facts {
+    /// The URL of the document that holds it.
+    pub page: String,
+    /// Where its link or form leads.
+    pub destination: Option<String>,
+    pub link: bool,
+    /// It holds a value that the user enters or chooses.
+    pub field: bool,
+    /// Activating it submits a form.
+    pub submits: bool,
+    pub secret: Option<Secret>,
+    /// Its `autocomplete`, `name` and `id` attributes.
+    pub hints: String,
+    /// Visible text that differs from its accessible name.
+    pub caption: String,
+}
+
+/// A kind of field whose value never leaves the page.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Secret {
+    Password,
+    Card,
+    Code,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Field {
+    pub target: Target,
+    pub value: String,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct TabSummary {
+    pub id: TabId,
+    pub url: String,
+    pub title: String,
+    /// This conversation opened it, so moving or closing it loses nothing of the user's.
+    pub opened_here: bool,
+}
+
+/// A call of a plugin's capability.
+#[derive(Debug, Clone, PartialEq)]
+pub struct CapabilityCall {
+    pub name: String,
+    pub read_only: bool,
+    pub input: Value,
+}
+
+impl Deed {
+    /// The controls that it touches.
+    pub fn targets(&self) -> Vec<&Target> {
+        match self {
+            Self::Click { target }
+            | Self::Type { target, .. }
+            | Self::Select { target, .. }
+            | Self::PressKey { target, .. } => vec![target],
+            Self::Drag { target, to } => vec![target, to],
+            Self::FillForm { fields } => fields.iter().map(|field| &field.target).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The host of its first target, or of its destination.
+    pub fn host(&self) -> Option<Host> {
+        match self {
+            Self::OpenTab { url } | Self::Navigate { url, .. } => Host::of_url(url),
+            Self::Traverse { tab, .. } | Self::CloseTab { tab } => Host::of_url(&tab.url),
+            _ => self.targets().first().map(|target| target.host.clone()),
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Undoes the encodings in which text is commonly smuggled.
+
+use std::collections::BTreeSet;
+
+use crate::Host;
+
+const MAX_LAYERS: usize = 3;
+/// Longer than a Git commit id or a shared document's id, which people open every day.
+const BLOB_LENGTH: usize = 48;
+
+/// The text itself, and what it says under percent, base64 and hex decoding, in any order.
+pub fn readings(text: &str) -> BTreeSet<String> {
+    let mut all = BTreeSet::from([text.to_owned()]);
+    let mut layer = vec![text.to_owned()];
+    for _ in 0..MAX_LAYERS {
+        layer = layer.iter().flat_map(|text| decodings(text)).collect();
+        layer.retain(|text| all.insert(text.clone()));
+    }
+    all
+}
+
+fn decodings(text: &str) -> Vec<String> {
+    if let Some(unescaped) = percent_decoded(text) {
+        return vec![unescaped];
+    }
+    let mut found = String::new();
+    let mut decode = |digit: fn(char) -> Option<u32>, bits: u32, alignments: usize| {
+        for run in text
+            .split(|c| digit(c).is_none())
+            .filter(|run| run.len() >= 8)
+        {
+            // Whatever precedes the encoded part shifts it, so every alignment is tried.
+            for skip in 0..alignments {
+                let bytes = unpack(run.chars().skip(skip).filter_map(digit), bits);
+                let chunks = bytes
+                    .utf8_chunks()
+                    .flat_map(|chunk| chunk.valid().split('\0'));
+                found.extend(
+                    chunks
+                        .filter(|text| text.len() >= 6)
+                        .flat_map(|text| [text, "&"]),
+                );
+            }
+        }
+    };
+    decode(base64_digit, 6, 4);
+    decode(|c| c.to_digit(16), 4, 2);
+    vec![found]
+}
+
+fn base64_digit(c: char) -> Option<u32> {
+    match c {
+        'A'..='Z' => Some(u32::from(c) - u32::from('A')),
+        'a'..='z' => Some(u32::from(c) - u32::from('a') + 26),
+        '0'..='9' => Some(u32::from(c) - u32::from('0') + 52),
+        '+' | '-' => Some(62),
+        '/' | '_' => Some(63),
+        _ => None,
+    }
+}
+
+fn unpack(digits: impl Iterator<Item = u32>, bits: u32) -> Vec<u8> {
+    let (mut bytes, mut buffer, mut held) = (Vec::new(), 0_u32, 0);
+    for digit in digits {
+        buffer = buffer << bits | digit;
+        held += bits;
+        if held >= 8 {
+            held -= 8;
+            bytes.push((buffer >> held) as u8);
+        }
+    }
+    bytes
+}
+
+/// `None` when the text has no escapes.
+fn percent_decoded(text: &str) -> Option<String> {
+    let mut pieces = text.split('%');
+    let mut bytes = pieces.next()?.as_bytes().to_vec();
+    for piece in pieces {
+        let digits = piece
+            .get(..2)
+            .filter(|digits| digits.bytes().all(|b| b.is_ascii_hexdigit()));
+        match digits.and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
+            Some(byte) => bytes.extend([byte].iter().chain(&piece.as_bytes()[2..])),
+            None => bytes.extend(b"%".iter().chain(piece.as_bytes())),
+        }
+    }
+    (bytes.len() < text.len()).then(|| String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// Long runs that look like encoded data rather than words, slugs or paths.
+pub fn blobs(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| base64_digit(c).is_none()).filter(|run| {
+        let switches = |pair: &&[u8]| {
+            let (a, b) = (pair[0], pair[1]);
+            let both_alphanumeric = a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric();
+            (a.is_ascii_lowercase() && b.is_ascii_uppercase())
+                || (both_alphanumeric && a.is_ascii_digit() != b.is_ascii_digit())
+        };
+        let is_dense =
+            |window: &[u8]| window.windows(2).filter(switches).count() * 4 >= BLOB_LENGTH;
+        let is_unbroken = |piece: &str| {
+            piece.len() >= BLOB_LENGTH && piece.bytes().collect::<BTreeSet<_>>().len() >= 8
+        };
+        // A path's segments are judged one by one unless they are as dense as base64 throughout.
+        let is_dense_throughout =
+            run.as_bytes().windows(2).filter(switches).count() * 4 >= run.len();
+        run.split(['/', '-', '_', '+']).any(is_unbroken)
+            || run
+                .split('/')
+                .any(|segment| segment.as_bytes().chunks_exact(BLOB_LENGTH).any(is_dense))
+            || (run.len() >= BLOB_LENGTH * 3 / 2 && is_dense_throughout)
+    })
+}
+
+/// The hosts of URLs that a URL holds in its path or query.
+pub fn embedded_hosts(url: &str) -> BTreeSet<Host> {
+    let own = Host::of_url(url);
+    let mut hosts = BTreeSet::new();
+    for reading in readings(url) {
+        for (at, _) in reading.match_indices("//") {
+            let scheme = if reading[..at].ends_with("http:") {
+                "http"
+            } else {
+                "https"
+            };
+            let authority = reading[at + 2..]
+                .split(['&', '/'])
+                .next()
+                .unwrap_or_default();
+            hosts.extend(Host::of_url(&format!("{scheme}://{authority}")));
+        }
+    }
+    hosts.retain(|host| Some(host) != own.as_ref() && host.as_str().contains(['.', ':']));
+    hosts
+}

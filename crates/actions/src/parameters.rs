@@ -1,0 +1,207 @@
+//! Each action's parameters. A field's doc comment is its description for the model.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{ArgumentError, Index, SaveRequest};
+
+/// The most characters that one action types.
+pub const MAX_TEXT: usize = 100_000;
+pub const MAX_URL: usize = 32_000;
+pub const MAX_FIELDS: usize = 100;
+pub const MAX_SAVE: usize = 20_000;
+pub const MAX_WAIT_SECONDS: f64 = 30.0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct TabId(pub i32);
+
+impl fmt::Display for TabId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+pub struct ListTabs {}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+pub struct ReadPage {
+    /// The `next_cursor` of an earlier result, to continue.
+    pub cursor: Option<String>,
+    pub tab_id: Option<TabId>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+pub struct GetElements {
+    /// Words to look for in names, over the whole page. Also finds plain text that no control has.
+    #[schemars(length(max = 500))]
+    pub query: Option<String>,
+    /// The `next_cursor` of an earlier result, to continue.
+    pub cursor: Option<String>,
+    pub tab_id: Option<TabId>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+pub struct Scroll {
+    pub direction: Direction,
+    /// An element of the area to scroll.
+    pub index: Option<Index>,
+    pub tab_id: Option<TabId>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+pub struct Wait {
+    /// At most 30. With `text`, the time to give up after.
+    pub seconds: Option<f64>,
+    #[schemars(length(max = 500))]
+    pub text: Option<String>,
+    pub tab_id: Option<TabId>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+pub struct Click {
+    pub index: Index,
+    pub tab_id: Option<TabId>,
+}
+
+pub type Hover = Click;
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+pub struct SwitchTab {
+    pub tab_id: TabId,
+}
+
+pub type CloseTab = SwitchTab;
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+pub struct OpenTab {
+    /// An http or https URL.
+    #[schemars(length(max = MAX_URL))]
+    pub url: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Traversal {
+    Back,
+    Forward,
+    Reload,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+pub struct Navigate {
+    /// An http or https URL. Give this or `to`.
+    #[schemars(length(max = MAX_URL))]
+    pub url: Option<String>,
+    pub to: Option<Traversal>,
+    pub tab_id: Option<TabId>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+pub struct Type {
+    pub index: Index,
+    /// Dates and times are ISO (2025-03-31, 14:30). An empty text clears the field.
+    #[schemars(length(max = MAX_TEXT))]
+    pub text: String,
+    pub press_enter: Option<bool>,
+    pub tab_id: Option<TabId>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+pub struct Select {
+    pub index: Index,
+    /// Labels or values. In a multiple list, all that should end up chosen.
+    #[schemars(length(max = 1000))]
+    pub options: Vec<String>,
+    pub tab_id: Option<TabId>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+pub struct PressKey {
+    /// Such as `Enter`, `Escape`, `ArrowUp`, `Shift+Tab` or `Control+a`.
+    #[schemars(length(max = 60))]
+    pub key: String,
+    pub index: Option<Index>,
+    pub tab_id: Option<TabId>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+pub struct Drag {
+    pub index: Index,
+    pub to_index: Index,
+    pub tab_id: Option<TabId>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+pub struct FillForm {
+    #[schemars(length(min = 1, max = MAX_FIELDS))]
+    pub fields: Vec<FieldValue>,
+    pub tab_id: Option<TabId>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+pub struct FieldValue {
+    pub index: Index,
+    /// A text, an option's label (one a line for several), or `true` or `false` for a checkbox.
+    #[schemars(length(max = MAX_TEXT))]
+    pub value: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SaveMode {
+    Create,
+    Append,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+pub struct Save {
+    pub mode: SaveMode,
+    #[schemars(length(max = MAX_SAVE))]
+    pub content: String,
+    /// Required to create.
+    #[schemars(length(max = 500))]
+    pub title: Option<String>,
+    /// Required to append.
+    #[schemars(length(max = 500))]
+    pub doc_id: Option<String>,
+    /// `personal` unless the user asked to share it with the team.
+    #[serde(default)]
+    #[schemars(with = "Option<String>", extend("enum" = ["personal", "team"]))]
+    pub scope: protocol::Scope,
+}
+
+impl TryFrom<Save> for SaveRequest {
+    type Error = ArgumentError;
+
+    fn try_from(save: Save) -> Result<Self, ArgumentError> {
+        let required = |field: &str, text: Option<String>| {
+            text.filter(|text| !text.trim().is_empty())
+                .ok_or_else(|| ArgumentError::Missing(field.to_owned()))
+        };
+        let (scope, content) = (save.scope, required("content", Some(save.content))?);
+        Ok(match save.mode {
+            SaveMode::Create => Self::Create {
+                scope,
+                title: required("title", save.title)?,
+                content,
+            },
+            SaveMode::Append => Self::Append {
+                scope,
+                doc_id: required("doc_id", save.doc_id)?,
+                content,
+            },
+        })
+    }
+}

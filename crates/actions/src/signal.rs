@@ -1,0 +1,246 @@
+//! Names the risks of a deed.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use crate::{
+    Class, Deed, Host, Place, Preferences, Provenance, Secret, TabSummary, Target,
+    disguise::embedded_hosts,
+    vocabulary::{is_destructive, is_password, is_payment, is_sensitive, is_submission},
+};
+
+/// A reason to ask even in Auto mode.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Signal {
+    Password,
+    Payment,
+    Submit,
+    Destructive,
+    SensitiveHost,
+    /// The URL or text holds something that was read on another site.
+    CarriedText {
+        from: Host,
+    },
+    /// The URL or text holds a long blob, which could be carried text in disguise.
+    OpaqueData,
+    /// Strict is on, and the conversation has not been to the destination.
+    NewSite,
+}
+
+/// What a deed does in one place.
+pub(crate) struct Concern {
+    pub class: Class,
+    pub place: Option<Place>,
+    pub signals: Vec<Signal>,
+}
+
+struct Survey<'a> {
+    preferences: &'a Preferences,
+    provenance: &'a Provenance,
+    found: BTreeMap<Option<Place>, (Class, BTreeSet<Signal>)>,
+}
+
+/// Every place that the deed touches. There is always at least one.
+pub(crate) fn concerns(
+    deed: &Deed,
+    preferences: &Preferences,
+    provenance: &Provenance,
+) -> Vec<Concern> {
+    let mut survey = Survey {
+        preferences,
+        provenance,
+        found: BTreeMap::new(),
+    };
+    survey.deed(deed);
+    if survey.found.is_empty() {
+        survey.note(None, Class::Write, []);
+    }
+    let concern = |(place, (class, signals))| Concern {
+        class,
+        place,
+        signals: Vec::from_iter(signals),
+    };
+    survey.found.into_iter().map(concern).collect()
+}
+
+impl Survey<'_> {
+    fn deed(&mut self, deed: &Deed) {
+        match deed {
+            Deed::Click { target } => self.activation(target),
+            Deed::Type {
+                target,
+                text,
+                press_enter,
+            } => {
+                self.entry(target, text);
+                self.control(target, press_enter.then_some(Signal::Submit));
+            }
+            Deed::Select { target, options } => self.choice(target, &options.join("\n")),
+            Deed::PressKey { target, key } => match key.name() {
+                // With no control in focus, a page's own Enter shortcut may be what sends.
+                "Enter" if target.facts.field || target.role == "document" => {
+                    self.control(target, Some(Signal::Submit));
+                }
+                "Enter" | " " => self.activation(target),
+                "Delete" | "Backspace" if !target.facts.field => {
+                    self.control(target, Some(Signal::Destructive));
+                }
+                _ => self.control(target, None),
+            },
+            Deed::Drag { target, to } => {
+                self.control(target, None);
+                self.control(to, None);
+            }
+            Deed::FillForm { fields } => {
+                for field in fields {
+                    match field.target.role.as_str() {
+                        "textbox" | "searchbox" | "spinbutton" => {
+                            self.entry(&field.target, &field.value)
+                        }
+                        _ => self.choice(&field.target, &field.value),
+                    }
+                    // Filling a checkbox clicks it, and a page may have made it a submit button.
+                    self.control(
+                        &field.target,
+                        field.target.facts.submits.then_some(Signal::Submit),
+                    );
+                }
+            }
+            Deed::OpenTab { url } => self.navigation(url, Class::Navigate),
+            Deed::Navigate { tab, url } => self.navigation(url, class_in(tab)),
+            Deed::Traverse { tab, .. } | Deed::CloseTab { tab } => {
+                self.note(deed.host().map(Place::Site), class_in(tab), []);
+            }
+            Deed::Save(_) => self.note(None, Class::Save, []),
+            Deed::Capability(call) => {
+                let class = if call.read_only {
+                    Class::ReadOnlyCapability
+                } else {
+                    Class::Capability
+                };
+                let carried = self
+                    .provenance
+                    .carried_in_texts(&strings(&call.input), None);
+                self.note(Some(Place::Capability(call.name.clone())), class, carried);
+            }
+        }
+    }
+
+    fn note(
+        &mut self,
+        place: Option<Place>,
+        class: Class,
+        signals: impl IntoIterator<Item = Signal>,
+    ) {
+        self.found
+            .entry(place)
+            .or_insert((class, BTreeSet::new()))
+            .1
+            .extend(signals);
+    }
+
+    fn control(&mut self, target: &Target, extra: impl IntoIterator<Item = Signal>) {
+        let Target {
+            name, host, facts, ..
+        } = target;
+        let labels = format!("{name} {}", facts.hints);
+        let password = matches!(facts.secret, Some(Secret::Password | Secret::Code));
+        let payment = facts.secret == Some(Secret::Card);
+        let signals = [
+            (
+                Signal::Password,
+                password || (facts.field && is_password(&labels)),
+            ),
+            (
+                Signal::Payment,
+                payment || (facts.field && is_payment(&labels)),
+            ),
+            (
+                Signal::Destructive,
+                is_destructive(name) || is_destructive(&facts.caption),
+            ),
+            (
+                Signal::SensitiveHost,
+                is_sensitive(host, &self.preferences.sensitive),
+            ),
+        ];
+        let raised = signals
+            .into_iter()
+            .filter_map(|(signal, raised)| raised.then_some(signal));
+        self.note(
+            Some(Place::Site(host.clone())),
+            Class::Write,
+            raised.chain(extra),
+        );
+    }
+
+    fn activation(&mut self, target: &Target) {
+        let Target { facts, name, .. } = target;
+        let submits = facts.submits || (!facts.field && is_submission(name));
+        self.control(target, submits.then_some(Signal::Submit));
+        if let Some(host) = facts
+            .destination
+            .as_deref()
+            .filter(|_| facts.link)
+            .and_then(Host::of_url)
+            && host != target.host
+            && self.is_new(&host)
+        {
+            self.note(Some(Place::Site(host)), Class::Navigate, [Signal::NewSite]);
+        }
+    }
+
+    fn entry(&mut self, target: &Target, text: &str) {
+        let carried = self
+            .provenance
+            .carried_in_texts(&[text], Some(&target.host));
+        self.control(target, carried);
+    }
+
+    /// A combobox may be searched by typing the option, so options can carry text too.
+    fn choice(&mut self, target: &Target, options: &str) {
+        self.entry(target, options);
+        self.control(
+            target,
+            is_destructive(options).then_some(Signal::Destructive),
+        );
+    }
+
+    fn navigation(&mut self, url: &str, class: Class) {
+        let Some(host) = Host::of_url(url) else {
+            return self.note(None, Class::Write, [Signal::OpaqueData]);
+        };
+        let mut signals = self.provenance.carried_in_url(url, &host);
+        signals.extend(self.is_new(&host).then_some(Signal::NewSite));
+        self.note(Some(Place::Site(host)), class, signals);
+        // An open redirect on a trusted site must not lend that trust to where it points.
+        for onward in embedded_hosts(url) {
+            let carried = self.provenance.carried_in_url(url, &onward);
+            if !carried.is_empty() {
+                self.note(Some(Place::Site(onward)), Class::Navigate, carried);
+            }
+        }
+    }
+
+    fn is_new(&self, host: &Host) -> bool {
+        self.preferences.strict && !self.provenance.has_visited(host)
+    }
+}
+
+fn class_in(tab: &TabSummary) -> Class {
+    if tab.opened_here {
+        Class::Navigate
+    } else {
+        Class::Write
+    }
+}
+
+fn strings(input: &Value) -> Vec<String> {
+    match input {
+        Value::String(text) => vec![text.clone()],
+        Value::Array(items) => items.iter().flat_map(strings).collect(),
+        Value::Object(fields) => fields.values().flat_map(strings).collect(),
+        other => vec![other.to_string()],
+    }
+}
