@@ -6,5 +6,6 @@ pub mod host_access;
 pub mod prompts;
 pub mod refresh;
 pub mod registry;
+pub mod settings_file;
 pub mod stored;
 pub mod worker;

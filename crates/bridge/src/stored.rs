@@ -20,6 +20,12 @@ pub fn aside_key(key: &str, now_ms: u64) -> String {
     format!("{ASIDE_PREFIX}{key}:{now_ms}")
 }
 
+/// The key that a value had before it was set aside.
+pub fn aside_origin(aside_key: &str) -> &str {
+    let stamped = aside_key.strip_prefix(ASIDE_PREFIX).unwrap_or(aside_key);
+    stamped.rsplit_once(':').map_or(stamped, |(key, _)| key)
+}
+
 /// What could be read of a stored value.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Reading<T> {

@@ -10,6 +10,7 @@ pub mod json;
 pub mod locks;
 pub mod permissions;
 pub mod runtime;
+pub mod side_panel;
 pub mod storage;
 pub mod timer;
 

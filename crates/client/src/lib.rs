@@ -4,12 +4,14 @@
 //! and a token is sent only to the origin that it is stored with.
 
 pub mod access;
+pub mod activity;
 mod api;
 pub mod auth;
 mod http;
 mod key;
 pub mod settings;
 pub mod stations;
+pub mod transfer;
 mod worker;
 
 pub use api::Api;

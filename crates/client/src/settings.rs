@@ -1,5 +1,6 @@
 //! The user's settings. Their names and shapes are promises to later releases.
 
+use actions::{Host, Mode, Preferences};
 use bridge::prompts::SavedPrompt;
 use protocol::ProfileId;
 
@@ -8,3 +9,27 @@ pub use crate::key::Key;
 /// `None` until the user picks one.
 pub const PROFILE: Key<Option<ProfileId>> = Key::new("preferred-profile");
 pub const PROMPTS: Key<Vec<SavedPrompt>> = Key::new("saved-prompts");
+pub const MODE: Key<Mode> = Key::new("automation-mode");
+pub const TRUSTED_SITES: Key<Vec<Host>> = Key::new("automation-yolo-sites");
+pub const STRICT: Key<bool> = Key::new("automation-strict");
+pub const SENSITIVE_SITES: Key<Vec<Host>> = Key::new("automation-sensitive-sites");
+
+/// What the gate goes by, as stored at this moment.
+pub async fn preferences() -> Preferences {
+    let (mode, trusted, strict, sensitive) = futures::join!(
+        MODE.get(),
+        TRUSTED_SITES.get(),
+        STRICT.get(),
+        SENSITIVE_SITES.get()
+    );
+    let sensitive = sensitive
+        .iter()
+        .map(|host| host.name().to_owned())
+        .collect();
+    Preferences {
+        mode,
+        trusted,
+        strict,
+        sensitive,
+    }
+}

@@ -63,9 +63,9 @@ pub fn SignInForm(
     /// An address that is not half typed, and so may be asked about its tools.
     known: Option<BaseUrl>,
     email: String,
-    /// Takes the place of signing in where it returns true for the address.
+    /// Gets an address that was sent with no password, and returns true if that was enough.
     #[prop(optional)]
-    instead: Option<Callback<BaseUrl, bool>>,
+    without_password: Option<Callback<BaseUrl, bool>>,
     #[prop(optional)] on_signed_in: Option<Callback<()>>,
     /// Fields that come before the email.
     #[prop(optional)]
@@ -98,9 +98,6 @@ pub fn SignInForm(
             Ok(base_url) => base_url,
             Err(error) => return progress.set(Progress::BadAddress(error)),
         };
-        if instead.is_some_and(|instead| instead.run(base_url.clone())) {
-            return;
-        }
         let value = |field: NodeRef<html::Input>| {
             field
                 .get_untracked()
@@ -108,6 +105,9 @@ pub fn SignInForm(
                 .unwrap_or_default()
         };
         let (email, password) = (value(email_field).trim().to_owned(), value(password_field));
+        if password.is_empty() && without_password.is_some_and(|take| take.run(base_url.clone())) {
+            return;
+        }
         if email.is_empty() || password.is_empty() {
             return progress.set(Progress::Incomplete);
         }

@@ -1,0 +1,32 @@
+//! The activity log: what the agent did, where, and why it was allowed.
+
+use actions::LogEntry;
+use serde::{Deserialize, Serialize};
+
+use crate::key::Key;
+
+/// Beyond this many records, the oldest go.
+pub const MAX_RECORDS: usize = 500;
+
+/// Oldest first.
+pub const LOG: Key<Vec<Record>> = Key::new("activity-log");
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Record {
+    /// ISO 8601, in UTC.
+    pub time: String,
+    #[serde(flatten)]
+    pub entry: LogEntry,
+}
+
+/// A log that cannot be written does not stop the action; the failure goes to the console.
+pub async fn record(entry: LogEntry) {
+    let time = js_sys::Date::new_0().to_iso_string().into();
+    let written = LOG.update(|log| {
+        log.push(Record { time, entry });
+        log.drain(..log.len().saturating_sub(MAX_RECORDS));
+    });
+    if let Err(error) = written.await {
+        web_sys::console::error_1(&format!("The activity log was not written: {error}").into());
+    }
+}
