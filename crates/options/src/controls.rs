@@ -1,0 +1,161 @@
+//! The pieces that sections are made of.
+
+use chrome::ChromeError;
+use leptos::{ev, html, prelude::*};
+use ui::{Glyph, Icon};
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, HtmlInputElement};
+
+use crate::feedback::Feedback;
+
+/// A function that `messages!` declared.
+pub type Words = fn() -> &'static str;
+
+pub mod words {
+    ui::messages! {
+        cancel = "Cancel", "取消";
+        save = "Save", "保存";
+        remove_named(name: &str) = "Remove {name}", "移除 {name}";
+    }
+}
+
+#[component]
+pub fn Section(
+    /// The section's anchor, as in `options.html#prompts`.
+    id: &'static str,
+    title: Words,
+    #[prop(optional, into)] about: Option<TextProp>,
+    children: Children,
+) -> impl IntoView {
+    let heading = format!("{id}-title");
+    view! {
+        <section id=id class="options-section stack" aria-labelledby=heading.clone()>
+            <div>
+                <h2 id=heading.clone()>{title}</h2>
+                {about.map(|about| view! { <p class="muted">{move || about.get()}</p> })}
+            </div>
+            {children()}
+        </section>
+    }
+}
+
+/// A setting that is on or off.
+#[component]
+pub fn Switch<Done: Future<Output = Result<(), ChromeError>> + 'static>(
+    label: Words,
+    hint: Words,
+    #[prop(into)] on: Signal<bool>,
+    feedback: Feedback,
+    /// Called within the click, so that it may ask for a permission.
+    turn: impl Fn(bool) -> Done + 'static,
+    /// Reads the state anew, since Chrome may have said no.
+    is_on: impl AsyncFn() -> bool + Copy + 'static,
+) -> impl IntoView {
+    let changed = move |event: ev::Event| {
+        let input = event_target::<HtmlInputElement>(&event);
+        let turned = turn(input.checked());
+        feedback.attempt_locally(async move {
+            let outcome = turned.await;
+            input.set_checked(is_on().await);
+            outcome
+        });
+    };
+    view! {
+        <label class="options-choice">
+            <input type="checkbox" role="switch" prop:checked=on on:change=changed />
+            <span>{label} <span class="muted small">{hint}</span></span>
+        </label>
+    }
+}
+
+/// A button for something that cannot be undone. It asks first, in its own place.
+#[component]
+pub fn Confirm(
+    label: Words,
+    question: Words,
+    on_confirm: impl Fn() + Send + Sync + 'static,
+) -> impl IntoView {
+    let asking = RwSignal::new(false);
+    let opener = NodeRef::<html::Button>::new();
+    let on_confirm = StoredValue::new(on_confirm);
+    let close = move || {
+        asking.set(false);
+        refocus(opener);
+    };
+    let confirm = move |_| {
+        close();
+        on_confirm.with_value(|confirm| confirm());
+    };
+    view! {
+        <button type="button" class="button danger" hidden=asking node_ref=opener on:click=move |_| asking.set(true)>
+            {label}
+        </button>
+        <Show when=move || asking.get()>
+            <div class="options-confirm notice row" role="group" aria-label=question on:keydown=on_escape(close)>
+                <span>{question}</span>
+                <button type="button" class="button danger" on:click=confirm>{label}</button>
+                <button type="button" class="button" node_ref=autofocus() on:click=move |_| close()>
+                    {words::cancel}
+                </button>
+            </div>
+        </Show>
+    }
+}
+
+/// Sites or the like, each with a button that removes it.
+#[component]
+pub fn RemovableList(
+    #[prop(into)] items: Signal<Vec<String>>,
+    empty: Words,
+    on_remove: impl Fn(String) + Copy + Send + Sync + 'static,
+) -> impl IntoView {
+    let row = move |item: String| {
+        let item = StoredValue::new(item);
+        let label = move || words::remove_named(&item.read_value());
+        view! {
+            <li>
+                <span>{item.get_value()}</span>
+                <button type="button" class="icon-button" aria-label=label title=label on:click=move |_| on_remove(item.get_value())>
+                    <Icon glyph=Glyph::CLOSE />
+                </button>
+            </li>
+        }
+    };
+    view! {
+        <Show when=move || !items.read().is_empty() fallback=move || view! { <p class="muted">{empty}</p> }>
+            <ul class="options-list">
+                <For each=move || items.get() key=String::clone children=row />
+            </ul>
+        </Show>
+    }
+}
+
+pub fn on_escape(close: impl Fn() + 'static) -> impl Fn(ev::KeyboardEvent) {
+    move |event| {
+        if event.key() == "Escape" && !event.is_composing() {
+            close();
+        }
+    }
+}
+
+/// A reference whose element takes the focus when it appears.
+pub fn autofocus<E: html::ElementType + 'static>() -> NodeRef<E>
+where
+    E::Output: JsCast + Clone + 'static,
+{
+    let element = NodeRef::new();
+    refocus(element);
+    element
+}
+
+/// Gives `element` the focus once the changes now pending have reached the page.
+pub fn refocus<E: html::ElementType + 'static>(element: NodeRef<E>)
+where
+    E::Output: JsCast + Clone + 'static,
+{
+    request_animation_frame(move || {
+        if let Some(Some(element)) = element.try_get_untracked() {
+            let _ = element.unchecked_ref::<HtmlElement>().focus();
+        }
+    });
+}

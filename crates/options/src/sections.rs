@@ -1,0 +1,11 @@
+//! The page's sections below the stations, one to a file.
+
+pub mod activity;
+pub mod appearance;
+pub mod automation;
+pub mod privacy;
+pub mod prompts;
+pub mod selection_menu;
+pub mod set_aside;
+pub mod site_access;
+pub mod transfer;

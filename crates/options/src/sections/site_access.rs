@@ -1,0 +1,85 @@
+//! The sites that Chrome lets the extension reach.
+
+use bridge::host_access::{ALL_SITES, pattern_for};
+use chrome::ChromeError;
+use chrome::permissions::{self, Permissions};
+use futures::FutureExt;
+use leptos::prelude::*;
+
+use crate::controls::{RemovableList, Section, Switch};
+use crate::feedback::Feedback;
+use crate::live::{Granted, Stations};
+
+mod words {
+    ui::messages! {
+        title = "Site access", "网站访问权限";
+        about = "The extension reaches only your stations and the sites that you allow. It asks when an action needs another.",
+            "本扩展只能访问你的站点和你允许的网站。操作需要其他网站时会先询问。";
+        all = "Allow all sites", "允许所有网站";
+        all_hint = "The agent can then read any tab without asking for access. Approvals still apply.",
+            "开启后，智能体无需申请即可读取任何标签页。操作确认仍然有效。";
+        none = "No single site has been allowed.", "尚未单独允许任何网站。";
+    }
+}
+
+#[component]
+pub fn SiteAccess() -> impl IntoView {
+    let Granted(granted) = expect_context();
+    let stations = expect_context::<Stations>();
+    let feedback = Feedback::default();
+    let is_broad = |pattern: &String| ALL_SITES.contains(&pattern.as_str());
+    let single = move || {
+        granted
+            .get()
+            .origins
+            .into_iter()
+            .filter(move |pattern| !is_broad(pattern))
+    };
+    let items = Signal::derive(move || {
+        single()
+            .map(|pattern| pattern.trim_end_matches("/*").to_owned())
+            .collect::<Vec<_>>()
+    });
+
+    let turn = move |on| {
+        if on {
+            return permissions::request(&Permissions::origins(ALL_SITES))
+                .map(|answer| answer.map(drop))
+                .boxed_local();
+        }
+        let saved = stations.get_untracked().stations;
+        let signed_in = saved.iter().filter(|station| station.auth.is_some());
+        let kept = untrack(single).chain(signed_in.map(|station| pattern_for(&station.base_url)));
+        narrow_to(Permissions::origins(kept)).boxed_local()
+    };
+    let on_remove = move |site: String| {
+        feedback.attempt_locally(async move {
+            permissions::remove(&Permissions::origins([format!("{site}/*")])).await
+        });
+    };
+
+    view! {
+        <Section id="site-access" title=words::title about=words::about>
+            <Switch
+                label=words::all
+                hint=words::all_hint
+                on=Signal::derive(move || granted.read().origins.iter().any(is_broad))
+                feedback
+                turn
+                is_on=async || permissions::contains(&Permissions::origins(ALL_SITES)).await == Ok(true)
+            />
+            <RemovableList items empty=words::none on_remove />
+            {feedback.view()}
+        </Section>
+    }
+}
+
+/// Giving up all sites takes every single site with it, so those are asked for again. Chrome
+/// returns them with no prompt if the user granted them before.
+async fn narrow_to(kept: Permissions) -> Result<(), ChromeError> {
+    permissions::remove(&Permissions::origins(ALL_SITES)).await?;
+    if !kept.origins.is_empty() {
+        permissions::request(&kept).await?;
+    }
+    Ok(())
+}
