@@ -96,7 +96,17 @@ fn close(nodes: &mut Vec<Node>, line: usize, marker: &str, kind: Kind) {
         let mut children = Vec::from_iter((!inside.is_empty()).then(|| Node::text(inside)));
         text.truncate(at);
         children.extend(nodes.drain(index + 1..));
-        nodes.extend((!children.is_empty()).then(|| Node::new(kind, children)));
+        if kind == Kind::Strong {
+            close(&mut children, 0, "*", Kind::Emphasis);
+        }
+        match children.as_mut_slice() {
+            [] => {}
+            // `**bold*` parses as a star before emphasis.
+            [only] if kind == Kind::Emphasis && only.kind == kind => {
+                nodes.push(Node::new(Kind::Strong, std::mem::take(&mut only.children)));
+            }
+            _ => nodes.push(Node::new(kind, children)),
+        }
         return;
     }
 }

@@ -8,7 +8,11 @@ use crate::project::{self, Profile};
 use crate::{files, wasm};
 
 /// Files or folders of npm packages that ship as they are: (under `node_modules/`, under `dist/`).
-const NPM_FILES: &[(&str, &str)] = &[];
+/// `FOLDER/*SUFFIX` takes only the files that end so.
+const NPM_FILES: &[(&str, &str)] = &[
+    ("katex/dist/katex.min.css", "katex/katex.min.css"),
+    ("katex/dist/fonts/*.woff2", "katex/fonts"),
+];
 
 /// The other sheets build on these, in this order.
 const FIRST_STYLES: [&str; 2] = ["tokens.css", "base.css"];
@@ -23,7 +27,7 @@ pub fn assemble(profile: Profile) -> Result {
         files::copy(&wasm::output(name, profile), &stage)?;
     }
     for (from, to) in NPM_FILES {
-        files::copy(&project::path("node_modules").join(from), &stage.join(to))?;
+        copy_from_npm(from, &stage.join(to))?;
     }
     files::write(&stage.join("styles.css"), styles()?)?;
     bundle_scripts(&stage.join("scripts"), profile)?;
@@ -31,6 +35,16 @@ pub fn assemble(profile: Profile) -> Result {
     let dist = project::path("dist");
     files::remove_folder(&dist)?;
     files::rename(&stage, &dist)
+}
+
+fn copy_from_npm(from: &str, to: &Path) -> Result {
+    let modules = project::path("node_modules");
+    let Some((folder, suffix)) = from.split_once("/*") else {
+        return files::copy(&modules.join(from), to);
+    };
+    files::find(&modules.join(folder), suffix)
+        .iter()
+        .try_for_each(|file| files::copy(file, &to.join(files::name(file))))
 }
 
 /// The workspace's version is the only one that people edit; the static manifest follows it.

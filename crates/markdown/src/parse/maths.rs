@@ -162,10 +162,10 @@ fn formula(source: &str, at: usize, run_end: usize) -> Option<Found> {
 
 /// Pandoc's rule for single dollars, tightened for prices and shell variables.
 fn is_between_dollars(before: &str, tex: &str, after: &str) -> bool {
-    let is_price = tex.starts_with(|c: char| c.is_ascii_digit())
-        && !has_operator(tex)
-        && (has_word(tex) || !tex.is_ascii());
-    !is_price
+    let follows_price = tex.starts_with(|c: char| c.is_ascii_digit()) && !tex.is_ascii();
+    let is_prose = !has_operator(tex) && (has_word(tex) || follows_price);
+    !is_prose
+        && !tex.starts_with([')', ']', ',', '/', '*', '"'])
         && tex.trim() == tex
         && !tex.contains('\n')
         && !before.ends_with(|c: char| c.is_ascii_alphanumeric())

@@ -125,3 +125,8 @@ impl<S: Surface> Stream<S> {
         (self.window, self.mirror, self.taken, self.pass) = (window, Mirror::new(), 0, pass);
     }
 }
+
+#[cfg(test)]
+mod model;
+#[cfg(test)]
+mod tests;
