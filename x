@@ -2,7 +2,8 @@
 # Finds or installs a Rust toolchain that can build wasm, then hands over to crates/xtask.
 set -eu
 root=$(cd "$(dirname "$0")" && pwd)
-conda="${BRIDGE_TOOLS:-$root/.tools}/rust"
+mkdir -p "${BRIDGE_TOOLS:=$root/.tools}"
+conda="$(cd "$BRIDGE_TOOLS" && pwd)/rust"
 wasm=wasm32-unknown-unknown
 
 has() { command -v "$1" >/dev/null 2>&1; }
@@ -30,6 +31,9 @@ install_from_conda_forge() {
 [ -x "$conda/bin/cargo" ] || rust_will_do || install_from_conda_forge
 [ -x "$conda/bin/cargo" ] && PATH="$conda/bin:$PATH"
 
-# Not `cargo run`, so that signals reach xtask itself.
-(cd "$root" && cargo build --quiet --package xtask --target-dir target)
-exec "$root/target/debug/xtask" "$@"
+# Not `cargo run`, so that signals reach xtask itself. Its own target folder keeps it clear of the
+# builds that it starts.
+xtask="$root/target/xtask/debug/xtask"
+[ -x "$xtask" ] || echo "==> Building the task runner" >&2
+(cd "$root" && cargo build --quiet --package xtask --target-dir target/xtask)
+exec "$xtask" "$@"

@@ -1,42 +1,77 @@
 //! `./x build`: the extension and the station.
 
+use std::path::PathBuf;
+
 use crate::args::Args;
-use crate::error::Result;
-use crate::process::{self, Run, step};
+use crate::error::{Context, Result};
+use crate::process::{self, Run};
+use crate::progress::{Jobs, step};
 use crate::project::{self, Profile};
 use crate::{dist, files, tools, wasm};
+
+/// Names the station that was built last, which the browser tests use.
+const STATION_RECORD: &str = "target/station-path";
 
 pub fn command(mut args: Args) -> Result {
     let profile = Profile::dev_if(args.flag("--dev"));
     let with_station = !args.flag("--no-station");
     args.finish()?;
-    extension(profile)?;
     if with_station {
-        station(profile)?;
+        everything(profile)
+    } else {
+        extension(profile)
     }
-    Ok(())
 }
 
-pub fn extension(profile: Profile) -> Result {
-    tools::npm_packages()?;
-    step("Building the extension");
-    wasm::cargo("build", profile).run()?;
-    tools::trunk()?;
-    tools::wasm_bindgen()?;
+pub fn everything(profile: Profile) -> Result {
+    // Dev builds share one cargo lock, and their diagnostics are wanted as they come.
+    if profile == Profile::Dev {
+        return extension(profile).and_then(|()| station(profile));
+    }
+    step("Building the extension and the station; the first time takes some minutes");
+    let jobs = Jobs::default();
+    jobs.side_by_side(&[
+        &|| jobs.run("build tools", tools::for_extension),
+        &|| jobs.run("wasm", || compile_wasm(profile)),
+        &|| jobs.run("station", || station(profile)),
+    ]);
+    jobs.outcome()?;
+    finish_extension(profile)
+}
+
+fn extension(profile: Profile) -> Result {
+    tools::for_extension()?;
+    compile_wasm(profile)?;
+    finish_extension(profile)
+}
+
+pub fn compile_wasm(profile: Profile) -> Result {
+    step("Compiling the extension");
+    wasm::cargo("build", profile).run()
+}
+
+pub fn finish_extension(profile: Profile) -> Result {
     wasm::finish(profile)?;
     dist::assemble(profile)
 }
 
-pub fn station(profile: Profile) -> Result {
-    step("Building the station");
+fn station(profile: Profile) -> Result {
+    step("Compiling the station");
     process::command("cargo")
         .args(["build", "--package", "bridge-station"])
         .args((profile == Profile::Release).then_some("--release"))
         .run()?;
-    // Browser tests use whichever station was built last.
-    let binary = profile.station();
-    files::write(
-        &project::path("target/station-path"),
-        binary.to_string_lossy().as_bytes(),
-    )
+    record_station(profile)
+}
+
+pub fn record_station(profile: Profile) -> Result {
+    let program = profile.station().display().to_string();
+    files::write(&project::path(STATION_RECORD), program)
+}
+
+pub fn last_station() -> Result<PathBuf> {
+    let record = files::read(&project::path(STATION_RECORD)).ok();
+    record
+        .map(PathBuf::from)
+        .context("nothing is built yet; run `./x build`")
 }

@@ -2,26 +2,34 @@
 
 use crate::args::Args;
 use crate::error::{Result, fail};
-use crate::process::{self, Run};
-use crate::{files, project, tools};
+use crate::process::Run;
+use crate::{chromium, files, project, tools};
 
 pub fn command(args: Args) -> Result {
     if !project::path("dist/manifest.json").exists() {
         return fail("there is no build to test; run `./x build --dev` first");
     }
     tools::npm_packages()?;
-    let (options, mut paths): (Vec<_>, Vec<_>) =
-        args.rest().into_iter().partition(|it| it.starts_with("--"));
-    if paths.is_empty() {
-        paths.push("e2e".into());
+    let is_option = |word: &String| word.starts_with("--");
+    let (options, paths): (Vec<_>, Vec<_>) = args.rest().into_iter().partition(is_option);
+    run(&paths, &options)
+}
+
+/// Runs the tests at or below `paths`, or all of them. `options` go to Node.
+pub fn run(paths: &[String], options: &[String]) -> Result {
+    let all = ["e2e".to_owned()];
+    let mut tests = Vec::new();
+    for path in if paths.is_empty() { &all } else { paths } {
+        let found = files::find(&project::path(path), ".test.mjs");
+        if found.is_empty() {
+            return fail(format!("there is no *.test.mjs file at {path}"));
+        }
+        tests.extend(found);
     }
-    let find = |path| files::find(&project::path(path), ".test.mjs");
-    let tests: Vec<_> = paths.iter().flat_map(find).collect();
-    if tests.is_empty() {
-        return fail(format!("no *.test.mjs file in {}", paths.join(", ")));
-    }
-    process::command("node")
-        .args(["--test", "--test-reporter=spec", "--test-concurrency=1"])
+    chromium::driver()?
+        .args(["--test", "--test-reporter=spec"])
+        // A file that hangs, or fails and leaves a server open, must not hold up the rest.
+        .args(["--test-timeout=600000", "--test-force-exit"])
         .args(options)
         .args(tests)
         .run()

@@ -19,8 +19,18 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result {
     fs::write(path, content).context(format_args!("cannot write {}", path.display()))
 }
 
+pub fn append_to(path: &Path) -> Result<fs::File> {
+    path.parent().map(create_folder).transpose()?;
+    let file = fs::File::options().create(true).append(true).open(path);
+    file.context(format_args!("cannot write {}", path.display()))
+}
+
 pub fn rename(from: &Path, to: &Path) -> Result {
     fs::rename(from, to).context(format_args!("cannot move {}", from.display()))
+}
+
+pub fn remove(path: &Path) -> Result {
+    fs::remove_file(path).context(format_args!("cannot remove {}", path.display()))
 }
 
 pub fn remove_folder(path: &Path) -> Result {
@@ -55,7 +65,7 @@ pub fn find(path: &Path, suffix: &str) -> Vec<PathBuf> {
     if path.is_dir() {
         let children = children(path);
         children.iter().flat_map(|it| find(it, suffix)).collect()
-    } else if name(path).ends_with(suffix) {
+    } else if path.exists() && name(path).ends_with(suffix) {
         vec![path.to_owned()]
     } else {
         Vec::new()

@@ -1,16 +1,30 @@
 //! The project's chores: build, run, test, bench and package. `./x` hands over to this.
 //!
 //! It is compiled before anything else can start, so it keeps almost no dependencies and leaves
-//! the heavy work to cargo, Trunk, npm and curl. Whatever it installs goes into one ignored folder.
+//! the heavy work to cargo, Trunk, npm and curl. No process that it starts outlives it.
 
 mod args;
+mod bench;
+mod budget;
 mod build;
+mod check;
+mod chromium;
+mod demo;
+mod dev;
 mod dist;
+mod download;
 mod e2e;
 mod error;
 mod files;
+mod interrupt;
+mod model;
+mod package;
 mod process;
+mod progress;
 mod project;
+mod run;
+mod running;
+mod station;
 mod tools;
 mod wasm;
 
@@ -20,18 +34,39 @@ use args::Args;
 use error::{Result, fail};
 
 const USAGE: &str = "\
-Usage: ./x COMMAND
+Usage: ./x COMMAND [OPTIONS]
 
-  build [--dev] [--no-station]  Build the extension into dist/, and the station
-  e2e [FILE...]                 Run browser tests against the present build
+  run       Set up, build, start the local station and open the extension
+              --port N  --email ADDRESS  --data DIR  --no-browser  --yes
+  demo      Ask a real model about an example page, with no display and no prompts
+  test      Run every check
+  build     Build the extension into dist/, and the station
+              --no-station
+  dev       Build, and again whenever a source file changes
+  e2e       Run browser tests against the present build
+              [FILE or FOLDER...]  --test-name-pattern=TEXT
+  bench     Run the benchmarks
+              [NAME]  --baseline DIR  --no-build
+  package   Make the store zip and the station's archive
+              --out DIR  --no-build
+
+run and demo take --model-url URL and --model NAME.
+run, demo, test and build take --dev, for a build that is quick to make and slow to run.
 ";
+
+/// What a shell reports for a program that Ctrl-C ended.
+const INTERRUPTED: u8 = 130;
 
 fn main() -> ExitCode {
     if let Some(status) = wasm::stand_in_for_cargo() {
         return status;
     }
-    match dispatch(Args::from_command_line()) {
+    match interrupt::listen().and_then(|()| dispatch(Args::from_command_line())) {
         Ok(()) => ExitCode::SUCCESS,
+        Err(_) if interrupt::requested() => {
+            eprintln!("\nStopped.");
+            ExitCode::from(INTERRUPTED)
+        }
         Err(error) => {
             eprintln!("error: {error}");
             ExitCode::FAILURE
@@ -41,8 +76,14 @@ fn main() -> ExitCode {
 
 fn dispatch(mut args: Args) -> Result {
     match args.command().as_deref() {
+        Some("bench") => bench::command(args),
         Some("build") => build::command(args),
+        Some("demo") => demo::command(args),
+        Some("dev") => dev::command(args),
         Some("e2e") => e2e::command(args),
+        Some("package") => package::command(args),
+        Some("run") => run::command(args),
+        Some("test") => check::command(args),
         None | Some("help") => {
             print!("{USAGE}");
             Ok(())

@@ -2,18 +2,16 @@
 
 use std::env;
 use std::ffi::{OsStr, OsString};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use crate::error::{Context, Result, fail};
-use crate::{files, project};
-
-pub fn step(what: impl std::fmt::Display) {
-    eprintln!("==> {what}");
-}
+use crate::running::Running;
+use crate::{files, progress, project};
 
 fn folders() -> Vec<PathBuf> {
-    let installed = ["bindgen", "trunk", "rust", "node"];
+    let installed = ["bindgen", "trunk", "node", "rust", "deny", "ollama"];
     let installed = installed.map(|tool| project::tools().join(tool).join("bin"));
     let inherited = env::var_os("PATH").unwrap_or_default();
     installed
@@ -67,23 +65,32 @@ pub trait Run {
     fn run(&mut self) -> Result;
     /// Runs to the end and returns its standard output.
     fn read(&mut self) -> Result<String>;
+    /// The same, with `input` as its standard input.
+    fn read_after(&mut self, input: &str) -> Result<String>;
 }
 
 impl Run for Command {
     fn run(&mut self) -> Result {
-        let name = program_name(self);
-        let status = self.status().context(format_args!("cannot run {name}"))?;
-        if status.success() {
-            Ok(())
-        } else {
-            fail(format!("{name} failed ({status})"))
+        if let Some(log) = progress::log() {
+            log_to(self, &log)?;
         }
+        Running::start(self)?.wait()
     }
 
     fn read(&mut self) -> Result<String> {
+        self.read_after("")
+    }
+
+    fn read_after(&mut self, input: &str) -> Result<String> {
         let name = program_name(self);
-        let output = self.stdin(Stdio::null()).output();
-        let output = output.context(format_args!("cannot run {name}"))?;
+        self.stdin(Stdio::piped());
+        let child = self.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let mut child = child.context(format_args!("cannot run {name}"))?;
+        if let Some(mut stdin) = child.stdin.take() {
+            // If it has quit without reading, its status says why.
+            let _ = stdin.write_all(input.as_bytes());
+        }
+        let output = child.wait_with_output().context(&name)?;
         if output.status.success() {
             Ok(String::from_utf8_lossy(&output.stdout).into_owned())
         } else {
@@ -93,6 +100,20 @@ impl Run for Command {
     }
 }
 
-fn program_name(command: &Command) -> String {
+/// Adds all of the command's output to a file.
+pub fn log_to(command: &mut Command, log: &Path) -> Result {
+    command.stdout(files::append_to(log)?);
+    command.stderr(files::append_to(log)?);
+    Ok(())
+}
+
+pub fn program_name(command: &Command) -> String {
     files::name(Path::new(command.get_program()))
+}
+
+pub fn is_root() -> bool {
+    command("id")
+        .arg("-u")
+        .read()
+        .is_ok_and(|id| id.trim() == "0")
 }

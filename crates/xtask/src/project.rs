@@ -16,7 +16,8 @@ pub fn path(relative: impl AsRef<Path>) -> PathBuf {
 
 /// The folder that holds everything installed for the project.
 pub fn tools() -> PathBuf {
-    env::var_os("BRIDGE_TOOLS").map_or_else(|| path(".tools"), PathBuf::from)
+    let chosen = env::var_os("BRIDGE_TOOLS").and_then(|it| std::path::absolute(it).ok());
+    chosen.unwrap_or_else(|| path(".tools"))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

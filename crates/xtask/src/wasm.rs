@@ -6,7 +6,8 @@ use std::process::{Command, ExitCode};
 
 use crate::error::{Context, Result};
 use crate::files;
-use crate::process::{self, Run, command, step};
+use crate::process::{self, Run, command};
+use crate::progress::step;
 use crate::project::{self, Profile};
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
@@ -88,7 +89,7 @@ fn trunk(name: &str, profile: Profile) -> Result {
         route_cargo_through_xtask(&mut trunk)?;
         trunk.run()?;
         if !is_page {
-            std::fs::remove_file(output.join(html)).context("Trunk made no page")?;
+            files::remove(&output.join(html))?;
         }
         Ok(())
     })
@@ -111,7 +112,7 @@ data-wasm-opt="s" data-wasm-opt-params="--enable-bulk-memory --enable-nontrappin
 /// it finds xtask under cargo's name, which widens the call to all the modules.
 fn route_cargo_through_xtask(trunk: &mut Command) -> Result {
     let folder = project::path("target/trunk/bin");
-    let xtask = project::path(format!("target/debug/xtask{}", env::consts::EXE_SUFFIX));
+    let xtask = env::current_exe().context("cannot find xtask's own program")?;
     let stand_in = folder.join(format!("cargo{}", env::consts::EXE_SUFFIX));
     let inputs = files::fingerprint(std::slice::from_ref(&xtask));
     files::unless_fresh(&folder.join("stamp"), &inputs, || {
@@ -136,9 +137,6 @@ pub fn stand_in_for_cargo() -> Option<ExitCode> {
         Some("metadata") => cargo.args(["--filter-platform", TARGET]),
         _ => &mut cargo,
     };
-    Some(
-        cargo
-            .run()
-            .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS),
-    )
+    let succeeded = cargo.status().is_ok_and(|status| status.success());
+    Some(ExitCode::from(u8::from(!succeeded)))
 }

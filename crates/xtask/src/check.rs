@@ -1,0 +1,127 @@
+//! `./x test`: every check, arranged to finish from cold on two slow cores.
+//!
+//! Each dependency is compiled once for wasm and once natively. Downloads and single-threaded
+//! steps run beside the compilers; the browser tests get the machine to themselves.
+
+use std::path::Path;
+use std::process::Command;
+use std::sync::OnceLock;
+use std::time::Instant;
+
+use crate::args::Args;
+use crate::error::Result;
+use crate::process::{self, Run};
+use crate::progress::{self, Jobs, step};
+use crate::project::{self, Profile};
+use crate::{budget, build, chromium, e2e, files, tools, wasm};
+
+const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
+
+pub fn command(mut args: Args) -> Result {
+    let profile = Profile::dev_if(args.flag("--dev"));
+    args.finish()?;
+    let started = Instant::now();
+    let jobs = Jobs::default();
+    let [has_tools, has_extension, has_station] = [const { OnceLock::<bool>::new() }; 3];
+    let tools_ready = || *has_tools.get_or_init(|| jobs.run("build tools", tools::for_extension));
+
+    step("Building and checking; each job's output is in target/logs/");
+    jobs.side_by_side(&[
+        &|| tools_ready() && check_sources(&jobs),
+        &|| {
+            let built = jobs.run("wasm", || build::compile_wasm(profile))
+                && tools_ready()
+                && jobs.run("extension", || build::finish_extension(profile));
+            *has_extension.get_or_init(|| built) && check_wasm(&jobs, profile)
+        },
+        &|| {
+            let built = jobs.run("station and tests", build_native);
+            // Tests of the station run the Node that the tools bring.
+            *has_station.get_or_init(|| built) && tools_ready() && check_native(&jobs)
+        },
+    ]);
+
+    if has_extension.get() == Some(&true) && has_station.get() == Some(&true) {
+        step("Browser tests");
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let browsers = cores.div_ceil(2).max(2);
+        let passed = e2e::run(&[], &[format!("--test-concurrency={browsers}")]);
+        jobs.run("browser tests", || passed);
+    }
+    jobs.outcome()?;
+    step(format_args!(
+        "Every check passed in {}",
+        progress::clock(started)
+    ));
+    Ok(())
+}
+
+fn run(program: &str, args: &[&str]) -> Result {
+    process::command(program).args(args).run()
+}
+
+fn check_sources(jobs: &Jobs) -> bool {
+    jobs.run("Chromium", || chromium::ensure().map(drop))
+        & jobs.run("rustfmt", || run("cargo", &["fmt", "--all", "--check"]))
+        & jobs.run("oxlint", || run("oxlint", &["--deny-warnings"]))
+        & jobs.run("tsc", || run("tsc", &[]))
+        & jobs.run("licences and sources", check_licences)
+}
+
+fn check_licences() -> Result {
+    if tools::cargo_deny()? {
+        return run(
+            "cargo",
+            &["deny", "--locked", "check", "licenses", "sources"],
+        );
+    }
+    eprintln!("note: licences are not checked, because cargo-deny is not installed");
+    Ok(())
+}
+
+fn check_wasm(jobs: &Jobs, profile: Profile) -> bool {
+    // In the build's own profile, clippy reuses the compiled macros and build scripts.
+    let clippy = || wasm::cargo("clippy", profile).args(DENY_WARNINGS).run();
+    (profile == Profile::Dev || jobs.run("wasm sizes", budget::check))
+        & jobs.run("clippy for wasm", clippy)
+}
+
+/// The station is built together with the tests, so that both get the same features.
+fn build_native() -> Result {
+    native_cargo("build").arg("--all-targets").run()?;
+    build::record_station(Profile::Dev)
+}
+
+fn check_native(jobs: &Jobs) -> bool {
+    const TESTS: &str = "native tests";
+    let tested = jobs.run(TESTS, || native_cargo("test").arg("--no-fail-fast").run());
+    let output = files::read(&progress::log_path(TESTS)).unwrap_or_default();
+    let passed = output
+        .lines()
+        .filter(|line| line.ends_with("... ok"))
+        .count();
+    eprintln!("         {passed} native tests passed");
+    let mut clippy = native_cargo("clippy");
+    clippy.arg("--all-targets").args(DENY_WARNINGS);
+    tested & jobs.run("clippy", || clippy.run())
+}
+
+fn native_cargo(subcommand: &str) -> Command {
+    let mut cargo = process::command("cargo");
+    cargo.args([subcommand, "--locked", "--workspace"]);
+    for member in files::children(&project::path("crates")) {
+        if is_wasm_only(&member) {
+            cargo.args(["--exclude", &files::name(&member)]);
+        }
+    }
+    cargo
+}
+
+/// A crate for the browser is built natively only if it has tests to run there.
+fn is_wasm_only(member: &Path) -> bool {
+    let holds = |path: &Path, text| files::read(path).is_ok_and(|it| it.contains(text));
+    holds(&member.join("Cargo.toml"), "wasm-bindgen")
+        && !files::find(member, ".rs")
+            .iter()
+            .any(|source| holds(source, "#[test]"))
+}

@@ -1,0 +1,110 @@
+//! Finds, installs and opens a browser that loads extensions from the command line. Branded
+//! Chrome no longer does.
+
+use std::env;
+use std::path::PathBuf;
+use std::process::Command;
+
+use crate::error::{Context, Result};
+use crate::process::{self, Run, command, which};
+use crate::progress::{self, step};
+use crate::project;
+use crate::running::Running;
+
+/// Names the browser, for the user to xtask and for xtask to the tests.
+const SETTING: &str = "BRIDGE_CHROMIUM";
+
+const USUAL: [&str; 4] = [
+    "chromium",
+    "chromium-browser",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Google Chrome for Testing.app/Contents/MacOS/Google Chrome for Testing",
+];
+
+pub fn find() -> Result<Option<PathBuf>> {
+    match env::var_os(SETTING) {
+        Some(named) => which(&named)
+            .context(format_args!(
+                "{SETTING} is {}, which is not a program",
+                named.display()
+            ))
+            .map(Some),
+        None => Ok(USUAL.into_iter().find_map(which).or_else(downloaded)),
+    }
+}
+
+fn with_playwright(program: &str) -> Command {
+    let mut command = command(program);
+    command.env(
+        "PLAYWRIGHT_BROWSERS_PATH",
+        project::tools().join("browsers"),
+    );
+    command
+}
+
+fn downloaded() -> Option<PathBuf> {
+    let ask = "require('playwright-core').chromium.executablePath()";
+    let path = with_playwright("node").args(["--print", ask]).read().ok()?;
+    which(path.trim())
+}
+
+/// Debian's package where that needs no password, as in a container; else Playwright's download.
+pub fn ensure() -> Result<PathBuf> {
+    if find()?.is_none() {
+        step("Installing Chromium");
+        if !(which("apt-get").is_some() && process::is_root() && apt_install().is_ok()) {
+            let install = ["install", "chromium", "--no-shell"];
+            with_playwright("playwright-core").args(install).run()?;
+        }
+    }
+    find()?.context(format_args!(
+        "install Chromium, or name its program in {SETTING}"
+    ))
+}
+
+fn apt_install() -> Result {
+    command("apt-get").args(["update", "--quiet"]).run()?;
+    command("apt-get")
+        .args([
+            "install",
+            "--yes",
+            "--quiet",
+            "--no-install-recommends",
+            "chromium",
+        ])
+        .env("DEBIAN_FRONTEND", "noninteractive")
+        .run()
+}
+
+/// Node, set up for a script that drives the browser.
+pub fn driver() -> Result<Command> {
+    let mut node = command("node");
+    node.env(SETTING, ensure()?);
+    Ok(node)
+}
+
+/// Shows `url` in a profile of its own with the extension loaded, if there is a browser and a
+/// screen for it.
+pub fn open(url: &str) -> Result<Option<Running>> {
+    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+    let has_screen = !cfg!(target_os = "linux") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
+    let Some(program) = find()?.filter(|_| has_screen) else {
+        return Ok(None);
+    };
+    let mut browser = command(program);
+    browser
+        .arg(format!(
+            "--user-data-dir={}",
+            project::tools().join("profile").display()
+        ))
+        .arg(format!(
+            "--load-extension={}",
+            project::path("dist").display()
+        ))
+        .args(["--no-first-run", "--no-default-browser-check"])
+        // Chromium refuses to start as root with its sandbox on.
+        .args(process::is_root().then_some("--no-sandbox"))
+        .arg(url);
+    process::log_to(&mut browser, &progress::log_path("chromium"))?;
+    Running::start(&mut browser).map(Some)
+}

@@ -1,0 +1,46 @@
+//! Ctrl-C. It becomes an error at the next wait, and unwinding then stops what was started.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use crate::error::{Context, Result, fail};
+
+static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+pub fn listen() -> Result {
+    let signals = [
+        SIGINT,
+        SIGTERM,
+        #[cfg(unix)]
+        signal_hook::consts::SIGHUP,
+    ];
+    for signal in signals {
+        signal_hook::flag::register(signal, Arc::clone(&REQUESTED))
+            .context("cannot listen for Ctrl-C")?;
+    }
+    Ok(())
+}
+
+pub fn requested() -> bool {
+    REQUESTED.load(Ordering::Relaxed)
+}
+
+pub fn check() -> Result {
+    if requested() { fail("stopped") } else { Ok(()) }
+}
+
+/// Asks `ready` until it gives a value or fails, or the user interrupts.
+pub fn wait_for<T>(mut ready: impl FnMut() -> Result<Option<T>>) -> Result<T> {
+    let mut pause = Duration::from_millis(2);
+    loop {
+        check()?;
+        if let Some(value) = ready()? {
+            return Ok(value);
+        }
+        std::thread::sleep(pause);
+        pause = Duration::from_millis(100).min(pause * 5 / 4);
+    }
+}

@@ -1,0 +1,136 @@
+//! `./x run`: from a fresh clone to a station that is ready for the extension.
+
+use std::io::ErrorKind;
+use std::net::{Ipv4Addr, TcpListener};
+
+use crate::args::Args;
+use crate::error::{Context, Result, fail};
+use crate::model::{self, Consent, Wish};
+use crate::project::{self, Profile};
+use crate::station::Station;
+use crate::{build, chromium, interrupt};
+
+/// Chrome derives this from the manifest's `key`.
+const EXTENSION_ID: &str = "lmmgnmhmnhkpjjdolnpaleeaphacmhcc";
+const FIRST_EMAIL: &str = "owner@station.local";
+
+pub fn command(mut args: Args) -> Result {
+    let profile = Profile::dev_if(args.flag("--dev"));
+    let consent = if args.flag("--yes") {
+        Consent::Given
+    } else {
+        Consent::Ask
+    };
+    let with_browser = !args.flag("--no-browser");
+    let port = args.value("--port")?.map(|port| port.parse()).transpose();
+    let port = port.context("`--port` takes a number up to 65535")?;
+    let email = args.value("--email")?;
+    let wish = Wish::from_flags(&mut args)?;
+    let data = args.path("--data")?;
+    args.finish()?;
+
+    build::everything(profile)?;
+    let station = Station { profile, data };
+    let config = station.config()?;
+    let port = port.unwrap_or(config.port);
+    // Before the model, so that nobody waits through a download to hear this.
+    check_port(port)?;
+    let mut model = model::choose(wish.or(config.model), consent)?;
+    let mut serving = station.serve(port, &model.endpoint)?;
+
+    // Made last, so that no failure can come between making the password and showing it.
+    let (email, password) = match station.owner()? {
+        Some(owner) => (owner, None),
+        None => {
+            let email = email.unwrap_or_else(|| FIRST_EMAIL.into());
+            let password = station.add_user(&email)?;
+            (email, Some(password))
+        }
+    };
+    let options = options_url(&serving.url, &email);
+    print_instructions(&serving.url, &email, password, &options);
+    let browser = if with_browser {
+        chromium::open(&options)?
+    } else {
+        None
+    };
+    if browser.is_some() {
+        println!("Chromium is opening with the extension already loaded.");
+    }
+    println!("Ctrl-C stops everything.");
+
+    interrupt::wait_for(|| {
+        serving.process.check()?;
+        model.check().map(|()| None)
+    })
+}
+
+fn check_port(port: u16) -> Result {
+    match TcpListener::bind((Ipv4Addr::LOCALHOST, port)) {
+        Err(error) if error.kind() == ErrorKind::AddrInUse => fail(format!(
+            "port {port} is in use, perhaps by a station that is already running. \
+             Stop that, or choose another port with `./x run --port N`"
+        )),
+        bound => bound
+            .map(drop)
+            .context(format_args!("cannot use port {port}")),
+    }
+}
+
+fn options_url(station: &str, email: &str) -> String {
+    let [station, email] = [station, email].map(percent_encode);
+    format!("chrome-extension://{EXTENSION_ID}/options.html?station={station}&email={email}")
+}
+
+fn percent_encode(text: &str) -> String {
+    let encode = |byte: u8| match byte {
+        _ if byte.is_ascii_alphanumeric() || b"-._:/@".contains(&byte) => char::from(byte).into(),
+        _ => format!("%{byte:02X}"),
+    };
+    text.bytes().map(encode).collect()
+}
+
+fn print_instructions(url: &str, email: &str, password: Option<String>, options: &str) {
+    let password = password.map_or_else(
+        || "the one shown on the first run".into(),
+        |password| format!("{password}   (shown only this once; save it)"),
+    );
+    let dist = project::path("dist");
+    println!(
+        "
+The station is ready.
+
+  Address   {url}
+  Email     {email}
+  Password  {password}
+
+To use it in your own Chrome:
+
+  1. Open chrome://extensions
+  2. Turn on \"Developer mode\"
+  3. Press \"Load unpacked\" and choose {}
+
+Then sign in at {options}
+and press the extension's toolbar button to open the panel.
+",
+        dist.display()
+    );
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_with_a_plus_sign_survives_the_link() {
+        let url = options_url("http://127.0.0.1:1", "a+b&c@d.test");
+        assert!(url.ends_with("?station=http://127.0.0.1:1&email=a%2Bb%26c@d.test"));
+    }
+
+    #[test]
+    fn a_port_in_use_is_reported_with_the_way_out() {
+        let taken = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+        let error = check_port(taken.local_addr().unwrap().port()).unwrap_err();
+        assert!(error.to_string().contains("--port"));
+    }
+}

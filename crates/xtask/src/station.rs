@@ -1,0 +1,108 @@
+//! The local station, driven through its command line.
+
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::sync::mpsc;
+
+use serde_json::Value;
+
+use crate::error::{Context, Result};
+use crate::interrupt;
+use crate::model::{Endpoint, Wish};
+use crate::process::{self, Run};
+use crate::project::Profile;
+use crate::running::Running;
+
+pub struct Station {
+    pub profile: Profile,
+    /// In place of the platform's data folder.
+    pub data: Option<PathBuf>,
+}
+
+/// What the environment and the config file say.
+pub struct Config {
+    pub data: PathBuf,
+    pub port: u16,
+    pub model: Wish,
+}
+
+pub struct Serving {
+    pub process: Running,
+    pub url: String,
+}
+
+impl Station {
+    fn command(&self, args: &[&str]) -> Command {
+        let mut command = process::command(self.profile.station());
+        command.args(args);
+        if let Some(data) = &self.data {
+            command.arg("--data").arg(data);
+        }
+        command
+    }
+
+    pub fn config(&self) -> Result<Config> {
+        let printed = self.command(&["config", "--json"]).read()?;
+        let config: Value = serde_json::from_str(&printed).context("the station's settings")?;
+        let text = |name| config[name].as_str().map(String::from);
+        let port = config["port"].as_u64().and_then(|it| it.try_into().ok());
+        Ok(Config {
+            data: text("data")
+                .context("the station named no data folder")?
+                .into(),
+            port: port.context("the station named no port")?,
+            model: Wish {
+                url: text("model_url"),
+                name: text("model"),
+            },
+        })
+    }
+
+    /// The email address of the first account, if there is one.
+    pub fn owner(&self) -> Result<Option<String>> {
+        let listed = self.command(&["user", "list"]).read()?;
+        let email = listed.split_whitespace().find(|word| word.contains('@'));
+        Ok(email.map(String::from))
+    }
+
+    /// Makes an account and returns its generated password.
+    pub fn add_user(&self, email: &str) -> Result<String> {
+        let password = generate_password()?;
+        self.command(&["user", "add", email, "--password-stdin"])
+            .read_after(&password)?;
+        Ok(password)
+    }
+
+    /// Starts it and waits until it listens.
+    pub fn serve(&self, port: u16, model: &Endpoint) -> Result<Serving> {
+        let mut serve = self.command(&["serve", "--port", &port.to_string()]);
+        serve.args(["--model-url", &model.url, "--model", &model.name]);
+        let mut process = Running::start(serve.stdout(Stdio::piped()))?;
+        let output = process.take_output().context("the station has no output")?;
+        let (announce, announced) = mpsc::channel();
+        std::thread::spawn(move || {
+            for line in BufReader::new(output).lines().map_while(|line| line.ok()) {
+                println!("{line}");
+                if let Some(url) = line.strip_prefix("listening on ") {
+                    let _ = announce.send(url.trim().to_owned());
+                }
+            }
+        });
+        let url = interrupt::wait_for(|| process.check().map(|()| announced.try_recv().ok()))?;
+        Ok(Serving { process, url })
+    }
+}
+
+/// 100 bits, in groups that are easy to read out and retype.
+fn generate_password() -> Result<String> {
+    const LETTERS: &[u8; 32] = b"abcdefghijkmnpqrstuvwxyz23456789";
+    let mut bytes = [0; 20];
+    getrandom::fill(&mut bytes).context("cannot generate a password")?;
+    let letter = |byte: &u8| char::from(LETTERS[usize::from(*byte) % LETTERS.len()]);
+    let groups: Vec<String> = bytes
+        .chunks(5)
+        .map(|it| it.iter().map(letter).collect())
+        .collect();
+    Ok(groups.join("-"))
+}
