@@ -11,6 +11,9 @@ use crate::tree::{Align, Kind, MAX_DEPTH, Node, Target};
 
 const LINES_PER_RUN: usize = 32;
 
+/// Short rows are padded to the header's width, which could make millions of cells of a few lines.
+const MAX_PADDING_CELLS: usize = 12;
+
 pub struct Builder<'a> {
     source: &'a str,
     ending: Ending,
@@ -171,6 +174,14 @@ impl<'a> Builder<'a> {
             Kind::Item => node.children = with_bare_first_paragraph(node.children),
             Kind::Image { alt, .. } => *alt = text_of(&mem::take(&mut node.children)),
             Kind::TableHead => node.children = vec![Node::new(Kind::Row, node.children)],
+            Kind::Row => {
+                let written = node
+                    .children
+                    .iter()
+                    .rposition(|cell| !cell.children.is_empty());
+                node.children
+                    .truncate(written.map_or(0, |last| last + 1) + MAX_PADDING_CELLS);
+            }
             Kind::Table if node.children.len() > 1 => {
                 let rows = node.children.split_off(1);
                 node.children.push(Node::new(Kind::TableBody, rows));

@@ -134,21 +134,20 @@ fn formula(source: &str, at: usize, run_end: usize) -> Option<Found> {
     };
     let delimiter = closer.len();
     let from = at + delimiter;
-    let limit = source.floor_char_boundary(from + MAX_FORMULA);
+    let ahead = &source[from..source.floor_char_boundary(from + MAX_FORMULA)];
+    // Stopping at the next opener keeps a text full of them linear.
+    let tex = up_to_unescaped(ahead, [closer, &source[at..from]]);
+    let end = from + tex.len() + delimiter;
     let stands_alone = matches!(closer, "$$" | "\\]")
-        && source[from..]
-            .trim_start_matches([' ', '\r'])
-            .starts_with('\n')
-        && is_margin(before_on_line(source, at));
-    let reach = if stands_alone {
-        from + paragraph_length(&source[from..limit])
-    } else {
-        run_end.min(limit)
-    };
-    let Some(length) = find_unescaped(source.get(from..reach)?, closer) else {
-        return (stands_alone && reach == source.len()).then_some(Found::Unfinished);
-    };
-    let (tex, end) = (&source[from..from + length], from + length + delimiter);
+        && tex.trim_start_matches([' ', '\r']).starts_with('\n')
+        && is_margin(before_on_line(source, at))
+        && !has_blank_line(tex);
+    if tex.contains('`') {
+        return None;
+    }
+    if !source[from + tex.len()..].starts_with(closer) {
+        return (stands_alone && from + tex.len() == source.len()).then_some(Found::Unfinished);
+    }
     let is_maths = match closer {
         "$" => is_between_dollars(&source[..at], tex, &source[end..]),
         "$$" => !tex.starts_with('$') && (has_operator(tex) || !has_word(tex)),
@@ -156,7 +155,7 @@ fn formula(source: &str, at: usize, run_end: usize) -> Option<Found> {
         "\\]" => stands_alone || tex.contains(['\\', '^', '=', '+']) || tex.starts_with(' '),
         _ => true,
     };
-    (is_maths && !tex.trim().is_empty() && !tex.contains('`'))
+    (is_maths && !tex.trim().is_empty() && (stands_alone || end <= run_end))
         .then_some(Found::Formula { end, delimiter })
 }
 
@@ -182,25 +181,23 @@ fn has_word(tex: &str) -> bool {
     tex.split(' ').skip(1).any(is_word)
 }
 
-fn find_unescaped(text: &str, closer: &str) -> Option<usize> {
+fn up_to_unescaped<'a>(text: &'a str, stops: [&str; 2]) -> &'a str {
     let (bytes, mut at) = (text.as_bytes(), 0);
     while at < bytes.len() {
-        if bytes[at..].starts_with(closer.as_bytes()) {
-            return Some(at);
+        if stops
+            .iter()
+            .any(|stop| bytes[at..].starts_with(stop.as_bytes()))
+        {
+            return &text[..at];
         }
         at += if bytes[at] == b'\\' { 2 } else { 1 };
     }
-    None
+    text
 }
 
-/// The length of `text` up to a blank line or code, not counting its first line as blank.
-fn paragraph_length(text: &str) -> usize {
-    let ends = |line: &str| line.contains('`') || (line.ends_with('\n') && is_margin(line));
-    let lines = text.split_inclusive('\n').enumerate();
-    lines
-        .take_while(|(index, line)| *index == 0 || !ends(line))
-        .map(|(_, line)| line.len())
-        .sum()
+fn has_blank_line(tex: &str) -> bool {
+    let mut lines = tex.split_inclusive('\n').skip(1);
+    lines.any(|line| line.ends_with('\n') && is_margin(line))
 }
 
 fn before_on_line(source: &str, at: usize) -> &str {

@@ -94,7 +94,11 @@ impl<S: Surface> Stream<S> {
         if self.ending == Ending::Final && end == self.text.len() {
             self.show_for_good();
             match mem::take(&mut self.window).for_second_pass() {
-                Some(window) if self.pass == Pass::First => self.restart(window, Pass::Second),
+                Some(window) if self.pass == Pass::First => {
+                    self.restart(window, Pass::Second);
+                    // Otherwise the answer would be blank for a frame.
+                    self.step();
+                }
                 _ => self.pass = Pass::Done,
             }
         } else if self.window.len() > self.limits.block {

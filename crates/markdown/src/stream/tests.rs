@@ -214,6 +214,17 @@ fn nesting_past_the_limit_is_flattened_and_keeps_its_text() {
 }
 
 #[test]
+fn a_very_wide_header_does_not_multiply_the_rows_under_it() {
+    let table = format!(
+        "{}|\n{}|\n{}",
+        "|a".repeat(500),
+        "|-".repeat(500),
+        "x\n".repeat(100)
+    );
+    assert!(shape(parse(&table)).len() < 3000);
+}
+
+#[test]
 fn half_written_markup_looks_like_what_it_will_be() {
     for (so_far, looks_like) in [
         ("Some **bold te", "Some **bold te**"),
