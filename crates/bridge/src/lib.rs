@@ -2,6 +2,7 @@
 
 pub mod address;
 pub mod api_error;
+pub mod chat;
 pub mod host_access;
 pub mod prompts;
 pub mod refresh;

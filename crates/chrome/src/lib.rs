@@ -13,6 +13,7 @@ pub mod runtime;
 pub mod side_panel;
 pub mod storage;
 pub mod timer;
+pub mod windows;
 
 pub use error::ChromeError;
 pub use event::Listener;

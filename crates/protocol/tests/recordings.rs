@@ -107,7 +107,8 @@ fn every_recorded_reply_that_the_extension_reads_decodes() {
                 assert!(list.iter().all(|session| !session.updated_at.is_empty()));
                 "sessions"
             }
-            ("GET", ["sessions", _]) => {
+            // The recording of a long session has a summary in place of its messages.
+            ("GET", ["sessions", _]) if body["messages"].is_array() => {
                 check_messages(&scenario, body);
                 "messages"
             }
@@ -146,13 +147,7 @@ fn every_recorded_reply_that_the_extension_reads_decodes() {
 }
 
 fn check_messages(scenario: &str, body: &Value) {
-    // A long recording stands a line of text in for the messages that it leaves out.
-    let mut body = body.clone();
-    body["messages"]
-        .as_array_mut()
-        .unwrap()
-        .retain(Value::is_object);
-    let detail = read::<SessionDetail>(scenario, &body);
+    let detail = read::<SessionDetail>(scenario, body);
     for (message, raw) in detail
         .messages
         .iter()
