@@ -28,7 +28,7 @@ pub use knowledge::{
     Document, DocumentList, DocumentReply, KnowledgeWrite, Scope, SearchHit, SearchResults,
     ToolReply, ToolRequest,
 };
-pub use ndjson::{Decoder, LineTooLong, MAX_LINE_BYTES};
+pub use ndjson::{Decoder, LineTooLong, MAX_LINE_BYTES, without_lone_surrogates};
 pub use profile::{ModelChoice, Profile, ProfileList};
 pub use session::{
     BROWSER_CHANNEL, Message, MessagePage, NewSession, PipelineStep, Role, Session, SessionDetail,

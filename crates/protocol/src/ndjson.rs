@@ -45,7 +45,7 @@ impl Decoder {
 
 /// JavaScript stations cut strings by UTF-16 unit and so write half an emoji as `\ud83c`, which is
 /// not a Rust string. Losing that one character is better than losing its line.
-fn without_lone_surrogates(json: &str) -> String {
+pub fn without_lone_surrogates(json: &str) -> String {
     let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
     let mut mended = String::with_capacity(json.len());
     let mut rest = json;

@@ -1,3 +1,3 @@
-//! The local station.
-
-fn main() {}
+fn main() -> std::process::ExitCode {
+    bridge_station::cli::main()
+}

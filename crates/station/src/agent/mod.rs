@@ -1,0 +1,182 @@
+//! The agent loop. A turn knows nothing of HTTP: it takes a [`TurnRequest`] and yields events.
+//!
+//! A turn always ends with `finish`, sent only after its answer is stored.
+
+mod client_actions;
+mod prompt;
+mod running;
+mod step;
+pub mod title;
+mod transcript;
+mod turn;
+
+use std::sync::Arc;
+
+use protocol::{ChatMessage, ClientAction, Event, Role};
+use tokio::sync::mpsc;
+
+pub use prompt::ROLE;
+pub use running::{Claim, RunningTurns};
+use transcript::Transcript;
+use turn::Turn;
+
+use crate::Station;
+use crate::limits::{IMAGES_PER_MESSAGE, MESSAGE_BYTES, too_large};
+use crate::profile::Profile;
+use crate::store::{History, Question, Session, StoreError, User};
+use crate::tools::Toolbox;
+
+/// A turn's events. Dropping the receiver cancels the turn, which keeps its partial answer.
+pub type Events = mpsc::UnboundedReceiver<Event>;
+/// Unbounded, so that a stalled reader cannot hold up a cancel; the limits bound what it queues.
+type Sender = mpsc::UnboundedSender<Event>;
+
+pub enum Conversation {
+    /// With no question, the session's last one is answered again.
+    Stored {
+        session: Box<Session>,
+        question: Option<Question>,
+    },
+    /// Nothing is stored, and there are no client actions.
+    Stateless {
+        profile: &'static Profile,
+        messages: Vec<ChatMessage>,
+    },
+}
+
+impl Conversation {
+    pub fn profile(&self) -> &'static Profile {
+        match self {
+            Self::Stored { session, .. } => session.profile,
+            Self::Stateless { profile, .. } => profile,
+        }
+    }
+}
+
+pub struct TurnRequest {
+    pub user: User,
+    pub conversation: Conversation,
+    /// The tools that the station runs itself; see [`Station::toolbox`].
+    pub tools: Toolbox,
+    pub client_actions: Vec<ClientAction>,
+    /// Shown to the model for this turn, and never stored.
+    pub context_hint: Option<String>,
+    pub model_choice: Option<String>,
+}
+
+impl TurnRequest {
+    pub fn new(user: User, conversation: Conversation, tools: Toolbox) -> Self {
+        Self {
+            user,
+            conversation,
+            tools,
+            client_actions: Vec::new(),
+            context_hint: None,
+            model_choice: None,
+        }
+    }
+}
+
+/// Why a turn did not start. Nothing has been stored.
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    #[error("Session not found")]
+    SessionGone,
+    #[error("There is no question to answer. Send a user message.")]
+    NoQuestion,
+    #[error("{} Send it in parts.", too_large(.0, MESSAGE_BYTES))]
+    TooLarge(&'static str),
+    #[error("A message can have at most {IMAGES_PER_MESSAGE} images.")]
+    TooManyImages,
+    #[error("The image {0} is not on this station. Attach it again.")]
+    UnknownImage(String),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+/// Stores the question and starts answering it, first cancelling any turn running in its session.
+pub async fn start(station: &Arc<Station>, request: TurnRequest) -> Result<Events, StartError> {
+    let TurnRequest {
+        user,
+        conversation,
+        mut tools,
+        client_actions,
+        context_hint,
+        model_choice,
+    } = request;
+    if context_hint
+        .as_ref()
+        .is_some_and(|hint| hint.len() > MESSAGE_BYTES)
+    {
+        return Err(StartError::TooLarge("The page context"));
+    }
+    let (sender, events) = mpsc::unbounded_channel();
+    let profile = conversation.profile();
+    let (claim, history) = match conversation {
+        Conversation::Stored { session, question } => {
+            if let Some(question) = &question {
+                check_question(station, &user, &question.text, &question.images)?;
+            }
+            let claim = station
+                .turns
+                .claim(&station.store, &session)
+                .await?
+                .ok_or(StartError::SessionGone)?;
+            if let Some(question) = &question {
+                station
+                    .store
+                    .add_question(&session, question, &title::cut_from(&question.text))?;
+            }
+            client_actions::offer(client_actions, &claim, &sender, &mut tools);
+            (Some(claim), station.store.history(&session)?)
+        }
+        Conversation::Stateless { messages, .. } => {
+            for message in messages.iter().filter(|message| message.role == Role::User) {
+                check_question(station, &user, &message.content, &message.images)?;
+            }
+            (
+                None,
+                History {
+                    messages,
+                    is_partial: false,
+                },
+            )
+        }
+    };
+    let transcript =
+        Transcript::new(&station.store, history, context_hint)?.ok_or(StartError::NoQuestion)?;
+    let turn = Turn::new(
+        Arc::clone(station),
+        profile,
+        claim,
+        transcript,
+        tools,
+        sender,
+    );
+    tokio::spawn(turn.run(model_choice));
+    Ok(events)
+}
+
+/// Whether a message with this text and these images may be asked.
+pub fn check_question(
+    station: &Station,
+    user: &User,
+    text: &str,
+    images: &[protocol::ImageRef],
+) -> Result<(), StartError> {
+    if text.len() > MESSAGE_BYTES {
+        return Err(StartError::TooLarge("The message"));
+    }
+    if text.trim().is_empty() && images.is_empty() {
+        return Err(StartError::NoQuestion);
+    }
+    if images.len() > IMAGES_PER_MESSAGE {
+        return Err(StartError::TooManyImages);
+    }
+    for image in images {
+        if !station.store.has_image(user, &image.id)? {
+            return Err(StartError::UnknownImage(image.id.clone()));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,225 @@
+//! One call to the model: getting the request accepted, then relaying the reply.
+
+use protocol::{BROWSER_CHANNEL, CallId, Event, NoticeCode, Usage};
+
+use super::prompt;
+use super::transcript::estimate_tokens;
+use super::turn::Turn;
+use crate::model::{Call, Ending, Feature, Message, Model, ModelError, Piece, Reply, Request};
+use crate::secret::random_hex;
+
+const OPTIONAL: [Feature; 4] = [
+    Feature::Usage,
+    Feature::FreeRoles,
+    Feature::Images,
+    Feature::Tools,
+];
+/// Of a configured context size, the rest is left for the system prompt and the reply.
+const REQUEST_SHARE_PERCENT: usize = 80;
+
+/// The stream's view of a call that is still arriving.
+struct Announced {
+    id: CallId,
+    /// How many bytes of its arguments have been sent.
+    sent: usize,
+}
+
+/// Where one step's words begin within the turn's, which are joined by blank lines.
+#[derive(Clone, Copy)]
+struct Paragraph(usize);
+
+impl Paragraph {
+    fn push(self, whole: &mut String, more: &str) {
+        if whole.len() == self.0 && !whole.is_empty() && !more.is_empty() {
+            whole.push_str("\n\n");
+        }
+        whole.push_str(more);
+    }
+
+    fn text(self, whole: &str) -> &str {
+        whole[self.0..].trim_start()
+    }
+}
+
+impl Turn {
+    /// Streams one reply into the answer, and returns the calls to run.
+    pub(super) async fn ask(
+        &mut self,
+        model: &Model,
+        may_call: bool,
+    ) -> Result<(Vec<Call>, Ending), ModelError> {
+        let mut reply = self.open(model, may_call).await?;
+        self.send_notices(model);
+        self.emit(Event::StepStart);
+        self.open_step = Some(Usage::default());
+        let (said, thought) = (
+            Paragraph(self.answer.text.len()),
+            Paragraph(self.answer.reasoning.len()),
+        );
+        let mut announced = Vec::new();
+        while let Some(piece) = reply.next().await? {
+            match piece {
+                Piece::Text(text) => {
+                    said.push(&mut self.answer.text, &text);
+                    self.emit(Event::TextDelta { text });
+                }
+                Piece::Reasoning(text) => {
+                    thought.push(&mut self.answer.reasoning, &text);
+                    self.emit(Event::ReasoningDelta { text });
+                }
+                Piece::TextWasReasoning => {
+                    thought.push(&mut self.answer.reasoning, said.text(&self.answer.text));
+                    self.answer.text.truncate(said.0);
+                }
+                // The name may still be arriving until the arguments begin.
+                Piece::Call(position) if may_call && position <= announced.len() => {
+                    let call = &reply.calls[position];
+                    if !call.arguments.is_empty() && self.tools.get(&call.name).is_some() {
+                        self.relay_call(position, call, &mut announced);
+                    }
+                }
+                Piece::Call(_) => {}
+            }
+        }
+        self.count(reply.usage);
+        let ending = reply.ending.unwrap_or(Ending::Complete);
+        // A reply that was cut short may have lost part of a call, so none of its calls run.
+        let mut calls = if may_call && ending == Ending::Complete {
+            reply.calls
+        } else {
+            Vec::new()
+        };
+        for (position, call) in calls.iter_mut().enumerate() {
+            self.relay_call(position, call, &mut announced);
+            let id = announced[position].id.clone();
+            call.id = id.to_string();
+            self.emit(Event::ToolCallEnd { id });
+        }
+        let text = said.text(&self.answer.text).to_owned();
+        self.transcript.steps.push(Message::Assistant {
+            text,
+            reasoning: reply.reasoning_to_return,
+            calls: calls.clone(),
+        });
+        Ok((calls, ending))
+    }
+
+    /// Asks until the server accepts, each time giving up the part that it refused.
+    async fn open<'a>(
+        &mut self,
+        model: &'a Model,
+        may_call: bool,
+    ) -> Result<Reply<'a>, ModelError> {
+        let in_panel = self
+            .claim
+            .as_ref()
+            .is_some_and(|claim| claim.session.channel == BROWSER_CHANNEL);
+        loop {
+            self.fit_configured_context();
+            let mut request = Request {
+                messages: self.transcript.messages().collect(),
+                tools: self.tools.specs().collect(),
+                forbid_calls: !may_call,
+                without: &self.without,
+            };
+            let system = prompt::system(request.uses(Feature::Tools), in_panel);
+            request.messages.insert(0, &system);
+            let error = match model.stream(&request).await {
+                Ok(reply) => return Ok(reply),
+                Err(error) => error,
+            };
+            match OPTIONAL
+                .into_iter()
+                .find(|feature| request.uses(*feature) && error.refuses(*feature))
+            {
+                Some(feature) => self.without.push(feature),
+                None if matches!(error, ModelError::ContextOverflow(_))
+                    && self.transcript.shrink() => {}
+                None => return Err(error),
+            }
+        }
+    }
+
+    /// For servers that cut an overlong request silently, and so never report an overflow.
+    fn fit_configured_context(&mut self) {
+        let Some(context) = self.station.settings.model.context_tokens else {
+            return;
+        };
+        let offered = self
+            .tools
+            .specs()
+            .filter(|_| !self.without.contains(&Feature::Tools));
+        let in_tools: usize = offered
+            .map(|tool| {
+                estimate_tokens(&tool.description) + estimate_tokens(&tool.parameters.to_string())
+            })
+            .sum();
+        let share = context.get() as usize * REQUEST_SHARE_PERCENT / 100;
+        // If the tools alone overflow, the model may be one that refuses them anyway.
+        let budget = share.saturating_sub(in_tools).max(share / 4);
+        while self.transcript.estimated_tokens() > budget && self.transcript.shrink() {}
+    }
+
+    fn send_notices(&mut self, model: &Model) {
+        let name = model.name();
+        if self.without.contains(&Feature::Tools) {
+            let text = format!(
+                "{name} does not support tools, so it can chat but cannot act on pages or search your notes. Choose a model that calls tools."
+            );
+            self.notify(NoticeCode::NoTools, text);
+        }
+        if self.without.contains(&Feature::Images) {
+            self.notify(
+                NoticeCode::NoImages,
+                format!("{name} does not take images, so it answered without seeing them."),
+            );
+        }
+        if self.transcript.was_trimmed {
+            let text = "This is too long for the model's context, so older tool results, earlier messages or some page text were left out.";
+            self.notify(NoticeCode::ContextTrimmed, text.into());
+        }
+    }
+
+    fn notify(&mut self, code: NoticeCode, text: String) {
+        if !self.notices.contains(&code) {
+            self.notices.push(code);
+            self.emit(Event::Notice { code, text });
+        }
+    }
+
+    /// Sends what the stream has not yet seen of `call`. Calls are announced in order.
+    fn relay_call(&mut self, position: usize, call: &Call, announced: &mut Vec<Announced>) {
+        if position == announced.len() {
+            // Some servers give no ids, and some start again from the same one in every reply.
+            let is_usable = !call.id.is_empty() && self.call_ids.insert(call.id.clone());
+            let id = CallId(if is_usable {
+                call.id.clone()
+            } else {
+                format!("call_{}", random_hex::<8>())
+            });
+            self.emit(Event::ToolCallStart {
+                id: id.clone(),
+                tool_name: call.name.clone(),
+            });
+            announced.push(Announced { id, sent: 0 });
+        }
+        let Announced { id, sent } = &mut announced[position];
+        if *sent < call.arguments.len() {
+            self.emit(Event::ToolCallDelta {
+                id: id.clone(),
+                delta: call.arguments[*sent..].to_owned(),
+            });
+            *sent = call.arguments.len();
+        }
+    }
+
+    fn count(&mut self, step: Usage) {
+        self.open_step = Some(step);
+        let total = &mut self.answer.usage;
+        total.input_tokens += step.input_tokens;
+        total.output_tokens += step.output_tokens;
+        total.total_tokens += step.total_tokens;
+        total.reasoning_tokens += step.reasoning_tokens;
+        total.cached_input_tokens += step.cached_input_tokens;
+    }
+}

@@ -1,0 +1,213 @@
+//! What the model is shown in a turn, and what gives way when that is too long.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use protocol::{ChatMessage, Role};
+
+use crate::limits::HISTORY_IMAGES;
+use crate::model::Message;
+use crate::store::{History, Store, StoreError};
+
+const DROPPED: &str = "[Left out to fit the context.]";
+const CUT: &str = "\n[The rest was cut to fit the context.]";
+/// A text this short is dropped whole, since half of it would be of no use.
+const SMALLEST_CUT_BYTES: usize = 400;
+const TOKENS_PER_IMAGE: usize = 800;
+
+pub struct Transcript {
+    earlier: VecDeque<Message>,
+    /// A message of its own in the user's role: page text must not have the system prompt's
+    /// authority, nor pass for part of the question.
+    context: Option<Message>,
+    question: Message,
+    /// This turn's replies and tool results.
+    pub steps: Vec<Message>,
+    pub was_trimmed: bool,
+}
+
+impl Transcript {
+    /// `None` unless the history ends with a question.
+    pub fn new(
+        store: &Store,
+        history: History,
+        context_hint: Option<String>,
+    ) -> Result<Option<Self>, StoreError> {
+        if history
+            .messages
+            .last()
+            .is_none_or(|last| last.role != Role::User)
+        {
+            return Ok(None);
+        }
+        let mut earlier = VecDeque::new();
+        let mut images_left = HISTORY_IMAGES;
+        for ChatMessage {
+            role,
+            content,
+            images,
+        } in history.messages.into_iter().rev()
+        {
+            match role {
+                Role::User => {
+                    let shown = &images[..images.len().min(images_left)];
+                    images_left -= shown.len();
+                    let images = shown
+                        .iter()
+                        .filter_map(|image| data_url(store, &image.id).transpose());
+                    earlier.push_front(Message::User {
+                        text: content,
+                        images: images.collect::<Result<_, _>>()?,
+                    });
+                }
+                Role::Assistant if !content.is_empty() => {
+                    earlier.push_front(Message::assistant(content))
+                }
+                Role::Assistant | Role::Other => {}
+            }
+        }
+        let context = context_hint
+            .filter(|hint| !hint.trim().is_empty())
+            .map(Message::user);
+        let question = earlier.pop_back();
+        Ok(question.map(|question| Self {
+            earlier,
+            context,
+            question,
+            steps: Vec::new(),
+            was_trimmed: history.is_partial,
+        }))
+    }
+
+    pub fn messages(&self) -> impl Iterator<Item = &Message> {
+        self.earlier
+            .iter()
+            .chain(&self.context)
+            .chain([&self.question])
+            .chain(&self.steps)
+    }
+
+    pub fn question(&self) -> &str {
+        text(&self.question)
+    }
+
+    pub fn estimated_tokens(&self) -> usize {
+        self.messages().map(weight).sum()
+    }
+
+    /// Leaves something out: the oldest tool results first, then the oldest messages, and last the
+    /// end of the newest result or of the page text. `false` when only the question is left.
+    pub fn shrink(&mut self) -> bool {
+        let goal = self.estimated_tokens() / 3;
+        // When one text is most of the request, losing the conversation would gain little.
+        let one_text_dominates = self
+            .largest_text()
+            .is_some_and(|text| estimate_tokens(text) > 2 * goal);
+        let shrank = self.drop_old_results(goal)
+            || (!one_text_dominates && self.drop_old_messages(goal))
+            || self.halve_largest_text()
+            || self.drop_old_messages(goal);
+        self.was_trimmed |= shrank;
+        shrank
+    }
+
+    fn drop_old_results(&mut self, goal: usize) -> bool {
+        let newest = self
+            .steps
+            .iter()
+            .rposition(|step| matches!(step, Message::Tool { .. }));
+        let mut freed = 0;
+        for step in &mut self.steps[..newest.unwrap_or(0)] {
+            if let Message::Tool { result, .. } = step
+                && freed <= goal
+                && result != DROPPED
+            {
+                freed += estimate_tokens(result).max(1);
+                *result = DROPPED.into();
+            }
+        }
+        freed > 0
+    }
+
+    fn drop_old_messages(&mut self, goal: usize) -> bool {
+        let mut freed = 0;
+        // Some chat templates refuse a conversation that opens with an answer.
+        while let Some(oldest) = self
+            .earlier
+            .pop_front_if(|oldest| freed <= goal || matches!(oldest, Message::Assistant { .. }))
+        {
+            freed += weight(&oldest);
+        }
+        freed > 0
+    }
+
+    fn halve_largest_text(&mut self) -> bool {
+        let Some(text) = self.largest_text() else {
+            return false;
+        };
+        if text.len() < SMALLEST_CUT_BYTES {
+            *text = DROPPED.into();
+        } else {
+            text.truncate(text.floor_char_boundary(text.len() / 2));
+            text.push_str(CUT);
+        }
+        true
+    }
+
+    fn largest_text(&mut self) -> Option<&mut String> {
+        let results = self
+            .steps
+            .iter_mut()
+            .filter(|step| matches!(step, Message::Tool { .. }));
+        let texts = results
+            .chain(&mut self.context)
+            .filter_map(|message| match message {
+                Message::Tool { result: text, .. } | Message::User { text, .. } => Some(text),
+                _ => None,
+            });
+        texts
+            .filter(|text| text.len() > DROPPED.len())
+            .max_by_key(|text| text.len())
+    }
+}
+
+/// A rough count: four ASCII characters to a token, and one for any other character.
+pub fn estimate_tokens(text: &str) -> usize {
+    let ascii = text.bytes().filter(u8::is_ascii).count();
+    ascii.div_ceil(4) + (text.chars().count() - ascii)
+}
+
+fn text(message: &Message) -> &str {
+    match message {
+        Message::System(text)
+        | Message::User { text, .. }
+        | Message::Assistant { text, .. }
+        | Message::Tool { result: text, .. } => text,
+    }
+}
+
+fn weight(message: &Message) -> usize {
+    let beside_text = match message {
+        Message::User { images, .. } => images.len() * TOKENS_PER_IMAGE,
+        Message::Assistant { calls, .. } => calls
+            .iter()
+            .map(|call| estimate_tokens(&call.arguments))
+            .sum(),
+        Message::System(_) | Message::Tool { .. } => 0,
+    };
+    let role_markers = 4;
+    estimate_tokens(text(message)) + beside_text + role_markers
+}
+
+fn data_url(store: &Store, id: &str) -> Result<Option<Arc<str>>, StoreError> {
+    let image = store.image(id)?;
+    Ok(image.map(|image| {
+        format!(
+            "data:{};base64,{}",
+            image.mime_type,
+            BASE64_STANDARD.encode(image.bytes)
+        )
+        .into()
+    }))
+}

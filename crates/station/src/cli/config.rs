@@ -1,0 +1,62 @@
+//! `config`.
+
+use std::io::Write;
+
+use clap::Args;
+use serde_json::json;
+
+use super::{Folders, Outcome, Overrides, say};
+use crate::config::{EXAMPLE, FILE_NAME};
+use crate::private;
+
+#[derive(Args)]
+pub struct Options {
+    /// Print {data, port, model_url, model} as JSON, with null for what is unset
+    #[arg(long)]
+    json: bool,
+    /// Write a documented config.toml into the data folder, unless there is one
+    #[arg(long, conflicts_with = "json")]
+    init: bool,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+pub fn run(folders: &Folders, options: Options) -> Outcome {
+    let data = folders.data()?;
+    let file = data.join(FILE_NAME);
+    if options.init {
+        let written = private::create_dir(&data)
+            .and_then(|()| private::create_file(&file)?.write_all(EXAMPLE.as_bytes()));
+        written.map_err(|error| format!("cannot write {}: {error}", file.display()))?;
+        return say(file.display());
+    }
+    let settings = folders.settings(options.overrides)?;
+    let (port, model) = (settings.port(), settings.model);
+    let url = model.url.map(|url| url.to_string());
+    if options.json {
+        return say(
+            json!({"data": data.to_string_lossy(), "port": port, "model_url": url, "model": model.name}),
+        );
+    }
+    let unset = "(not set)";
+    let missing = if file.exists() {
+        ""
+    } else {
+        " (none yet; `config --init` writes one)"
+    };
+    say(format_args!("data       {}", data.display()))?;
+    say(format_args!("config     {}{missing}", file.display()))?;
+    say(format_args!("port       {port}"))?;
+    say(format_args!(
+        "model url  {}",
+        url.as_deref().unwrap_or(unset)
+    ))?;
+    say(format_args!(
+        "model      {}",
+        model.name.as_deref().unwrap_or(unset)
+    ))?;
+    say(format_args!(
+        "model key  {}",
+        model.key.map_or(unset, |_| "(set)")
+    ))
+}

@@ -1,0 +1,193 @@
+//! `doctor`: one finding for each thing that the station needs.
+
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::{Folders, Outcome, Overrides, say, serve};
+use crate::config::{self, Settings};
+use crate::model::{Feature, Message, Model, ModelError, Request, ToolSpec};
+use crate::private;
+use crate::store::{self, Store, StoreError};
+
+/// The browser actions and a page outline take about half of this.
+const COMFORTABLE_CONTEXT: u64 = 16_384;
+
+/// A warning or a failure says how to mend it.
+pub enum Finding {
+    Fine(String),
+    /// The station works, with something missing.
+    Warning(String),
+    Failure(String),
+}
+
+#[derive(Default)]
+struct Report {
+    failures: usize,
+}
+
+impl Report {
+    fn add(&mut self, subject: &str, finding: Finding) -> Outcome {
+        self.failures += usize::from(matches!(finding, Finding::Failure(_)));
+        let (mark, text) = match finding {
+            Finding::Fine(text) => ("ok", text),
+            Finding::Warning(text) => ("warn", text),
+            Finding::Failure(text) => ("FAIL", text),
+        };
+        say(format_args!("{mark:<5} {subject:<9} {text}"))
+    }
+}
+
+pub async fn run(folders: &Folders, overrides: Overrides) -> Outcome {
+    let (data, mut report) = (folders.data()?, Report::default());
+    report.add(
+        "database",
+        database(&data).unwrap_or_else(|error| Finding::Failure(error.to_string())),
+    )?;
+    match folders.settings(overrides) {
+        Ok(settings) => {
+            report.add("settings", config_file(&data, &settings))?;
+            report.add("port", port(settings.port()).await)?;
+            model(&settings, &mut report).await?;
+        }
+        Err(error) => report.add("settings", Finding::Failure(error.to_string()))?,
+    }
+    match report.failures {
+        0 => Ok(()),
+        1 => Err("1 check failed".into()),
+        failures => Err(format!("{failures} checks failed").into()),
+    }
+}
+
+fn database(data: &Path) -> Result<Finding, StoreError> {
+    let store = Store::open(data)?;
+    store.check()?;
+    let file = data.join(store::FILE_NAME);
+    Ok(match store.owner()? {
+        Some(owner) => Finding::Fine(format!(
+            "{} is sound; its owner is {}",
+            file.display(),
+            owner.email
+        )),
+        None => Finding::Warning(
+            "There is no account. Make one with `bridge-station user add EMAIL --password-stdin`."
+                .into(),
+        ),
+    })
+}
+
+fn config_file(data: &Path, settings: &Settings) -> Finding {
+    let file = data.join(config::FILE_NAME);
+    let path = file.display();
+    match private::is_private(&file) {
+        Ok(false) if settings.model.key.is_some() => Finding::Warning(format!(
+            "Other users can read {path}. If it holds the key, run `chmod 600` on it."
+        )),
+        Ok(_) => Finding::Fine(format!("read from {path}")),
+        Err(_) => Finding::Fine("no config file; `bridge-station config --init` writes one".into()),
+    }
+}
+
+async fn port(port: u16) -> Finding {
+    match serve::bind(port).await {
+        Ok(_) => Finding::Fine(format!("{port} is free")),
+        Err(_) if is_station(port).await => {
+            Finding::Fine(format!("a station is running on {port}"))
+        }
+        Err(problem) => Finding::Failure(problem),
+    }
+}
+
+async fn is_station(port: u16) -> bool {
+    let status = async {
+        let http = crate::model::http_client()
+            .no_proxy()
+            .tls_certs_only([])
+            .timeout(Duration::from_secs(3))
+            .build()?;
+        http.get(format!("http://127.0.0.1:{port}/api/auth/status"))
+            .send()
+            .await?
+            .json()
+            .await
+    };
+    status.await.is_ok_and(|_: protocol::AuthStatus| true)
+}
+
+async fn model(settings: &Settings, report: &mut Report) -> Outcome {
+    let model = match Model::new(&settings.model) {
+        Ok(model) => model,
+        Err(error) => return report.add("model", Finding::Failure(error.to_string())),
+    };
+    let greeting = Message::user("Reply with one word.");
+    if let Err(error) = model
+        .complete(
+            &Request {
+                messages: vec![&greeting],
+                ..Request::default()
+            },
+            16,
+        )
+        .await
+    {
+        let mut problem = error.to_string();
+        if matches!(error, ModelError::UnknownModel(_))
+            && let names @ [_, ..] = model.available().await.as_slice()
+        {
+            problem += &format!(" It has: {}.", names.join(", "));
+        }
+        return report.add("model", Finding::Failure(problem));
+    }
+    report.add("model", Finding::Fine(format!("{} answers", model.name())))?;
+    report.add("tools", tools(&model).await)?;
+    let configured = settings.model.context_tokens.map(|size| size.get().into());
+    report.add(
+        "context",
+        context(model.context_tokens().await.or(configured)),
+    )
+}
+
+async fn tools(model: &Model) -> Finding {
+    let tool = ToolSpec {
+        name: "get_time".into(),
+        description: "Gives the current time.".into(),
+        parameters: json!({"type": "object", "properties": {}}),
+    };
+    let question = Message::user("What time is it? Use the tool.");
+    let request = Request {
+        messages: vec![&question],
+        tools: vec![&tool],
+        without: &[Feature::Usage],
+        ..Request::default()
+    };
+    let called = async {
+        let mut reply = model.stream(&request).await?;
+        while reply.calls.is_empty() && reply.next().await?.is_some() {}
+        Ok::<_, ModelError>(!reply.calls.is_empty())
+    };
+    let remedy = "so it can chat but not act. Choose a model that calls tools.";
+    match called.await {
+        Ok(true) => Finding::Fine("it calls tools".into()),
+        Ok(false) => Finding::Warning(format!(
+            "It accepts tools but did not call one when asked to, {remedy}"
+        )),
+        Err(error) if error.refuses(Feature::Tools) => {
+            Finding::Warning(format!("It does not support tools, {remedy}"))
+        }
+        Err(error) => Finding::Failure(error.to_string()),
+    }
+}
+
+fn context(tokens: Option<u64>) -> Finding {
+    match tokens {
+        Some(tokens) if tokens >= COMFORTABLE_CONTEXT => Finding::Fine(format!("{tokens} tokens")),
+        Some(tokens) => Finding::Warning(format!(
+            "{tokens} tokens is too few for most pages. Raise it to {COMFORTABLE_CONTEXT}: start Ollama with \
+             OLLAMA_CONTEXT_LENGTH={COMFORTABLE_CONTEXT}, or llama.cpp with -c, or set it when loading the model in LM Studio."
+        )),
+        None => Finding::Fine(format!(
+            "the server does not say; pages need about {COMFORTABLE_CONTEXT} tokens"
+        )),
+    }
+}

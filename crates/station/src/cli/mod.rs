@@ -1,0 +1,197 @@
+//! The command line. Results go to standard output; errors and the log go to standard error.
+
+mod ask;
+mod backup;
+mod config;
+mod doctor;
+mod serve;
+mod user;
+
+use std::io::{self, Write};
+use std::path::{self, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+use crate::config::{Settings, default_data_folder};
+use crate::model::ModelUrl;
+use crate::{Station, text_file};
+
+/// A command's result. Its error is printed as it stands, so it must say what to do next.
+pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+const GETTING_STARTED: &str = "\
+Getting started:
+  bridge-station user add you@example.com --password-stdin
+  bridge-station serve --model-url http://127.0.0.1:11434/v1 --model qwen3:8b
+  Then add the printed address on the extension's options page.
+
+The model's key is read from BRIDGE_MODEL_KEY or config.toml, never from a flag.";
+
+/// The local station for Greenhouse Bridge: it keeps your conversations and notes on this
+/// machine, and runs the agent against any OpenAI-compatible model.
+#[derive(Parser)]
+#[command(name = "bridge-station", version, after_help = GETTING_STARTED)]
+struct Cli {
+    #[command(flatten)]
+    folders: Folders,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the station on 127.0.0.1
+    Serve(Overrides),
+    /// Add and list accounts, and reset passwords
+    #[command(subcommand)]
+    User(user::Command),
+    /// Ask the agent one question and print its answer
+    Ask(ask::Options),
+    /// Check the settings, database, port and model, and say how to mend each
+    Doctor(Overrides),
+    /// Show the settings in force, or write a documented config.toml
+    Config(config::Options),
+    /// Copy the database to a file; safe while the station runs
+    Backup {
+        /// A new file [default: a timestamped one under "backups" in the data folder]
+        file: Option<PathBuf>,
+    },
+    /// Replace the database with a backup, keeping the old one beside it
+    Restore {
+        /// A file that `backup` wrote
+        file: PathBuf,
+    },
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Folders")]
+pub struct Folders {
+    /// Where the database and config.toml are kept [env: BRIDGE_DATA] [default: this platform's data folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// The project folder [default: the current one]
+    #[arg(long, global = true, value_name = "DIR")]
+    project: Option<PathBuf>,
+}
+
+/// Flags that win over the environment and `config.toml`.
+#[derive(Args, Default)]
+pub struct Overrides {
+    /// The port; 0 picks a free one [env: BRIDGE_PORT] [default: 3900]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    #[command(flatten)]
+    model: ModelFlags,
+}
+
+#[derive(Args, Default)]
+pub struct ModelFlags {
+    /// An OpenAI-compatible base address, such as http://127.0.0.1:11434/v1 [env: BRIDGE_MODEL_URL]
+    // Parsed later, because clap would echo an address that holds a password.
+    #[arg(long, value_name = "URL")]
+    model_url: Option<String>,
+    /// The model's name on that server [env: BRIDGE_MODEL]
+    #[arg(long, value_name = "NAME")]
+    model: Option<String>,
+}
+
+impl Folders {
+    pub fn data(&self) -> Outcome<PathBuf> {
+        let from_env = std::env::var_os("BRIDGE_DATA")
+            .filter(|path| !path.is_empty())
+            .map(PathBuf::from);
+        Ok(path::absolute(
+            self.data
+                .clone()
+                .or(from_env)
+                .map_or_else(default_data_folder, Ok)?,
+        )?)
+    }
+
+    pub fn project(&self) -> Outcome<PathBuf> {
+        let folder = path::absolute(self.project.as_deref().unwrap_or(".".as_ref()))?;
+        if !folder.is_dir() {
+            return Err(format!("the project folder {} does not exist", folder.display()).into());
+        }
+        Ok(folder)
+    }
+
+    pub fn settings(&self, overrides: Overrides) -> Outcome<Settings> {
+        let mut settings = Settings::load(&self.data()?)?;
+        let url = overrides
+            .model
+            .model_url
+            .map(|url| url.parse::<ModelUrl>())
+            .transpose()?;
+        settings.port = overrides.port.or(settings.port);
+        settings.model.url = url.or(settings.model.url);
+        settings.model.name = overrides.model.model.or(settings.model.name);
+        Ok(settings)
+    }
+
+    pub fn open(&self, overrides: Overrides) -> Outcome<Arc<Station>> {
+        Ok(Station::open(
+            self.data()?,
+            self.project()?,
+            self.settings(overrides)?,
+        )?)
+    }
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    tracing_subscriber::fmt()
+        .with_writer(io::stderr)
+        .with_target(false)
+        .log_internal_errors(false)
+        .init();
+    let runtime = tokio::runtime::Runtime::new();
+    match runtime
+        .map_err(Into::into)
+        .and_then(|runtime| runtime.block_on(run(cli)))
+    {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            let reader_left = error
+                .downcast_ref()
+                .is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe);
+            if !reader_left {
+                let _ = writeln!(io::stderr(), "error: {error}");
+            }
+            ExitCode::FAILURE
+        }
+    }
+}
+
+async fn run(Cli { folders, command }: Cli) -> Outcome {
+    match command {
+        Command::Serve(overrides) => serve::run(&folders, overrides).await,
+        Command::User(command) => user::run(&folders, command),
+        Command::Ask(options) => ask::run(&folders, options).await,
+        Command::Doctor(overrides) => doctor::run(&folders, overrides).await,
+        Command::Config(options) => config::run(&folders, options),
+        Command::Backup { file } => backup::back_up(&folders, file),
+        Command::Restore { file } => backup::restore(&folders, &file),
+        Command::Completions { shell } => {
+            // Buffered, because the generator panics if its reader leaves.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "bridge-station", &mut script);
+            Ok(io::stdout().write_all(&script)?)
+        }
+    }
+}
+
+/// Prints a line of results. Unlike `println!`, it does not panic on a closed pipe.
+pub fn say(line: impl std::fmt::Display) -> Outcome {
+    Ok(writeln!(io::stdout(), "{line}")?)
+}
+
+/// Standard input as text, in whatever encoding the shell sent it.
+fn read_stdin(limit: usize) -> Outcome<String> {
+    Ok(text_file::read(io::stdin(), limit)
+        .map_err(|error| format!("cannot read standard input: {error}"))?)
+}

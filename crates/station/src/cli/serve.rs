@@ -1,0 +1,59 @@
+//! `serve`.
+
+use std::io;
+use std::net::Ipv4Addr;
+
+use tokio::net::TcpListener;
+
+use super::{Folders, Outcome, Overrides, say};
+use crate::http;
+
+pub async fn run(folders: &Folders, overrides: Overrides) -> Outcome {
+    let station = folders.open(overrides)?;
+    let listener = bind(station.settings.port()).await?;
+    let stop = stop_signal()?;
+    if let Err(error) = station.model(None) {
+        tracing::warn!("{error}");
+    }
+    if station.store.owner()?.is_none() {
+        tracing::warn!(
+            "There is no account yet. Make one with `bridge-station user add EMAIL --password-stdin`."
+        );
+    }
+    say(format_args!(
+        "listening on http://{}",
+        listener.local_addr()?
+    ))?;
+    Ok(http::serve(station, listener, stop).await?)
+}
+
+pub async fn bind(port: u16) -> Result<TcpListener, String> {
+    TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(|error| match error.kind() {
+        io::ErrorKind::AddrInUse => format!("port {port} is already in use; stop the program that has it, or choose another with --port"),
+        _ => format!("cannot listen on port {port} ({error}); choose another with --port"),
+    })
+}
+
+/// Listens from the moment it is called, so that no signal is missed once the address is printed.
+#[cfg(unix)]
+pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) = (
+        signal(SignalKind::interrupt())?,
+        signal(SignalKind::terminate())?,
+    );
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move {
+        interrupt.recv().await;
+    })
+}

@@ -1,0 +1,196 @@
+//! Settings: flags and the environment over `config.toml` over the defaults.
+
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{env, fs, io};
+
+use serde::Deserialize;
+
+use crate::model::ModelUrl;
+use crate::secret::Secret;
+use crate::text_file;
+
+pub const DEFAULT_PORT: u16 = 3900;
+pub const FILE_NAME: &str = "config.toml";
+/// The documented file that `config --init` writes.
+pub const EXAMPLE: &str = include_str!("../config.example.toml");
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub port: Option<u16>,
+    pub access_token_seconds: Option<NonZeroU32>,
+    pub model: ModelSettings,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ModelSettings {
+    pub url: Option<ModelUrl>,
+    pub name: Option<String>,
+    pub key: Option<Secret>,
+    pub choices: Vec<String>,
+    pub context_tokens: Option<NonZeroU32>,
+    pub timeout_seconds: Option<NonZeroU32>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ConfigError {
+    #[error("cannot read {}: {cause}", path.display())]
+    Unreadable { path: PathBuf, cause: io::Error },
+    #[error("{}, line {line}: {cause}", path.display())]
+    Invalid {
+        path: PathBuf,
+        line: usize,
+        cause: String,
+    },
+    #[error("the environment variable {name} is not valid: {cause}")]
+    Environment { name: &'static str, cause: String },
+    #[error("this account has no home folder; name a data folder with --data")]
+    NoHome,
+}
+
+impl Settings {
+    /// Reads the file in the `data` folder, if there is one, then applies the environment.
+    pub fn load(data: &Path) -> Result<Self, ConfigError> {
+        let path = data.join(FILE_NAME);
+        let text = match fs::File::open(&path)
+            .and_then(|file| text_file::read(file, crate::limits::MIB))
+        {
+            Ok(text) => text,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
+            Err(cause) => return Err(ConfigError::Unreadable { path, cause }),
+        };
+        let mut settings = Self::parse(&text, path)?;
+        let model = &mut settings.model;
+        from_env(&mut settings.port, "BRIDGE_PORT")?;
+        from_env(
+            &mut settings.access_token_seconds,
+            "BRIDGE_ACCESS_TOKEN_SECONDS",
+        )?;
+        from_env(&mut model.url, "BRIDGE_MODEL_URL")?;
+        from_env(&mut model.name, "BRIDGE_MODEL")?;
+        let mut key = model.key.as_ref().and_then(|key| filled(key.expose()));
+        from_env(&mut key, "BRIDGE_MODEL_KEY")?;
+        model.key = key.map(Secret::new);
+        model.name = model.name.as_deref().and_then(filled);
+        Ok(settings)
+    }
+
+    fn parse(text: &str, path: PathBuf) -> Result<Self, ConfigError> {
+        // The parser's own rendering quotes the line, which may hold the key.
+        toml::from_str(text).map_err(|error| {
+            let offset = error.span().map_or(0, |span| span.start);
+            let line = 1 + text
+                .bytes()
+                .take(offset)
+                .filter(|byte| *byte == b'\n')
+                .count();
+            ConfigError::Invalid {
+                path,
+                line,
+                cause: error.message().to_owned(),
+            }
+        })
+    }
+
+    pub fn port(&self) -> u16 {
+        self.port.unwrap_or(DEFAULT_PORT)
+    }
+
+    pub fn access_token_life(&self) -> Duration {
+        seconds_or(self.access_token_seconds, 4 * 60 * 60)
+    }
+}
+
+impl ModelSettings {
+    pub fn timeout(&self) -> Duration {
+        seconds_or(self.timeout_seconds, 300)
+    }
+
+    /// The models that a turn may pick, the default first; empty when there is no choice.
+    pub fn offered(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for name in self.name.iter().chain(&self.choices) {
+            if !names.contains(&name.as_str()) {
+                names.push(name.as_str());
+            }
+        }
+        if names.len() > 1 { names } else { Vec::new() }
+    }
+}
+
+/// Where this platform keeps an application's data.
+pub fn default_data_folder() -> Result<PathBuf, ConfigError> {
+    let (variable, under_home) = match env::consts::OS {
+        "macos" => (None, "Library/Application Support"),
+        "windows" => (Some("LOCALAPPDATA"), "AppData/Local"),
+        _ => (Some("XDG_DATA_HOME"), ".local/share"),
+    };
+    let named = variable
+        .and_then(env::var_os)
+        .map(PathBuf::from)
+        .filter(|path| path.is_absolute());
+    let base = named.or_else(|| Some(env::home_dir()?.join(under_home)));
+    Ok(base.ok_or(ConfigError::NoHome)?.join("bridge-station"))
+}
+
+fn seconds_or(setting: Option<NonZeroU32>, default: u32) -> Duration {
+    Duration::from_secs(setting.map_or(default, NonZeroU32::get).into())
+}
+
+fn filled(text: &str) -> Option<String> {
+    Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+/// An empty variable counts as unset, as service files and CI often leave them.
+fn from_env<T>(setting: &mut Option<T>, name: &'static str) -> Result<(), ConfigError>
+where
+    T: std::str::FromStr<Err: std::fmt::Display>,
+{
+    if let Some(text) = env::var_os(name).and_then(|text| filled(&text.to_string_lossy())) {
+        let invalid = |error: T::Err| ConfigError::Environment {
+            name,
+            cause: error.to_string(),
+        };
+        *setting = Some(text.parse().map_err(invalid)?);
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_setting_in_the_example_file_is_real() {
+        let enable = |line: &'static str| {
+            line.strip_prefix("# ")
+                .filter(|line| line.contains(" = "))
+                .unwrap_or(line)
+        };
+        let text = EXAMPLE.lines().map(enable).collect::<Vec<_>>().join("\n");
+        let enabled = Settings::parse(&text, PathBuf::new()).unwrap();
+        let defaults = Settings::default();
+        assert_eq!(enabled.model.offered(), ["qwen3:8b", "qwen3:14b"]);
+        assert_eq!(enabled.port, Some(defaults.port()));
+        assert_eq!(enabled.access_token_life(), defaults.access_token_life());
+        assert_eq!(enabled.model.timeout(), defaults.model.timeout());
+    }
+
+    #[test]
+    fn a_mistake_is_located_without_quoting_the_key() {
+        for text in [
+            "[model]\nkey = sk-secret",
+            "[model]\nkey = \"sk-secret",
+            "[model]\napi_key = \"sk-secret\"",
+        ] {
+            let message = Settings::parse(text, FILE_NAME.into())
+                .unwrap_err()
+                .to_string();
+            assert!(message.starts_with("config.toml, line 2: "), "{message}");
+            assert!(!message.contains("sk-secret"), "{message}");
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! A turn as a stream of JSON lines, and the two requests that reach into a running one.
+
+use std::time::Duration;
+
+use axum::extract::State;
+use axum::http::header;
+use axum::response::{AppendHeaders, IntoResponse, Response};
+use futures::Stream;
+use protocol::{ActionResult, CancelRequest, ChatMessage, ChatRequest, Event, Role};
+
+use super::{ApiError, Body, Reply, Shared, ok, sessions};
+use crate::agent::{self, Conversation, Events, TurnRequest};
+use crate::profile::{self, Profile};
+use crate::store::{Question, User};
+
+const PING_EVERY: Duration = Duration::from_secs(10);
+const EVENTS_PER_WRITE: usize = 256;
+
+pub async fn start(
+    State(station): Shared,
+    user: User,
+    Body(mut chat): Body<ChatRequest>,
+) -> Reply<Response> {
+    let profile = chat
+        .profile_id
+        .as_ref()
+        .map_or(Ok(profile::DEFAULT), Profile::find)?;
+    let conversation = match &chat.session_id {
+        Some(id) => Conversation::Stored {
+            session: Box::new(
+                station
+                    .store
+                    .session(&user, id)?
+                    .ok_or(ApiError::NotFound("Session"))?,
+            ),
+            question: chat.messages.pop().map(question).transpose()?,
+        },
+        None if chat.messages.is_empty() => {
+            return Err(ApiError::bad_request(
+                "Either session_id or messages is required",
+            ));
+        }
+        None if chat
+            .messages
+            .iter()
+            .any(|message| message.role == Role::Other) =>
+        {
+            return Err(ApiError::bad_request(
+                "A message's role must be user or assistant",
+            ));
+        }
+        None => Conversation::Stateless {
+            profile,
+            messages: chat.messages,
+        },
+    };
+    let mut tools = station.toolbox(&user, conversation.profile());
+    if chat.omit_write_tools {
+        tools.remove_writers();
+    }
+    let request = TurnRequest {
+        client_actions: chat.client_actions,
+        context_hint: chat.context_hint,
+        model_choice: chat.model_override,
+        ..TurnRequest::new(user, conversation, tools)
+    };
+    let body =
+        axum::body::Body::from_stream(lines(agent::start(&station, request).await?, PING_EVERY));
+    let session = AppendHeaders(chat.session_id.map(|id| ("x-session-id", id.0)));
+    Ok((
+        [(header::CONTENT_TYPE, "application/x-ndjson")],
+        session,
+        body,
+    )
+        .into_response())
+}
+
+/// Answers once the partial answer is stored. With no turn running it does nothing.
+pub async fn cancel(
+    State(station): Shared,
+    user: User,
+    Body(request): Body<CancelRequest>,
+) -> Reply {
+    let session = station
+        .store
+        .session(&user, &request.session_id)?
+        .ok_or(ApiError::NotFound("Session"))?;
+    sessions::claim(&station, &session).await?;
+    Ok(ok())
+}
+
+/// A result that nothing waits for is accepted too: it may have crossed with a cancel.
+pub async fn action_result(
+    State(station): Shared,
+    user: User,
+    Body(result): Body<ActionResult>,
+) -> Reply {
+    station.turns.deliver(&user, result);
+    Ok(ok())
+}
+
+fn question(message: ChatMessage) -> Reply<Question> {
+    if message.role != Role::User {
+        return Err(ApiError::bad_request("The last message must be the user's"));
+    }
+    Ok(Question {
+        text: message.content,
+        images: message.images,
+    })
+}
+
+fn lines(events: Events, ping_every: Duration) -> impl Stream<Item = serde_json::Result<Vec<u8>>> {
+    futures::stream::unfold(events, move |mut events| async move {
+        let mut batch = Vec::new();
+        match tokio::time::timeout(ping_every, events.recv_many(&mut batch, EVENTS_PER_WRITE)).await
+        {
+            Ok(0) => return None,
+            Ok(_) => {}
+            Err(_) => batch.push(Event::Ping),
+        }
+        let encoded = batch.iter().try_fold(Vec::new(), |mut bytes, event| {
+            serde_json::to_writer(&mut bytes, event)?;
+            bytes.push(b'\n');
+            Ok(bytes)
+        });
+        Some((encoded, events))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use futures::StreamExt;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_quiet_stream_carries_pings_until_the_turn_ends() {
+        let (turn, events) = tokio::sync::mpsc::unbounded_channel();
+        let mut stream = Box::pin(lines(events, Duration::from_millis(1)).map(Result::unwrap));
+        assert_eq!(stream.next().await.unwrap(), b"{\"type\":\"ping\"}\n");
+        turn.send(Event::StepStart).unwrap();
+        drop(turn);
+        assert_eq!(
+            stream.collect::<Vec<_>>().await,
+            [b"{\"type\":\"step-start\"}\n"]
+        );
+    }
+}

@@ -1,0 +1,23 @@
+//! The local station: accounts, conversations and an agent loop behind the station protocol.
+//!
+//! Invariants: it answers only on loopback and never to a web page; every stored row belongs to
+//! one account and is reached only through it; what it has acknowledged is on disk; and the
+//! model's key appears in no log or reply.
+
+pub mod accounts;
+pub mod agent;
+pub mod cli;
+pub mod config;
+pub mod http;
+mod json;
+pub mod limits;
+pub mod model;
+pub mod private;
+pub mod profile;
+pub mod secret;
+mod station;
+pub mod store;
+pub mod text_file;
+pub mod tools;
+
+pub use station::Station;

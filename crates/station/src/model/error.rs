@@ -1,0 +1,257 @@
+//! What can go wrong with a model, in words that name the cause and the next step.
+
+use std::time::Duration;
+
+use protocol::ErrorCode;
+use serde_json::Value;
+
+use super::ModelUrl;
+use crate::json;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ModelError {
+    #[error(
+        "No model is set. Start the station with --model-url and --model, or set them in config.toml."
+    )]
+    NotConfigured,
+    #[error(
+        "The model's key has characters that cannot be sent. Check BRIDGE_MODEL_KEY or config.toml."
+    )]
+    UnsendableKey,
+    #[error(
+        "Cannot reach the model at {url} ({cause}). Start the model server, or correct --model-url."
+    )]
+    Unreachable { url: ModelUrl, cause: String },
+    #[error(
+        "{url} is not a model API. Set --model-url to an OpenAI-compatible base address, which usually ends in /v1."
+    )]
+    NotAnApi { url: ModelUrl },
+    #[error(
+        "The model server refused the key ({0}). Check BRIDGE_MODEL_KEY or the key in config.toml."
+    )]
+    Unauthorized(String),
+    #[error("The model server does not have that model ({0}). Download it, or correct --model.")]
+    UnknownModel(String),
+    #[error(
+        "The model server is busy or its rate limit is reached ({0}). Wait a little and try again."
+    )]
+    Busy(String),
+    #[error("The account at the model server has no quota left ({0}). Check its plan and billing.")]
+    OutOfQuota(String),
+    #[error(
+        "This is too long for the model's context ({0}). Shorten the message, or give the model a larger context."
+    )]
+    ContextOverflow(String),
+    #[error("The model server reported an error: {0}. Try again, or see that server's log.")]
+    Failed(String),
+    #[error("The connection to the model broke before the answer was complete. Try again.")]
+    Cut,
+    #[error("The model sent nothing for {} seconds. Try again, or raise timeout_seconds in config.toml.", .0.as_secs())]
+    Silent(Duration),
+    #[error("{} Ask for less at a time.", crate::limits::too_large(.0, *.1))]
+    TooLarge(&'static str, usize),
+    #[error(
+        "The model asked for more than {} actions at once. Ask for less at a time.",
+        crate::limits::CALLS_PER_STEP
+    )]
+    TooManyCalls,
+}
+
+/// A part of a request that a server can refuse and that we can do without.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Feature {
+    Tools,
+    Images,
+    /// `stream_options`, which asks for token counts.
+    Usage,
+    /// A system message, and two user messages in a row.
+    FreeRoles,
+}
+
+const OVERFLOW: &[&str] = &[
+    "context_length_exceeded",
+    "context length",
+    "context window",
+    "context size",
+    "context overflow",
+    "maximum context",
+    "prompt is too long",
+    "prompt too long",
+    "input is too long",
+    "too many tokens",
+    "maximum number of tokens",
+    "maximum model length",
+];
+const UNSUPPORTED: &[&str] = &[
+    "not support",
+    "n't support",
+    "unsupported",
+    "only supported",
+    "not enabled",
+    "not allowed",
+    "not permitted",
+    "requires --",
+    "no endpoints found",
+    "missing data",
+    "not a multimodal",
+    "unknown",
+    "unrecognized",
+];
+
+impl ModelError {
+    /// Names the error behind a server's complaint. Servers agree on neither status nor wording.
+    pub(super) fn classify(status: Option<u16>, complaint: Complaint) -> Self {
+        let Complaint { message, code } = complaint;
+        let text = format!("{message} {code}").to_lowercase();
+        match status {
+            Some(401 | 403) => Self::Unauthorized(message),
+            _ if status == Some(402) || text.contains("insufficient_quota") => {
+                Self::OutOfQuota(message)
+            }
+            Some(429 | 502 | 503 | 529) => Self::Busy(message),
+            _ if status == Some(413) || mentions(&text, OVERFLOW) => Self::ContextOverflow(message),
+            _ if text.contains("model")
+                && mentions(&text, &["not found", "not_found", "does not exist"]) =>
+            {
+                Self::UnknownModel(message)
+            }
+            _ => Self::Failed(message),
+        }
+    }
+
+    pub fn code(&self) -> ErrorCode {
+        match self {
+            Self::NotConfigured => ErrorCode::NoModel,
+            Self::Unreachable { .. } | Self::Cut | Self::Silent(_) => ErrorCode::ModelDown,
+            Self::NotAnApi { .. } => ErrorCode::NotAModel,
+            Self::UnsendableKey | Self::Unauthorized(_) => ErrorCode::ModelKey,
+            Self::Busy(_) => ErrorCode::ModelBusy,
+            Self::UnknownModel(_)
+            | Self::OutOfQuota(_)
+            | Self::ContextOverflow(_)
+            | Self::Failed(_)
+            | Self::TooLarge(..)
+            | Self::TooManyCalls => ErrorCode::ModelFailed,
+        }
+    }
+
+    /// Whether the server's complaint is that it cannot take `feature`.
+    pub fn refuses(&self, feature: Feature) -> bool {
+        let Self::Failed(message) = self else {
+            return false;
+        };
+        let text = message.to_lowercase();
+        let lacks = |subjects| mentions(&text, subjects) && mentions(&text, UNSUPPORTED);
+        match feature {
+            Feature::Tools => lacks(&["tool", "function call", "functions"]),
+            Feature::Images => {
+                lacks(&["image", "vision", "multimodal"])
+                    || text.contains("content must be a string")
+            }
+            Feature::Usage => text.contains("stream_options"),
+            Feature::FreeRoles => {
+                mentions(&text, &["must alternate", "successive user"]) || lacks(&["system role"])
+            }
+        }
+    }
+}
+
+fn mentions(text: &str, phrases: &[&str]) -> bool {
+    phrases.iter().any(|phrase| text.contains(phrase))
+}
+
+/// What a server said was wrong.
+#[derive(Debug)]
+pub struct Complaint {
+    pub message: String,
+    code: String,
+}
+
+impl Complaint {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self {
+            message: message.into(),
+            code: String::new(),
+        }
+    }
+
+    /// Reads a body that is known to be an error, whatever its shape.
+    pub fn from_body(body: &[u8]) -> Self {
+        json::parse(body).map_or_else(
+            |_| Self::new(String::from_utf8_lossy(body).trim()),
+            |value| Self::read(&value),
+        )
+    }
+
+    /// The error in a chunk, if the chunk is one.
+    pub fn within(chunk: &Value) -> Option<Self> {
+        let is_error =
+            !chunk["error"].is_null() || chunk["object"] == "error" || chunk["type"] == "error";
+        is_error.then(|| Self::read(chunk))
+    }
+
+    fn read(value: &Value) -> Self {
+        let inner = [&value[0], &value["error"]]
+            .into_iter()
+            .find(|inner| !inner.is_null());
+        if let Some(inner) = inner {
+            return Self::read(inner);
+        }
+        let message = [value, &value["message"], &value["detail"]]
+            .into_iter()
+            .find_map(Value::as_str);
+        Self {
+            message: message.map_or_else(|| value.to_string(), str::to_owned),
+            code: format!("{} {}", value["code"], value["type"]),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn error(message: &str) -> ModelError {
+        ModelError::classify(Some(400), Complaint::new(message))
+    }
+
+    #[test]
+    fn each_servers_way_of_refusing_a_feature_is_recognised() {
+        for (message, feature) in [
+            (
+                "registry.ollama.ai/library/smol:latest does not support tools",
+                Feature::Tools,
+            ),
+            ("tools param requires --jinja flag", Feature::Tools),
+            (
+                "\"auto\" tool choice requires --enable-auto-tool-choice",
+                Feature::Tools,
+            ),
+            (
+                "this model is missing data required for image input",
+                Feature::Images,
+            ),
+            (
+                "Invalid content type. image_url is only supported by certain models.",
+                Feature::Images,
+            ),
+            (
+                "Unrecognized request argument supplied: stream_options",
+                Feature::Usage,
+            ),
+            (
+                "Conversation roles must alternate user/assistant",
+                Feature::FreeRoles,
+            ),
+        ] {
+            assert!(error(message).refuses(feature), "{message}");
+        }
+    }
+
+    #[test]
+    fn a_complaint_about_one_tool_is_not_a_refusal_of_tools() {
+        assert!(
+            !error("Invalid schema for tools[0]: array items are missing").refuses(Feature::Tools)
+        );
+    }
+}

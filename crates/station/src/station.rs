@@ -1,0 +1,69 @@
+//! The state that routes, commands and turns share.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::accounts::Accounts;
+use crate::agent::RunningTurns;
+use crate::config::Settings;
+use crate::model::{Model, ModelError};
+use crate::profile::Profile;
+use crate::store::{Store, StoreError, User};
+use crate::tools::{AskUser, KnowledgeMutation, KnowledgeQuery, Toolbox};
+
+pub struct Station {
+    pub data: PathBuf,
+    /// The folder whose plugins apply.
+    pub project: PathBuf,
+    pub settings: Settings,
+    pub store: Store,
+    pub accounts: Accounts,
+    pub turns: RunningTurns,
+    model: Option<Model>,
+}
+
+impl Station {
+    /// Opens the database in `data`, creating it on first use. The model is not contacted.
+    pub fn open(
+        data: PathBuf,
+        project: PathBuf,
+        settings: Settings,
+    ) -> Result<Arc<Self>, StoreError> {
+        let store = Store::open(&data)?;
+        Ok(Arc::new(Self {
+            accounts: Accounts::new(store.clone(), settings.access_token_life()),
+            turns: RunningTurns::default(),
+            model: Model::new(&settings.model).ok(),
+            data,
+            project,
+            settings,
+            store,
+        }))
+    }
+
+    /// The model for a turn, or why there is none. A `choice` that is not offered is ignored.
+    pub fn model(&self, choice: Option<&str>) -> Result<Model, ModelError> {
+        let settings = &self.settings.model;
+        let model = self
+            .model
+            .clone()
+            .map_or_else(|| Model::new(settings), Ok)?;
+        Ok(
+            match choice.filter(|name| settings.offered().contains(name)) {
+                Some(name) => model.named(name),
+                None => model,
+            },
+        )
+    }
+
+    /// The station's own tools, acting for `user`.
+    pub fn toolbox(&self, user: &User, profile: &Profile) -> Toolbox {
+        let mut tools = Toolbox::default();
+        tools.add(KnowledgeQuery::new(&self.store, user));
+        tools.add(AskUser);
+        if profile.saves_knowledge {
+            tools.add(KnowledgeMutation::new(&self.store, user));
+        }
+        tools
+    }
+}

@@ -1,0 +1,80 @@
+//! What a model can call during a turn.
+
+mod ask_user;
+mod knowledge_mutation;
+mod knowledge_query;
+
+use std::sync::Arc;
+
+use futures::future::BoxFuture;
+use protocol::CallId;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub use ask_user::AskUser;
+pub use knowledge_mutation::KnowledgeMutation;
+pub use knowledge_query::KnowledgeQuery;
+
+pub use crate::model::ToolSpec;
+use crate::store::StoreError;
+
+pub trait Tool: Send + Sync {
+    fn spec(&self) -> ToolSpec;
+
+    /// Whether the station itself changes anything by running it. Such a tool is withheld from
+    /// a turn that sets `omit_write_tools`.
+    fn writes(&self) -> bool;
+
+    /// `input` is a JSON object that has not been checked against the schema. The future is
+    /// dropped if the turn is cancelled.
+    fn call(&self, id: CallId, input: Value) -> BoxFuture<'_, Result<Value, ToolError>>;
+}
+
+/// The model is shown each of these as `{"error": text}`, and the turn goes on.
+#[derive(Debug, thiserror::Error)]
+pub enum ToolError {
+    #[error("Invalid input: {0}")]
+    Invalid(String),
+    #[error("{0}")]
+    Failed(String),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+fn parse_input<T: DeserializeOwned>(input: Value) -> Result<T, ToolError> {
+    serde_json::from_value(input).map_err(|error| ToolError::Invalid(error.to_string()))
+}
+
+/// The tools of one turn, each under its own name.
+#[derive(Clone, Default)]
+pub struct Toolbox {
+    tools: Vec<(ToolSpec, Arc<dyn Tool>)>,
+}
+
+impl Toolbox {
+    /// Replaces any tool of the same name.
+    pub fn add(&mut self, tool: impl Tool + 'static) {
+        let spec = tool.spec();
+        self.remove(&spec.name);
+        self.tools.push((spec, Arc::new(tool)));
+    }
+
+    pub fn remove(&mut self, name: &str) {
+        self.tools.retain(|(spec, _)| spec.name != name);
+    }
+
+    pub fn remove_writers(&mut self) {
+        self.tools.retain(|(_, tool)| !tool.writes());
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Arc<dyn Tool>> {
+        self.tools
+            .iter()
+            .find(|(spec, _)| spec.name == name)
+            .map(|(_, tool)| tool)
+    }
+
+    pub fn specs(&self) -> impl Iterator<Item = &ToolSpec> {
+        self.tools.iter().map(|(spec, _)| spec)
+    }
+}
