@@ -85,7 +85,7 @@ test("a password goes over plain HTTP beyond loopback only once the user accepts
   await alert(page, "Your password was not sent").waitFor();
   assert.deepEqual(first.requests, []);
 
-  await page.getByLabel("Send my password unencrypted").check();
+  await page.getByLabel("Continue without encryption").check();
   await button(page, "Sign in").click();
   await button(card(page, plain), "Sign out").waitFor();
 });

@@ -1,7 +1,9 @@
 //! The pieces that sections are made of.
 
+use std::sync::atomic::{AtomicU32, Ordering};
+
 use chrome::ChromeError;
-use leptos::{ev, html, prelude::*};
+use leptos::{attr, ev, html, prelude::*};
 use ui::{Glyph, Icon};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlInputElement};
@@ -39,6 +41,23 @@ pub fn Section(
     }
 }
 
+/// A checkbox or a radio button, named by `label` and described by `hint`.
+pub fn choice<Input: IntoView>(
+    label: Words,
+    hint: Words,
+    input: Input,
+) -> impl IntoView + use<Input> {
+    static NEXT: AtomicU32 = AtomicU32::new(0);
+    let hint_id = format!("hint-{}", NEXT.fetch_add(1, Ordering::Relaxed));
+    let input = input.add_any_attr(attr::aria_describedby(hint_id.clone()));
+    view! {
+        <div class="options-choice">
+            <label>{input} {label}</label>
+            <p id=hint_id class="muted small">{hint}</p>
+        </div>
+    }
+}
+
 /// A setting that is on or off.
 #[component]
 pub fn Switch<Done: Future<Output = Result<(), ChromeError>> + 'static>(
@@ -60,12 +79,11 @@ pub fn Switch<Done: Future<Output = Result<(), ChromeError>> + 'static>(
             outcome
         });
     };
-    view! {
-        <label class="options-choice">
-            <input type="checkbox" role="switch" prop:checked=on on:change=changed />
-            <span>{label} <span class="muted small">{hint}</span></span>
-        </label>
-    }
+    choice(
+        label,
+        hint,
+        view! { <input type="checkbox" role="switch" prop:checked=on on:change=changed /> },
+    )
 }
 
 /// A button for something that cannot be undone. It asks first, in its own place.

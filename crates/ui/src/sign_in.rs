@@ -17,7 +17,7 @@ mod words {
         incomplete = "Enter your email and your password.", "请输入邮箱和密码。";
         plain_http(host: &str) = "{host} uses plain HTTP, which is not encrypted. Anyone on the network between you could read your password and your conversations. Use its https:// address if it has one.",
             "{host} 使用未加密的 HTTP，网络上的其他人可能看到你的密码和对话。如果它有 https:// 地址，请改用该地址。";
-        accept_plain = "Send my password unencrypted", "仍以未加密方式发送密码";
+        accept_plain = "Continue without encryption", "不加密，仍然继续";
         not_accepted = "Your password was not sent. Use an https:// address, or tick the box to send it unencrypted.",
             "密码尚未发送。请改用 https:// 地址，或勾选上方选项以未加密方式发送。";
         own_tools = "A Greenhouse server runs some writing tools of its own, such as email and projects. They act on the server, and this extension cannot ask you first.",

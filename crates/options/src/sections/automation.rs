@@ -4,7 +4,7 @@ use actions::{Host, Mode};
 use client::settings::{Key, MODE, SENSITIVE_SITES, STRICT, TRUSTED_SITES};
 use leptos::{ev, prelude::*};
 
-use crate::controls::{RemovableList, Section, Switch, Words};
+use crate::controls::{RemovableList, Section, Switch, Words, choice};
 use crate::{feedback::Feedback, live};
 
 mod words {
@@ -38,21 +38,21 @@ mod words {
 pub fn Automation() -> impl IntoView {
     let feedback = Feedback::default();
     let mode = live::setting(MODE);
-    let choice = move |value: Mode, label: Words, hint: Words| {
+    let radio = move |value: Mode, label: Words, hint: Words| {
         let choose = move |_| feedback.attempt_locally(async move { MODE.set(&value).await });
-        view! {
-            <label class="options-choice">
-                <input type="radio" name="mode" prop:checked=move || mode.get() == value on:change=choose />
-                <span>{label} <span class="muted small">{hint}</span></span>
-            </label>
-        }
+        let chosen = move || mode.get() == value;
+        choice(
+            label,
+            hint,
+            view! { <input type="radio" name="mode" prop:checked=chosen on:change=choose /> },
+        )
     };
     view! {
         <Section id="approvals" title=words::title>
             <fieldset class="stack">
                 <legend class="visually-hidden">{words::mode}</legend>
-                {choice(Mode::Ask, words::ask, words::ask_hint)}
-                {choice(Mode::Auto, words::auto, words::auto_hint)}
+                {radio(Mode::Ask, words::ask, words::ask_hint)}
+                {radio(Mode::Auto, words::auto, words::auto_hint)}
             </fieldset>
             <Switch
                 label=words::strict

@@ -50,9 +50,12 @@ pub fn StationCard(
     let signed_in = Memo::new(move |_| station.read().auth.is_some());
     let wants_form = RwSignal::new(invited.is_some());
     let shows_form = Memo::new(move |_| !signed_in.get() && (active.get() || wants_form.get()));
-    let email = Memo::new(move |last: Option<&String>| match &station.read().auth {
-        Some(auth) => auth.user.email.clone(),
-        None => last.or(invited.as_ref()).cloned().unwrap_or_default(),
+    // Kept past a sign-out, so that signing back in needs only the password.
+    let email = StoredValue::new(invited.unwrap_or_default());
+    Effect::new(move || {
+        if let Some(auth) = &station.read().auth {
+            email.set_value(auth.user.email.clone());
+        }
     });
     let renaming = RwSignal::new(false);
     let (heading, rename_button) = (NodeRef::<html::H3>::new(), NodeRef::<html::Button>::new());
@@ -94,7 +97,7 @@ pub fn StationCard(
             <Health base_url signed_in feedback />
             <p>{move || station.read().auth.as_ref().map_or_else(|| words::signed_out().into(), |auth| account(&auth.user))}</p>
             <Show when=move || shows_form.get()>
-                <SignIn station=station.get_untracked() email=email.get_untracked() />
+                <SignIn station=station.get_untracked() email=email.get_value() />
             </Show>
             <div class="row">
                 <Show when=move || !active.get()>
