@@ -31,21 +31,14 @@ pub struct Entry {
     pub sections: Vec<Section>,
     /// The text beside it, where its name alone does not tell it apart.
     pub row: String,
-    pub frame: Option<Frame>,
+    /// For a frame, the origin of its source, which may be empty.
+    pub frame: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 pub struct Section {
     pub role: String,
     pub name: String,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-#[serde(default)]
-pub struct Frame {
-    /// The document inside, if the extension could enter it.
-    pub document: Option<String>,
-    pub origin: String,
 }
 
 impl Entry {
@@ -147,9 +140,9 @@ impl Outline {
         self.push(&format!("{} {}", word(role, 30), quoted(text)))
     }
 
-    /// The lines, and after them how many controls were left out above, in and below the view.
-    pub fn finish(mut self, [in_view, below, above]: [usize; 3]) -> String {
-        for (count, place) in [(in_view + below, "below"), (above, "above")] {
+    /// The lines, and after them how many controls were left out.
+    pub fn finish(mut self, below: usize, above: usize) -> String {
+        for (count, place) in [(below, "below"), (above, "above")] {
             if count > 0 {
                 _ = writeln!(self.text, "({count} more {place})");
             }

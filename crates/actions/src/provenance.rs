@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use crate::{
     Host, Signal,
     disguise::{blobs, readings},
+    outline::Entry,
 };
 
 /// Any shared stretch of this many bytes counts.
@@ -44,6 +45,9 @@ impl Provenance {
     }
 
     pub fn saw_text(&mut self, host: &Host, text: &str) {
+        if text.is_empty() {
+            return;
+        }
         self.read
             .entry(host.clone())
             .or_default()
@@ -57,6 +61,22 @@ impl Provenance {
         if let Some(longest) = self.read.values_mut().max_by_key(|text| text.len()) {
             longest.drain(..longest.ceil_char_boundary(excess));
         }
+    }
+
+    pub fn saw_entry(&mut self, host: &Host, entry: &Entry) {
+        let Entry {
+            name,
+            value,
+            href,
+            row,
+            sections,
+            ..
+        } = entry;
+        let headings = sections.iter().map(|section| &section.name);
+        for text in headings.chain([row, name]).chain(value).chain(href) {
+            self.saw_text(host, text);
+        }
+        href.iter().for_each(|href| self.saw_link(href));
     }
 
     pub fn saw_link(&mut self, url: &str) {

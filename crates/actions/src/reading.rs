@@ -43,8 +43,9 @@ pub enum Content {
     },
     /// Stands for the text of another document.
     Frame {
+        id: u32,
         name: String,
-        frame: crate::outline::Frame,
+        origin: String,
     },
 }
 

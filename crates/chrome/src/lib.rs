@@ -10,8 +10,10 @@ pub mod json;
 pub mod locks;
 pub mod permissions;
 pub mod runtime;
+pub mod scripting;
 pub mod side_panel;
 pub mod storage;
+pub mod tabs;
 pub mod timer;
 pub mod windows;
 

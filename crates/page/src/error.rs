@@ -1,0 +1,125 @@
+use actions::{ArgumentError, Index, TabId};
+use chrome::ChromeError;
+
+use crate::Fault;
+
+/// Why a page cannot be reached. `Display` is a sentence for the model.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum PageError {
+    #[error(
+        "The user has not given access to {origin}; ask them to allow it, or go on without that site."
+    )]
+    NoAccess { origin: String },
+    #[error("Chrome protects this page from extensions; open or switch to an http or https page.")]
+    Protected,
+    #[error("That tab is closed or never existed; call browser_list_tabs for the open ones.")]
+    Closed,
+    #[error(
+        "The page does not answer, most likely because a native dialog (alert, confirm or prompt) is open; ask the user to answer it, then try again."
+    )]
+    Blocked,
+    #[error("The page failed to load; check the address, or reload it with browser_navigate.")]
+    NotLoaded,
+    #[error(
+        "The page is over the limit of 500,000 elements; ask the user for a smaller view of it."
+    )]
+    TooLarge,
+    #[error("The page navigated in the meantime; call browser_get_elements to see the new one.")]
+    Replaced,
+    #[error("The browser reported {0:?}; look at the page again before retrying.")]
+    Failed(String),
+}
+
+/// Why an action failed. `Display` is one sentence for the model: the cause and what to try next.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum ActionError {
+    #[error(transparent)]
+    Arguments(#[from] ArgumentError),
+    #[error(transparent)]
+    Page(#[from] PageError),
+    #[error(transparent)]
+    Fault(#[from] Fault),
+    #[error(
+        "No tab is open for this turn; pass a tab_id from browser_list_tabs, or call browser_open_tab."
+    )]
+    NoTab,
+    #[error(
+        "No element has the index {0}; call browser_get_elements and use an index from its result."
+    )]
+    UnknownIndex(Index),
+    #[error(
+        "Index {index} belongs to tab {tab}; pass that tab_id, or call browser_get_elements for this tab."
+    )]
+    OtherTab { index: Index, tab: TabId },
+    #[error("That cursor is unknown or its page has changed; call again without a cursor.")]
+    UnknownCursor,
+    #[error("The user declined this action; do not retry it, and ask them how to go on.")]
+    Declined,
+    #[error("The tab has no page to go to in that direction; navigate to a URL instead.")]
+    NoHistory,
+    #[error("Dragging between frames needs real input; ask the user to do it.")]
+    DragAcrossFrames,
+    #[error("This frame cannot be entered by an extension; ask the user to do this step.")]
+    SealedFrame,
+    #[error("No field was filled. {0}")]
+    NothingFilled(Box<ActionError>),
+    #[error("The save failed: {0}")]
+    Save(String),
+}
+
+impl From<ChromeError> for PageError {
+    /// Chrome's errors have no codes, so they are told apart by their wording.
+    fn from(ChromeError(message): ChromeError) -> Self {
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| message.contains(phrase));
+        if says(&["No tab with id", "tab was closed"]) {
+            Self::Closed
+        } else if says(&["error page"]) {
+            Self::NotLoaded
+        } else if says(&[
+            "No document with id",
+            "No frame with id",
+            "was removed",
+            "is not ready",
+        ]) {
+            Self::Replaced
+        } else if says(&[
+            "cannot be scripted",
+            "Cannot access a chrome",
+            "ExtensionsSettings",
+        ]) {
+            Self::Protected
+        } else if says(&["Cannot access"]) {
+            Self::NoAccess {
+                origin: "this site".to_owned(),
+            }
+        } else {
+            Self::Failed(message)
+        }
+    }
+}
+
+impl From<ChromeError> for ActionError {
+    fn from(error: ChromeError) -> Self {
+        Self::Page(error.into())
+    }
+}
+
+impl From<ActionError> for PageError {
+    fn from(error: ActionError) -> Self {
+        match error {
+            ActionError::Page(error) => error,
+            other => Self::Failed(other.to_string()),
+        }
+    }
+}
+
+impl ActionError {
+    /// The document that was addressed is no longer in its tab.
+    pub(crate) fn is_departure(&self) -> bool {
+        use PageError::{Closed, NoAccess, NotLoaded, Protected, Replaced};
+        matches!(
+            self,
+            Self::Page(Closed | NoAccess { .. } | NotLoaded | Protected | Replaced)
+        )
+    }
+}

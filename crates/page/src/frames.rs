@@ -1,0 +1,168 @@
+//! Finds out which document each frame element shows.
+//!
+//! Chrome does not say without a further permission. So every document that the extension can
+//! enter posts a token to its ancestors, and each notes through which of its frames it came.
+
+use std::{collections::HashMap, rc::Rc, time::Duration};
+
+use actions::{Host, TabId};
+use chrome::{
+    permissions::{self, Permissions},
+    scripting::Frames,
+};
+use futures::future::join_all;
+use serde::Deserialize;
+
+use crate::{
+    clock::{Deadline, pause},
+    document::{Document, Element, Hello, Holder},
+    injection::{Reply, Request, send, send_installing},
+};
+
+/// Messages travel between processes apart from the calls that sent them.
+const DELIVERY: Duration = Duration::from_millis(600);
+const MAX_DEPTH: usize = 16;
+
+/// What a frame element holds.
+pub struct Contents {
+    pub documents: Vec<Rc<Document>>,
+    /// Why its own document is not among them. Frames inside that one may still be.
+    pub barrier: Option<Barrier>,
+}
+
+pub enum Barrier {
+    NoAccess,
+    Sealed,
+}
+
+#[derive(Deserialize)]
+struct Heard {
+    token: String,
+    hops: usize,
+}
+
+struct Member {
+    id: String,
+    hello: Hello,
+    /// The nearest ancestor that heard from it, and how many levels up that is.
+    parent: Option<(String, usize)>,
+}
+
+/// One action's knowledge of a tab's frames, gathered when the first frame is met.
+#[derive(Default)]
+pub struct Census(Option<HashMap<String, Member>>);
+
+impl Census {
+    pub async fn contents(&mut self, frame: &Element, name: &str, origin: &str) -> Contents {
+        let parent = &frame.document;
+        if self.0.is_none() {
+            self.0 = Some(take(parent.tab).await);
+        }
+        let tokens: Vec<String> = parent
+            .call(&Request::Tenants { id: frame.id })
+            .await
+            .unwrap_or_default();
+        let members = tokens
+            .iter()
+            .filter_map(|token| self.0.as_ref()?.get(token));
+        let document = |Member {
+                            id,
+                            hello,
+                            parent: heard_by,
+                        }: &Member| {
+            let (_, hops) = heard_by.as_ref().filter(|(id, _)| *id == parent.id)?;
+            let direct = *hops == 1;
+            // A sandboxed `srcdoc` has no origin of its own, and is its parent's work.
+            let host = hello
+                .host()
+                .or_else(|| direct.then(|| parent.host.clone()))?;
+            let holder = Some(Holder {
+                frame: frame.clone(),
+                name: name.to_owned(),
+                direct,
+            });
+            let (url, title) = (hello.url.clone(), hello.title.clone());
+            Some(Rc::new(Document {
+                tab: parent.tab,
+                id: id.clone(),
+                url,
+                title,
+                host,
+                holder,
+            }))
+        };
+        let documents: Vec<_> = members
+            .filter_map(document)
+            .filter(|d| d.lineage().count() <= MAX_DEPTH)
+            .collect();
+        let entered = documents
+            .iter()
+            .any(|document| document.holder.as_ref().is_some_and(|h| h.direct));
+        let barrier = if entered {
+            None
+        } else {
+            Some(barrier(origin).await)
+        };
+        Contents { documents, barrier }
+    }
+}
+
+async fn barrier(origin: &str) -> Barrier {
+    let access = Permissions::origins([format!("{origin}/*")]);
+    match Host::of_url(origin) {
+        Some(_) if permissions::contains(&access).await == Ok(false) => Barrier::NoAccess,
+        _ => Barrier::Sealed,
+    }
+}
+
+/// The tab's documents by token. If a frame hangs there are none, and the top one is still listed.
+async fn take(tab: TabId) -> HashMap<String, Member> {
+    let round = js_sys::Math::random();
+    let replies = send_installing(tab, Frames::All, &Request::Announce { round })
+        .await
+        .unwrap_or_default();
+    let mut members = HashMap::new();
+    for injected in replies.iter().filter(|injected| injected.frame_id != 0) {
+        if let Some(Reply::<Hello>::Done(hello)) = Reply::of(injected) {
+            members.insert(
+                hello.token.clone(),
+                Member {
+                    id: injected.document_id.clone(),
+                    hello,
+                    parent: None,
+                },
+            );
+        }
+    }
+    let deadline = Deadline::after(DELIVERY);
+    let request = Request::Heard { round };
+    while members
+        .values()
+        .any(|member| !matches!(member.parent, Some((_, 1))))
+    {
+        let is_last_try = deadline.has_passed();
+        let asked = replies
+            .iter()
+            .map(|injected| send(tab, Frames::Document(&injected.document_id), &request));
+        for injected in join_all(asked).await.into_iter().flatten().flatten() {
+            let Some(Reply::<Vec<Heard>>::Done(heard)) = Reply::of(&injected) else {
+                continue;
+            };
+            for Heard { token, hops } in heard {
+                if let Some(member) = members.get_mut(&token)
+                    && member
+                        .parent
+                        .as_ref()
+                        .is_none_or(|(_, nearest)| hops < *nearest)
+                {
+                    member.parent = Some((injected.document_id.clone(), hops));
+                }
+            }
+        }
+        if is_last_try {
+            break;
+        }
+        pause(10).await;
+    }
+    members
+}

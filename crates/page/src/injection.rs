@@ -1,0 +1,191 @@
+//! Calls into the in-page script. `ts/operations.ts` is the other half of [`Request`].
+
+use std::time::Duration;
+
+use actions::{Facts, Key, TabId, Traversal, parameters::Direction};
+use chrome::{
+    scripting::{self, Frames, Injected, Script, World},
+    timer::within,
+};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::json;
+use wasm_bindgen::prelude::*;
+
+use crate::{
+    ActionError, Fault, PageError,
+    aim::{Point, Purpose},
+    clock::Deadline,
+};
+
+#[wasm_bindgen(module = "/src/relay.js")]
+extern "C" {
+    fn relay() -> js_sys::Function;
+}
+
+/// A call that takes longer is taken to be stuck behind a native dialog.
+pub const PROMPT: Duration = Duration::from_millis(2_200);
+/// For calls that walk the whole document, made once it has been seen to answer.
+const THOROUGH: Duration = Duration::from_secs(20);
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(tag = "op", rename_all = "snake_case")]
+pub enum Request<'a> {
+    Hello,
+    Announce {
+        round: f64,
+    },
+    Heard {
+        round: f64,
+    },
+    Tenants {
+        id: u32,
+    },
+    Scan {
+        query: Option<&'a str>,
+    },
+    Describe {
+        scan: u32,
+        from: usize,
+        to: usize,
+        bytes: usize,
+    },
+    Read,
+    Selection,
+    Focused,
+    Aim {
+        element: Expected<'a>,
+        purpose: Purpose,
+    },
+    Through {
+        id: u32,
+        points: &'a [Point],
+    },
+    Highlight {
+        id: u32,
+    },
+    Watch,
+    Activity,
+    Changes,
+    Perform {
+        element: Expected<'a>,
+        step: Step<'a>,
+    },
+    Scroll {
+        element: Option<Expected<'a>>,
+        direction: Direction,
+    },
+    Traverse {
+        to: Traversal,
+    },
+    Resume,
+    Release,
+}
+
+/// An element, and what it must still be for the call to go ahead.
+#[derive(Debug, Clone, Copy, Serialize)]
+pub struct Expected<'a> {
+    pub id: u32,
+    pub role: &'a str,
+    pub name: &'a str,
+    pub facts: Option<&'a Facts>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Step<'a> {
+    Click,
+    Hover,
+    Type {
+        text: &'a str,
+        enter: bool,
+        keys: Vec<Key>,
+    },
+    Fill {
+        text: &'a str,
+        keys: Vec<Key>,
+    },
+    Select {
+        options: &'a [String],
+        keys: Vec<Key>,
+    },
+    Press {
+        key: &'a Key,
+    },
+    Drag {
+        to: Expected<'a>,
+    },
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reply<T> {
+    Done(T),
+    /// The script has parked its work, and wants `Resume` after this many milliseconds.
+    Pause(u64),
+    Fault(Fault),
+    TooLarge,
+    /// The call had waited behind a dialog until nobody wanted it, so it did nothing.
+    Expired,
+    Threw(String),
+}
+
+impl<T: DeserializeOwned> Reply<T> {
+    /// `None` when the document does not have the script.
+    pub fn of(injected: &Injected) -> Option<Self> {
+        let reply = serde_json::from_str(injected.result.as_str()?);
+        Some(reply.unwrap_or_else(|error| Self::Threw(error.to_string())))
+    }
+
+    pub fn into_result(self) -> Result<T, ActionError> {
+        match self {
+            Self::Done(value) => Ok(value),
+            Self::Fault(fault) => Err(fault.into()),
+            Self::TooLarge => Err(PageError::TooLarge.into()),
+            Self::Expired | Self::Pause(_) => Err(PageError::Blocked.into()),
+            Self::Threw(message) => Err(PageError::Failed(message).into()),
+        }
+    }
+}
+
+pub async fn send(
+    tab: TabId,
+    frames: Frames<'_>,
+    request: &Request<'_>,
+) -> Result<Vec<Injected>, PageError> {
+    use Request::{Changes, Describe, Read, Scan, Watch};
+    let limit = match request {
+        Scan { .. } | Describe { .. } | Read | Watch | Changes => THOROUGH,
+        _ => PROMPT,
+    };
+    let deadline = Deadline::after(limit).epoch_milliseconds();
+    let message = json!({ "deadline": deadline, "request": request }).to_string();
+    let relay = relay();
+    let call = scripting::execute(
+        tab.0,
+        frames,
+        World::Isolated,
+        Script::Call(&relay, &message),
+    );
+    Ok(within(limit, call).await.ok_or(PageError::Blocked)??)
+}
+
+/// Sends a request, first putting the script into those documents that lack it.
+pub async fn send_installing(
+    tab: TabId,
+    frames: Frames<'_>,
+    request: &Request<'_>,
+) -> Result<Vec<Injected>, PageError> {
+    let replies = send(tab, frames, request).await?;
+    if replies.iter().all(|reply| reply.result.is_string()) {
+        return Ok(replies);
+    }
+    let inject = |world, path| scripting::execute(tab.0, frames, world, Script::File(path));
+    let both = futures::future::join(
+        inject(World::Isolated, "scripts/page.js"),
+        inject(World::Main, "scripts/handlers.js"),
+    );
+    // Without the second script only controls known by nothing but their handler are missed.
+    let (script, _) = within(THOROUGH, both).await.ok_or(PageError::Blocked)?;
+    script?;
+    send(tab, frames, request).await
+}

@@ -1,0 +1,188 @@
+//! The write executors. All that they do is read from the permit.
+
+use std::collections::BTreeSet;
+
+use actions::{Deed, Field, Key, Permit, Target, Verdict};
+use serde_json::{Value, json};
+
+use crate::{
+    ActionError, Fault, PageError, Panel,
+    aim::Purpose,
+    injection::{Expected, Request, Step},
+    outcome::{Report, name_target},
+    run::Run,
+};
+
+impl<P: Panel> Run<'_, P> {
+    pub async fn perform(&self, permit: Permit) -> Result<Value, ActionError> {
+        let result = match permit.deed() {
+            Deed::Click { target } => self.step(target, Purpose::Click, Step::Click).await,
+            Deed::Type {
+                target,
+                text,
+                press_enter,
+            } => {
+                let step = Step::Type {
+                    text,
+                    enter: *press_enter,
+                    keys: keys_for(text),
+                };
+                self.step(target, Purpose::Type, step).await
+            }
+            Deed::Select { target, options } => {
+                let step = Step::Select {
+                    options,
+                    keys: keys_for(&options.concat()),
+                };
+                self.step(target, Purpose::Click, step).await
+            }
+            Deed::PressKey { target, key } => {
+                self.step(target, Purpose::Inspect, Step::Press { key })
+                    .await
+            }
+            Deed::Drag { target, to } => {
+                self.step(
+                    target,
+                    Purpose::Click,
+                    Step::Drag {
+                        to: self.approved(to)?,
+                    },
+                )
+                .await
+            }
+            Deed::FillForm { fields } => self.fill(fields).await,
+            _ => Err(ActionError::Declined),
+        };
+        if matches!(&result, Err(ActionError::Fault(fault)) if fault.is_change()) {
+            self.log(permit.deed().host(), Verdict::TargetChanged);
+        }
+        result
+    }
+
+    fn approved<'t>(&self, target: &'t Target) -> Result<Expected<'t>, ActionError> {
+        let id = self.listed(target.index)?.element.id;
+        Ok(Expected {
+            id,
+            role: &target.role,
+            name: &target.name,
+            facts: Some(&target.facts),
+        })
+    }
+
+    async fn step(
+        &self,
+        target: &Target,
+        purpose: Purpose,
+        step: Step<'_>,
+    ) -> Result<Value, ActionError> {
+        let (element, expected) = (self.listed(target.index)?.element, self.approved(target)?);
+        // The user may have taken minutes to answer. The page checks once more as it dispatches.
+        self.aim(&element, expected, purpose).await?;
+        let watch = self
+            .watch(&element.document)
+            .await
+            .map_err(gone_if_departed)?;
+        let report = element
+            .document
+            .call(&Request::Perform {
+                element: expected,
+                step,
+            })
+            .await;
+        let mut outcome = self.outcome(watch, Some(&element), report).await?;
+        name_target(&mut outcome, target);
+        Ok(outcome)
+    }
+
+    async fn fill(&self, fields: &[Field]) -> Result<Value, ActionError> {
+        for Field { target, .. } in fields {
+            self.aim(
+                &self.listed(target.index)?.element,
+                self.approved(target)?,
+                Purpose::Inspect,
+            )
+            .await?;
+        }
+        let first = &fields.first().ok_or(ActionError::Declined)?.target;
+        let watch = self
+            .watch(&self.listed(first.index)?.element.document)
+            .await
+            .map_err(gone_if_departed)?;
+        let (mut outcomes, mut failures, mut changed) = (Vec::new(), Vec::new(), false);
+        let mut interruption: Option<ActionError> = None;
+        for field in fields {
+            let mut outcome = json!({ "index": field.target.index });
+            name_target(&mut outcome, &field.target);
+            let result = match &interruption {
+                Some(error) => Err(error.clone()),
+                None => self.fill_field(field).await,
+            };
+            match result {
+                Ok(report) => {
+                    changed |= report.changed;
+                    report.write(&mut outcome);
+                }
+                Err(error) => {
+                    outcome["error"] = error.to_string().into();
+                    if matches!(error, ActionError::Page(_)) {
+                        interruption = Some(error.clone());
+                    }
+                    failures.push(error);
+                }
+            }
+            outcomes.push(outcome);
+        }
+        if interruption.is_none() && failures.len() == fields.len() {
+            return Err(ActionError::NothingFilled(Box::new(
+                failures.swap_remove(0),
+            )));
+        }
+        let report = interruption.map_or(
+            Ok(Report {
+                changed,
+                ..Report::default()
+            }),
+            Err,
+        );
+        let mut outcome = self.outcome(watch, None, report).await?;
+        outcome["host"] = json!(first.host);
+        outcome["fields"] = outcomes.into();
+        Ok(outcome)
+    }
+
+    async fn fill_field(&self, Field { target, value }: &Field) -> Result<Report, ActionError> {
+        let (element, expected) = (self.listed(target.index)?.element, self.approved(target)?);
+        self.aim(&element, expected, Purpose::Fill).await?;
+        let step = Step::Fill {
+            text: value,
+            keys: keys_for(value),
+        };
+        let result = element
+            .document
+            .call::<Report>(&Request::Perform {
+                element: expected,
+                step,
+            })
+            .await;
+        match &result {
+            Ok(report) => self.saw(&target.host, &report.page_text()),
+            Err(error) => self.saw_in(error, &element),
+        }
+        result
+    }
+}
+
+/// Before anything is dispatched, a page that has left means that the action did not run.
+fn gone_if_departed(error: ActionError) -> ActionError {
+    if error == PageError::Replaced.into() {
+        Fault::Gone.into()
+    } else {
+        error
+    }
+}
+
+/// The keyboard's keys for the characters of a text.
+fn keys_for(text: &str) -> Vec<Key> {
+    let characters: BTreeSet<_> = text.chars().filter(|c| matches!(c, ' '..='~')).collect();
+    characters.into_iter().map(Key::for_character).collect()
+}
