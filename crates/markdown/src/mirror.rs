@@ -39,6 +39,10 @@ impl<H> Mirror<H> {
         Self(Vec::new())
     }
 
+    pub fn blocks(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn show(&mut self, blocks: &[Node], surface: &mut impl Surface<Handle = H>) {
         patch(&mut self.0, blocks, None, surface);
     }

@@ -36,6 +36,8 @@ pub enum Kind {
     Row,
     Cell {
         header: bool,
+        /// It holds a sentence, which a narrow column would crush.
+        wordy: bool,
         align: Option<Align>,
     },
 

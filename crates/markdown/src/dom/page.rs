@@ -95,7 +95,11 @@ impl Page {
             Kind::TableHead => bare("thead")?,
             Kind::TableBody => bare("tbody")?,
             Kind::Row => bare("tr")?,
-            Kind::Cell { header, align } => cell(*header, *align)?,
+            Kind::Cell {
+                header,
+                wordy,
+                align,
+            } => cell(*header, *wordy, *align)?,
             Kind::Break => bare("br")?,
             Kind::Emphasis => bare("em")?,
             Kind::Strong => bare("strong")?,
@@ -211,12 +215,15 @@ fn heading(level: u8) -> &'static str {
     }
 }
 
-fn cell(header: bool, align: Option<Align>) -> Fallible<Element> {
+fn cell(header: bool, wordy: bool, align: Option<Align>) -> Fallible<Element> {
     let cell = element(if header { "th" } else { "td" }, &[])?;
     match align {
         Some(Align::Center) => cell.set_class_name("md-center"),
         Some(Align::Right) => cell.set_class_name("md-right"),
         Some(Align::Left) | None => {}
+    }
+    if wordy {
+        cell.class_list().add_1("md-wordy")?;
     }
     Ok(cell)
 }

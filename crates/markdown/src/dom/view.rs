@@ -1,13 +1,14 @@
 //! One answer on the page.
 
 use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
+use std::time::Duration;
 
 use wasm_bindgen_futures::spawn_local;
 use web_sys::Element;
 
 use super::page::Page;
-use super::wait::next_frame;
+use super::wait::{next_frame, sleep};
 use crate::Host;
 use crate::parse::Ending;
 use crate::stream::{Limits, Stream};
@@ -19,7 +20,7 @@ pub struct View(Rc<State>);
 
 struct State {
     stream: RefCell<Stream<Page>>,
-    catching_up: Cell<bool>,
+    scheduled: Cell<bool>,
 }
 
 impl View {
@@ -28,7 +29,7 @@ impl View {
         let stream = Stream::new(Page::new(container, host), Limits::default());
         Self(Rc::new(State {
             stream: RefCell::new(stream),
-            catching_up: Cell::new(false),
+            scheduled: Cell::new(false),
         }))
     }
 
@@ -44,25 +45,40 @@ impl View {
 
     fn show(&self, text: &str, ending: Ending) {
         self.0.stream.borrow_mut().set(text, ending);
-        if self.0.catching_up.get() || !self.0.step() {
-            return;
-        }
-        let state = Rc::downgrade(&self.0);
-        spawn_local(async move {
-            next_frame().await;
-            while state.upgrade().is_some_and(|state| state.step()) {
-                next_frame().await;
+        if self.0.scheduled.get() {
+            // The end of an answer does not wait out a rest.
+            if ending == Ending::Final {
+                self.0.stream.borrow_mut().step();
             }
-        });
+        } else if let Some(pause) = self.0.step() {
+            spawn_local(carry_on(Rc::downgrade(&self.0), pause));
+        }
     }
 }
 
 impl State {
-    /// Returns whether there is more to show.
-    fn step(&self) -> bool {
+    /// Returns how long to wait before the next step, if one is to be scheduled.
+    fn step(&self) -> Option<Duration> {
         let mut stream = self.stream.borrow_mut();
+        let had_work = stream.is_behind();
         stream.step();
-        self.catching_up.set(stream.is_behind());
-        stream.is_behind()
+        let pause = if stream.is_behind() {
+            Some(Duration::ZERO)
+        } else {
+            stream.rest().filter(|_| had_work)
+        };
+        self.scheduled.set(pause.is_some());
+        pause
+    }
+}
+
+async fn carry_on(state: Weak<State>, first: Duration) {
+    let mut next = Some(first);
+    while let Some(pause) = next {
+        if !pause.is_zero() {
+            sleep(pause).await;
+        }
+        next_frame().await;
+        next = state.upgrade().and_then(|state| state.step());
     }
 }

@@ -11,6 +11,9 @@ use crate::tree::{Align, Kind, MAX_DEPTH, Node, Target};
 
 const LINES_PER_RUN: usize = 32;
 
+/// In bytes, which also counts wide characters as wider.
+const WORDY_CELL: usize = 28;
+
 /// Short rows are padded to the header's width, which could make millions of cells of a few lines.
 const MAX_PADDING_CELLS: usize = 12;
 
@@ -97,6 +100,7 @@ impl<'a> Builder<'a> {
             Tag::TableRow => Some(Kind::Row),
             Tag::TableCell => self.open.last().map(|row| Kind::Cell {
                 header: row.kind == Kind::TableHead,
+                wordy: false,
                 align: match self.columns.get(row.children.len()) {
                     Some(Alignment::Left) => Some(Align::Left),
                     Some(Alignment::Center) => Some(Align::Center),
@@ -174,6 +178,7 @@ impl<'a> Builder<'a> {
             Kind::Item => node.children = with_bare_first_paragraph(node.children),
             Kind::Image { alt, .. } => *alt = text_of(&mem::take(&mut node.children)),
             Kind::TableHead => node.children = vec![Node::new(Kind::Row, node.children)],
+            Kind::Cell { wordy, .. } => *wordy = text_of(&node.children).len() > WORDY_CELL,
             Kind::Row => {
                 let written = node
                     .children

@@ -1,11 +1,16 @@
 //! Brings a surface up to date with a growing text, in steps of bounded size.
 
 use std::mem;
+use std::time::Duration;
 
 use crate::mend::close_open_markup;
 use crate::mirror::{Mirror, Surface};
 use crate::parse::Ending;
 use crate::window::Window;
+
+const REST_PER_KB: Duration = Duration::from_millis(6);
+const SHORTEST_REST: Duration = Duration::from_millis(30);
+const LONGEST_REST: Duration = Duration::from_millis(600);
 
 #[derive(Clone, Copy)]
 pub struct Limits {
@@ -42,6 +47,8 @@ pub struct Stream<S: Surface> {
     ending: Ending,
     /// How much of `text` has entered the window.
     taken: usize,
+    /// Roughly how much of that belongs to the last block.
+    last_block: usize,
     pass: Pass,
     window: Window,
     mirror: Mirror<S::Handle>,
@@ -55,6 +62,7 @@ impl<S: Surface> Stream<S> {
             text: String::new(),
             ending: Ending::Open,
             taken: 0,
+            last_block: 0,
             pass: Pass::First,
             window: Window::default(),
             mirror: Mirror::new(),
@@ -81,6 +89,15 @@ impl<S: Surface> Stream<S> {
         }
     }
 
+    /// How long to leave the surface alone after a step, if the stream is in a long block.
+    ///
+    /// A browser lays out a whole table, list or paragraph again when its end changes. Resting in
+    /// proportion to the block's length keeps that cost per second level.
+    pub fn rest(&self) -> Option<Duration> {
+        let rest = REST_PER_KB * u32::try_from(self.last_block >> 10).ok()?;
+        (self.ending == Ending::Open && rest >= SHORTEST_REST).then(|| rest.min(LONGEST_REST))
+    }
+
     pub fn step(&mut self) {
         if !self.is_behind() {
             return;
@@ -89,6 +106,7 @@ impl<S: Surface> Stream<S> {
         let size = self.limits.step.max(self.window.len() / 8);
         let end = self.text.ceil_char_boundary(self.taken + size);
         self.window.push(&self.text[self.taken..end]);
+        self.last_block += end - self.taken;
         self.taken = end;
 
         if self.ending == Ending::Final && end == self.text.len() {
@@ -110,6 +128,9 @@ impl<S: Surface> Stream<S> {
 
     fn show_unfinished(&mut self) {
         let parsed = self.window.parse(Ending::Open);
+        if parsed.blocks.len() != self.mirror.blocks() {
+            self.last_block = 0;
+        }
         let mut mended = parsed.blocks.clone();
         close_open_markup(&mut mended);
         self.mirror.show(&mended, &mut self.surface);

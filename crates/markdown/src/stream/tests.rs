@@ -166,6 +166,23 @@ fn the_work_for_an_update_does_not_grow_with_the_block_that_it_extends() {
 }
 
 #[test]
+fn only_a_long_block_is_drawn_less_often() {
+    let rest_after = |line: &str| {
+        let mut stream = Stream::new(Model::default(), Limits::default());
+        let text = line.repeat(20_000 / line.len());
+        for end in (0..text.len()).step_by(500) {
+            catch_up(&mut stream, &text[..end], Ending::Open);
+        }
+        stream.rest()
+    };
+    assert_eq!(rest_after("A paragraph of its own.\n\n"), None);
+    assert_eq!(
+        rest_after("- an item of one list\n"),
+        Some(REST_PER_KB * 18)
+    );
+}
+
+#[test]
 fn a_huge_update_is_taken_in_a_step_at_a_time() {
     let mut stream = Stream::new(Model::default(), Limits::default());
     stream.set(&"A line.\n\n".repeat(100_000), Ending::Final);

@@ -9,6 +9,8 @@ type Word = "table" | "search" | "noRows" | "exportCsv" | "showMore" | "yes" | "
 
 /** Rows reach the page this many at a time. Search, sort and export cover them all. */
 const PAGE = 100;
+/** Longer text wraps. */
+const WORDY_CELL = 24;
 
 export async function render({ target, source, words, signal }: Request<Word>): Promise<void> {
   await ownTask(signal);
@@ -101,7 +103,8 @@ class DataTable {
       const column = this.sheet.columns[index];
       const text = display(cell, column, this.words);
       const isBadge = column.type === "badge" && text !== "";
-      return element("td", alignment(column), isBadge ? element("span", { class: "md-badge" }, text) : text);
+      const content = isBadge ? element("span", { class: "md-badge" }, text) : text;
+      return element("td", text.length > WORDY_CELL ? { class: "md-wordy" } : alignment(column), content);
     });
     return element("tr", {}, ...shown);
   }
