@@ -44,13 +44,13 @@ export async function startStation({ model, args = [], env, binary = builtStatio
       runStation([...command, "--data", data], { input, binary, cwd: folder, env }),
     addUser: (email, password) => station.run(["user", "add", email, "--password-stdin"], password),
 
-    /** Starts it again after `stop()`, on the same port. */
-    async start() {
+    /** Starts it again after `stop()`, on the same port, with `settings` in its environment. */
+    async start(settings) {
       const port = station.url ? new URL(station.url).port : "0";
       const serve = ["serve", "--data", data, "--port", port];
       const flags = ["--model-url", model.url, "--model", model.name, ...args];
       const from = station.log.length;
-      child = spawn(binary, [...serve, ...flags], { cwd: folder, env: environment(env) });
+      child = spawn(binary, [...serve, ...flags], { cwd: folder, env: environment({ ...env, ...settings }) });
       for (const output of [child.stdout, child.stderr]) {
         output.on("data", (text) => (station.log += text));
       }

@@ -12,6 +12,8 @@ use crate::{files, wasm};
 const NPM_FILES: &[(&str, &str)] = &[
     ("katex/dist/katex.min.css", "katex/katex.min.css"),
     ("katex/dist/fonts/*.woff2", "katex/fonts"),
+    ("pdfjs-dist/legacy/build/pdf.worker.min.mjs", "pdf/worker.mjs"),
+    ("pdfjs-dist/cmaps/*.bcmap", "pdf/cmaps"),
 ];
 
 /// The other sheets build on these, in this order.

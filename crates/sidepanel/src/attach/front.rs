@@ -1,0 +1,146 @@
+//! The tab in front of the user, and what they have selected in it.
+
+use std::time::Duration;
+
+use bridge::chat::context::{Item, MAX_SELECTION, Page, clip};
+use leptos::{ev, prelude::*, task::spawn_local};
+use page::{
+    PageError,
+    context::{Tab, active_tab, selection},
+};
+
+use crate::tasks::Tasks;
+
+/// With no resident content script, nothing reports a new selection, so the panel looks.
+const LOOK_EVERY: Duration = Duration::from_millis(600);
+
+thread_local! {
+    static TAB: ArcRwSignal<Option<Tab>> = {
+        chrome::tabs::on_change(|| spawn_local(async { drop(refresh_tab().await) }));
+        spawn_local(async { drop(refresh_tab().await) });
+        ArcRwSignal::new(None)
+    };
+}
+
+pub fn front_tab() -> ReadSignal<Option<Tab>> {
+    TAB.with(|tab| tab.read_only()).into()
+}
+
+async fn refresh_tab() -> Option<Tab> {
+    let tab = active_tab().await;
+    TAB.with(|known| {
+        if *known.read_untracked() != tab {
+            known.set(tab.clone());
+        }
+    });
+    tab
+}
+
+pub(super) fn page_of(tab: &Tab) -> Page {
+    Page {
+        url: tab.url.clone(),
+        title: tab.title.clone(),
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Front {
+    pub tab: ReadSignal<Option<Tab>>,
+    /// The last look at a tab.
+    seen: RwSignal<Option<(Tab, Result<String, PageError>)>>,
+    /// Chips that the user removed. Another selection or page brings a new one.
+    dismissed: RwSignal<Vec<Item>>,
+}
+
+impl Front {
+    pub(super) fn watch(tasks: Tasks) -> Self {
+        let front = Self {
+            tab: front_tab(),
+            seen: RwSignal::new(None),
+            dismissed: RwSignal::default(),
+        };
+        let look = move || tasks.spawn(front.look());
+        Effect::new(move || {
+            front.tab.track();
+            look();
+        });
+        let focus = window_event_listener(ev::focus, move |_| look());
+        on_cleanup(move || focus.remove());
+        tasks.spawn(async move {
+            loop {
+                chrome::timer::sleep(LOOK_EVERY).await;
+                if !document().hidden() {
+                    front.look().await;
+                }
+            }
+        });
+        front
+    }
+
+    /// Asks Chrome, which needs no access to the page.
+    pub async fn refresh_tab(self) -> Option<Tab> {
+        refresh_tab().await
+    }
+
+    /// The selection if there is one, else the tab's address and title.
+    pub fn item(self) -> Option<Item> {
+        let tab = self.tab.get().filter(|tab| tab.url.starts_with("http"))?;
+        let page = page_of(&tab);
+        let selected = self
+            .look_at(&tab)
+            .and_then(Result::ok)
+            .filter(|text| !text.is_empty());
+        let selection = selected.map(|text| Item::Selection {
+            page: page.clone(),
+            text,
+        });
+        let dismissed = self.dismissed.read();
+        let hidden = |item: &Item| {
+            dismissed.iter().any(|gone| match (gone, item) {
+                // A page may change its title at any time, and that must not bring its chip back.
+                (Item::CurrentTab(gone), Item::CurrentTab(page)) => gone.url == page.url,
+                _ => gone.site_text().is_some() && gone.site_text() == item.site_text(),
+            })
+        };
+        selection
+            .into_iter()
+            .chain([Item::CurrentTab(page)])
+            .find(|item| !hidden(item))
+    }
+
+    pub fn dismiss(self, item: Item) {
+        self.dismissed.write().push(item);
+    }
+
+    /// The origin that Chrome must allow before a selection can be seen.
+    pub fn missing_access(self) -> Option<String> {
+        match self.look_at(&self.tab.get()?)? {
+            Err(PageError::NoAccess { origin }) => Some(origin),
+            _ => None,
+        }
+    }
+
+    fn look_at(self, tab: &Tab) -> Option<Result<String, PageError>> {
+        let (seen, outcome) = self.seen.get()?;
+        (seen.id == tab.id && seen.url == tab.url).then_some(outcome)
+    }
+
+    async fn look(self) {
+        let Some(tab) = self.tab.get_untracked() else {
+            return;
+        };
+        let outcome = selection(tab.id)
+            .await
+            .map(|text| clip(text.trim(), MAX_SELECTION));
+        // Selecting the same words again is asking for them again.
+        if outcome.as_ref().is_ok_and(String::is_empty) {
+            self.dismissed
+                .write_untracked()
+                .retain(|item| item.site_text().is_none_or(|(url, _)| url != tab.url));
+        }
+        let seen = Some((tab, outcome));
+        if *self.seen.read_untracked() != seen {
+            self.seen.set(seen);
+        }
+    }
+}

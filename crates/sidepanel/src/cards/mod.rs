@@ -1,0 +1,157 @@
+//! The card that asks before an action runs.
+
+mod deed;
+
+use std::time::Duration;
+
+use actions::{Answer, Card, Grant, Place, Signal as Risk};
+use leptos::{ev, prelude::*};
+use ui::{Glyph, Icon};
+
+use crate::{
+    attach::request_site,
+    chat::{Chat, Prompt, Subject},
+    words,
+};
+
+/// Long enough that a click or a key already on its way cannot land on a new card.
+const GUARD: Duration = Duration::from_millis(400);
+
+#[component]
+pub fn Cards() -> impl IntoView {
+    let chat = expect_context::<Chat>();
+    let first = move || chat.prompts.read().first().cloned();
+    view! { <For each=first key=|prompt| prompt.key children=move |prompt| view! { <Asking chat prompt /> } /> }
+}
+
+/// A card never takes the focus, so a key meant for the composer stays there.
+#[component]
+fn Asking(chat: Chat, prompt: Prompt) -> impl IntoView {
+    let guard = Guard::new();
+    let subject = prompt.subject.clone();
+    let prompt = StoredValue::new(prompt);
+    chat.status.set(words::status_asking());
+    let answer = move |answer: Answer| {
+        prompt
+            .try_read_value()
+            .inspect(|prompt| prompt.answer(answer));
+        chat.status.set(words::status_answering());
+        chat.focus.notify();
+    };
+    let decline = view! { <button class="button" on:click=move |_| answer(Answer::Decline)>{words::decline}</button> };
+
+    let (body, buttons) = match &*subject {
+        Subject::Approval(card) => {
+            let standing = standing_grant(card).map(|label| {
+                guard.button("button quiet small standing", label, move || {
+                    answer(Answer::ForConversation)
+                })
+            });
+            let once = guard.button("button primary", words::allow_once().into(), move || {
+                answer(Answer::Once)
+            });
+            (approval(card), (once, decline, standing).into_any())
+        }
+        Subject::Access(origin) => {
+            let body = view! {
+                <h2 id="card-title">{words::access_title}</h2>
+                <p class="card-host">{origin.clone()}</p>
+                <p class="muted">{words::access_detail}</p>
+            };
+            let origin = origin.clone();
+            let allow = guard.button("button primary", words::allow_site().into(), move || {
+                let granted = request_site(&origin);
+                chat.tasks.spawn(async move {
+                    answer(if granted.await {
+                        Answer::Once
+                    } else {
+                        Answer::Decline
+                    })
+                });
+            });
+            (body.into_any(), (allow, decline).into_any())
+        }
+    };
+    view! {
+        <section class="card asking" aria-labelledby="card-title">
+            <div class="asking-body" tabindex="0">{body}</div>
+            <div class="row">{buttons}</div>
+        </section>
+    }
+}
+
+fn approval(card: &Card) -> AnyView {
+    let risk = |risk: &Risk| view! { <li><Icon glyph=Glyph::ALERT />{risk_words(risk)}</li> };
+    let risks = (!card.signals.is_empty())
+        .then(|| view! { <ul class="risks">{card.signals.iter().map(risk).collect_view()}</ul> });
+    let (title, details) = deed::describe(&card.deed);
+    view! {
+        <h2 id="card-title">{title}</h2>
+        {card.host.as_ref().map(|host| view! { <p class="card-host">{host.to_string()}</p> })}
+        {risks}
+        {details}
+    }
+    .into_any()
+}
+
+fn risk_words(risk: &Risk) -> String {
+    match risk {
+        Risk::Password => words::risk_password().into(),
+        Risk::Payment => words::risk_payment().into(),
+        Risk::Submit => words::risk_submit().into(),
+        Risk::Destructive => words::risk_destructive().into(),
+        Risk::SensitiveHost => words::risk_sensitive_host().into(),
+        Risk::CarriedText { from } => words::risk_carried(&from.to_string()),
+        Risk::OpaqueData => words::risk_opaque().into(),
+        Risk::NewSite => words::risk_new_site().into(),
+    }
+}
+
+/// The label of "do not ask again", which names the place that it covers.
+fn standing_grant(card: &Card) -> Option<String> {
+    let (Grant::Act(place) | Grant::Carry { to: place, .. }) = card.grants.first()?;
+    Some(match place {
+        Place::Site(host) => words::allow_on_site(&host.to_string()),
+        Place::Capability(name) => words::allow_capability(name),
+    })
+}
+
+#[derive(Clone, Copy)]
+struct Guard {
+    armed: RwSignal<bool>,
+}
+
+impl Guard {
+    fn new() -> Self {
+        let armed = RwSignal::new(false);
+        set_timeout(move || _ = armed.try_set(true), GUARD);
+        Self { armed }
+    }
+
+    /// A press that began before the card was armed does not count, nor does a key held down.
+    fn button(self, class: &'static str, label: String, allow: impl Fn() + 'static) -> AnyView {
+        let pressed_early = StoredValue::new(false);
+        let click = move |event: ev::MouseEvent| {
+            if event.detail() == 0 || !pressed_early.get_value() {
+                allow();
+            }
+        };
+        let ignore_held_key = |event: ev::KeyboardEvent| {
+            if event.repeat() && event.key() != "Tab" {
+                event.prevent_default();
+            }
+        };
+        view! {
+            <button
+                class=class
+                disabled=move || !self.armed.get()
+                on:pointerdown=move |_| pressed_early.set_value(!self.armed.get_untracked())
+                on:keydown=ignore_held_key
+                on:click=click
+            >
+                {label}
+            </button>
+        }
+        .into_any()
+    }
+}

@@ -1,0 +1,87 @@
+//! Carries out a choice from the right-click menu.
+
+use bridge::{
+    chat::context::{Item, MAX_SELECTION, Page, clip, one_line},
+    worker::{MenuChoice, PENDING_REQUEST_KEY, PendingRequest},
+};
+use chrome::storage::SESSION;
+use leptos::prelude::*;
+use serde_json::json;
+
+use super::{Chat, Note, Question};
+use crate::{link::Screen, tasks::keep, words};
+
+const MAX_TITLE: usize = 80;
+
+pub(super) fn take_when_offered(chat: Chat) {
+    let look = move || {
+        chat.tasks.spawn(async move {
+            if let Some(request) = take().await {
+                carry_out(chat, request).await;
+            }
+        });
+    };
+    keep(SESSION.on_changed(move |keys| {
+        if keys.iter().any(|key| key == PENDING_REQUEST_KEY) {
+            look();
+        }
+    }));
+    look();
+}
+
+async fn take() -> Option<PendingRequest> {
+    let _only_taker = chrome::locks::acquire(PENDING_REQUEST_KEY).await.ok()?;
+    let request: PendingRequest = SESSION.get(PENDING_REQUEST_KEY).await.ok()??;
+    if request.window_id != chrome::windows::current_id().await.ok()? {
+        return None;
+    }
+    SESSION
+        .remove(PENDING_REQUEST_KEY)
+        .await
+        .ok()
+        .map(|()| request)
+}
+
+async fn carry_out(
+    chat: Chat,
+    PendingRequest {
+        kind,
+        text,
+        url,
+        title,
+        ..
+    }: PendingRequest,
+) {
+    chat.link.screen.set(Screen::Chat);
+    let question = match kind {
+        MenuChoice::Explain => words::explain_selection(),
+        MenuChoice::Translate => words::translate_selection(),
+        MenuChoice::Save => {
+            let title = one_line(
+                if title.trim().is_empty() {
+                    &text
+                } else {
+                    &title
+                },
+                MAX_TITLE,
+            );
+            let params =
+                json!({"mode": "create", "title": title, "content": format!("{text}\n\n{url}")});
+            return chat
+                .note
+                .set(Some(match chat.act("save_to_knowledge", &params).await {
+                    Ok(_) => Note::Info(words::selection_saved(&title)),
+                    Err(error) => Note::Error(words::selection_not_saved(&error)),
+                }));
+        }
+    };
+    let selection = Item::Selection {
+        page: Page { url, title },
+        text: clip(&text, MAX_SELECTION),
+    };
+    chat.ask(Question {
+        text: question.into(),
+        context: vec![selection],
+        ..Question::default()
+    });
+}

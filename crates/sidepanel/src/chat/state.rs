@@ -1,0 +1,312 @@
+use std::sync::Arc;
+
+use actions::TabId;
+use bridge::chat::{context::Item, turn::Turn};
+use futures::channel::oneshot;
+use leptos::prelude::*;
+use protocol::{Message, Role, SessionId};
+
+use super::{Prompt, Redo, stored, turn};
+use crate::{
+    attach::{Attachments, Picture},
+    link::Link,
+    tasks::Tasks,
+    words,
+};
+
+#[derive(Clone, Copy)]
+pub struct Chat {
+    pub link: Link,
+    pub tasks: Tasks,
+    pub agent: StoredValue<page::Agent, LocalStorage>,
+    pub attachments: Attachments,
+    pub phase: RwSignal<Phase>,
+    pub entries: RwSignal<Vec<Entry>>,
+    pub draft: RwSignal<String>,
+    /// Questions that wait for the turn under way to end.
+    pub waiting: RwSignal<Vec<Arc<Question>>>,
+    /// The question that is on its way, until the station has it.
+    pub(super) unsent: RwSignal<Option<Arc<Question>>>,
+    /// The entry whose question is being edited.
+    pub editing: RwSignal<Option<u64>>,
+    /// Cards that wait for the user. Only the first is shown.
+    pub prompts: RwSignal<Vec<Prompt>>,
+    pub note: RwSignal<Option<Note>>,
+    /// What a screen reader is told.
+    pub status: RwSignal<&'static str>,
+    pub model: RwSignal<Option<String>>,
+    /// Asks the composer to take the focus.
+    pub focus: Trigger,
+    stop: StoredValue<Option<oneshot::Sender<()>>>,
+    keys: StoredValue<u64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    Loading,
+    /// The stored conversation could not be fetched.
+    Unopened,
+    Idle,
+    Running,
+}
+
+#[derive(Clone)]
+pub struct Entry {
+    pub key: u64,
+    pub body: Body,
+}
+
+#[derive(Clone)]
+pub enum Body {
+    Question(Arc<Question>),
+    Answer(ArcRwSignal<Turn>),
+}
+
+#[derive(Clone, Default)]
+pub struct Question {
+    pub text: String,
+    pub pictures: Vec<Picture>,
+    pub context: Vec<Item>,
+    /// The tab that was active when the user sent it.
+    pub tab: Option<TabId>,
+}
+
+/// A line above the composer.
+#[derive(Clone)]
+pub enum Note {
+    Info(String),
+    Error(String),
+    /// The station did not take the draft. Sending it again is the retry.
+    Unsent(String),
+    /// The conversation could not be fetched.
+    Unopened(String),
+}
+
+pub(super) enum Job {
+    Ask(Arc<Question>),
+    Redo(Redo),
+}
+
+impl Chat {
+    pub(super) fn open(link: Link, session: Option<SessionId>) -> Self {
+        link.session.set(None);
+        let tasks = Tasks::of_this_view();
+        let note = RwSignal::new(None);
+        let chat = Self {
+            link,
+            tasks,
+            agent: StoredValue::new_local(page::Agent::new()),
+            attachments: Attachments::new(tasks, note),
+            phase: RwSignal::new(Phase::Idle),
+            entries: RwSignal::default(),
+            draft: RwSignal::new(link.remembered().draft(session.as_ref())),
+            waiting: RwSignal::default(),
+            unsent: RwSignal::default(),
+            editing: RwSignal::default(),
+            prompts: RwSignal::default(),
+            note,
+            status: RwSignal::new(""),
+            model: RwSignal::default(),
+            focus: Trigger::new(),
+            stop: StoredValue::default(),
+            keys: StoredValue::default(),
+        };
+        chat.remember_draft(session);
+        chat.load();
+        chat
+    }
+
+    /// Fetches the stored conversation, if one is being opened.
+    pub fn load(self) {
+        let Some(id) = self.link.opening.get_untracked() else {
+            return;
+        };
+        self.phase.set(Phase::Loading);
+        self.note.set(None);
+        self.tasks.spawn(async move {
+            match stored::whole(self.link, &id).await {
+                Ok(whole) => {
+                    self.note
+                        .set(whole.caveat.map(|caveat| Note::Info(caveat.words())));
+                    self.link.session.set(Some(whole.detail.session));
+                    let bodies = whole.detail.messages.into_iter().filter_map(Body::of);
+                    self.entries
+                        .set(bodies.map(|body| self.entry(body)).collect());
+                }
+                Err(client::ApiError::NotFound) => {
+                    self.link.remembered().set_conversation(None);
+                    self.note
+                        .set(Some(Note::Info(words::conversation_gone().into())));
+                }
+                Err(error) => {
+                    self.note
+                        .set(Some(Note::Unopened(self.link.explain(&error))));
+                    self.phase.set(Phase::Unopened);
+                    return self.take_back_unsent();
+                }
+            }
+            self.phase.set(Phase::Idle);
+            self.advance();
+        });
+    }
+
+    /// Sends the composer's text with all that is attached.
+    pub fn send_draft(self) {
+        let text = self.draft.get_untracked();
+        let blank = text.trim().is_empty();
+        if !blank || self.attachments.has_pictures() {
+            self.draft.set(String::new());
+            let text = if blank {
+                words::about_these_images().into()
+            } else {
+                text
+            };
+            self.ask(Question {
+                text,
+                pictures: self.attachments.take_pictures(),
+                ..Question::default()
+            });
+        }
+    }
+
+    /// Sends `text` and leaves the composer alone.
+    pub fn say(self, text: String) {
+        self.ask(Question {
+            text,
+            ..Question::default()
+        });
+    }
+
+    /// Adds the attached context to `question`, and sends it once no other turn is under way.
+    pub fn ask(self, mut question: Question) {
+        self.tasks.spawn(async move {
+            question.tab = self.attachments.front.refresh_tab().await.map(|tab| tab.id);
+            question.context = self.attachments.context_with(question.context);
+            self.waiting.write().push(Arc::new(question));
+            self.advance();
+        });
+    }
+
+    pub fn redo(self, redo: Redo) {
+        if self.phase.get_untracked() == Phase::Idle {
+            self.start(Job::Redo(redo));
+        }
+    }
+
+    pub fn stop(self) {
+        self.stop.set_value(None);
+    }
+
+    /// Puts a question back in the composer, before whatever has been typed since.
+    pub fn take_back(self, question: &Question) {
+        self.draft
+            .update(|draft| *draft = paragraphs([question.text.as_str(), draft]));
+        self.attachments.give_back(question);
+    }
+
+    pub(super) fn entry(self, body: Body) -> Entry {
+        Entry {
+            key: self.key(),
+            body,
+        }
+    }
+
+    pub(super) fn key(self) -> u64 {
+        *self.keys.write_value() += 1;
+        self.keys.get_value()
+    }
+
+    fn advance(self) {
+        match self.phase.get_untracked() {
+            _ if self.waiting.read_untracked().is_empty() => {}
+            Phase::Idle => {
+                let question = self.waiting.write().remove(0);
+                self.unsent.set(Some(question.clone()));
+                self.start(Job::Ask(question));
+            }
+            Phase::Unopened => self.load(),
+            Phase::Loading | Phase::Running => {}
+        }
+    }
+
+    fn start(self, job: Job) {
+        let (stop, stopped) = oneshot::channel();
+        self.stop.set_value(Some(stop));
+        self.phase.set(Phase::Running);
+        self.note.set(None);
+        self.status.set(words::status_answering());
+        self.tasks.spawn(async move {
+            let answered = turn::run(self, job, stopped).await;
+            self.phase.set(Phase::Idle);
+            self.status.set(if answered {
+                words::status_answered()
+            } else {
+                ""
+            });
+            // What was typed ahead assumed an answer, so without one the user decides again.
+            if answered {
+                self.advance()
+            } else {
+                self.take_back_unsent()
+            }
+        });
+    }
+
+    fn take_back_unsent(self) {
+        let waiting = std::mem::take(&mut *self.waiting.write());
+        let unsent = self.unsent.write().take();
+        for question in unsent.iter().chain(&waiting).rev() {
+            self.take_back(question);
+        }
+    }
+
+    /// Keeps all text that the station does not have yet, in case the panel closes.
+    fn remember_draft(self, opened: Option<SessionId>) {
+        let remembered = self.link.remembered();
+        let mut kept_under = opened;
+        Effect::new(move || {
+            let session = self
+                .link
+                .session
+                .read()
+                .as_ref()
+                .map(|session| session.id.clone());
+            let unknown = matches!(self.phase.get(), Phase::Loading | Phase::Unopened);
+            if !unknown && session != kept_under {
+                remembered.set_draft(std::mem::replace(&mut kept_under, session).as_ref(), "");
+            }
+            let (unsent, waiting, draft) =
+                (self.unsent.read(), self.waiting.read(), self.draft.read());
+            let questions = unsent
+                .iter()
+                .chain(waiting.iter())
+                .map(|question| question.text.as_str());
+            remembered.set_draft(
+                kept_under.as_ref(),
+                &paragraphs(questions.chain([draft.as_str()])),
+            );
+        });
+    }
+}
+
+fn paragraphs<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
+    texts
+        .into_iter()
+        .filter(|text| !text.is_empty())
+        .collect::<Vec<_>>()
+        .join("\n\n")
+}
+
+impl Body {
+    fn of(message: Message) -> Option<Self> {
+        match message.role {
+            Role::User => Some(Self::Question(Arc::new(Question {
+                text: message.content,
+                pictures: message.images.into_iter().map(Picture::Stored).collect(),
+                ..Question::default()
+            }))),
+            Role::Assistant => Some(Self::Answer(ArcRwSignal::new(message.into()))),
+            Role::Other => None,
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Takes a question to the station.
+
+use std::{pin::pin, sync::Arc};
+
+use bridge::chat::{
+    context::{self, Item},
+    rewrite,
+    turn::{Ending, Turn},
+};
+use client::ApiError;
+use futures::{
+    channel::oneshot::Receiver,
+    future::{Either, select},
+};
+use leptos::prelude::*;
+use protocol::{
+    BROWSER_CHANNEL, ChatMessage, ChatRequest, Extra, NewSession, Role, Session, SessionId,
+};
+
+use super::{
+    Body, Chat, Note, Question,
+    rewind::{Rewound, rewind},
+    state::Job,
+    stream,
+};
+
+/// Runs one turn until it ends or `stopped` resolves. True if it gave an answer.
+pub(super) async fn run(chat: Chat, job: Job, mut stopped: Receiver<()>) -> bool {
+    let link = chat.link;
+    let Rewound { question, is_new } = match job {
+        Job::Ask(question) => Rewound {
+            question,
+            is_new: true,
+        },
+        Job::Redo(redo) => {
+            drop(link.settling().lock().await);
+            match unless(&mut stopped, rewind(chat, redo)).await {
+                Some(Ok(rewound)) => rewound,
+                Some(Err(error)) => {
+                    chat.note.set(Some(Note::Error(link.explain(&error))));
+                    return false;
+                }
+                None => return false,
+            }
+        }
+    };
+    chat.unsent.set(is_new.then(|| question.clone()));
+    let turn = ArcRwSignal::new(Turn::default());
+    let shown_before = chat.entries.read_untracked().len();
+    let bodies = [Body::Question(question.clone()), Body::Answer(turn.clone())];
+    chat.entries
+        .write()
+        .extend(bodies.map(|body| chat.entry(body)));
+
+    let outcome = match unless(&mut stopped, request(chat, &question, is_new)).await {
+        Some(Ok((session, request))) => {
+            let outcome = unless(&mut stopped, stream::run(chat, session, &request, &turn)).await;
+            // Once the request has left, the station may have the question whatever happens next.
+            outcome.unwrap_or(Ok(Ending::Stopped)).map_err(Some)
+        }
+        Some(Err(error)) => Err(Some(error)),
+        None => Err(None),
+    };
+    let ending = match outcome {
+        Ok(ending) => ending,
+        Err(error) if is_new => {
+            chat.entries.write().truncate(shown_before);
+            chat.note
+                .set(error.map(|error| Note::Unsent(link.explain(&error))));
+            return false;
+        }
+        Err(Some(error)) => Ending::Failed {
+            code: None,
+            message: link.explain(&error),
+        },
+        Err(None) => Ending::Stopped,
+    };
+    chat.unsent.set(None);
+    turn.write().end(ending);
+    let turn = turn.read_untracked();
+    crate::thread::read_aloud(&turn.answer.text);
+    matches!(turn.ending(), Some(Ending::Finished | Ending::TooLong))
+}
+
+/// `stopped` is looked at first, so that nothing more of `work` runs after a Stop.
+async fn unless<T>(stopped: &mut Receiver<()>, work: impl Future<Output = T>) -> Option<T> {
+    match select(stopped, pin!(work)).await {
+        Either::Left(_) => None,
+        Either::Right((output, _)) => Some(output),
+    }
+}
+
+async fn request(
+    chat: Chat,
+    question: &Arc<Question>,
+    is_new: bool,
+) -> Result<(SessionId, ChatRequest), ApiError> {
+    let link = chat.link;
+    drop(link.settling().lock().await);
+    let mut messages = Vec::new();
+    if is_new {
+        let mut images = Vec::new();
+        for picture in &question.pictures {
+            images.push(picture.upload(&link.api()).await?);
+        }
+        messages.push(ChatMessage {
+            role: Role::User,
+            content: question.text.clone(),
+            images,
+        });
+    }
+    let (session, ()) = futures::join!(session(chat), link.acquaint());
+    let session = session?;
+
+    let agent = chat.agent.get_value();
+    agent.begin_turn(question.tab, &question.text);
+    for (url, text) in question.context.iter().filter_map(Item::site_text) {
+        agent.saw(url, text);
+    }
+    let mut context = question.context.clone();
+    if !link.announces(Extra::Verbatim) && rewrite::predict(&question.text).is_some() {
+        context.push(Item::ExactMessage(question.text.clone()));
+    }
+    let request = ChatRequest {
+        session_id: Some(session.clone()),
+        messages,
+        context_hint: context::hint(&context),
+        client_actions: actions::descriptors(),
+        // Without this, a Greenhouse server would let the model write knowledge with no card.
+        omit_write_tools: true,
+        model_override: chat.model.get_untracked(),
+        profile_id: None,
+    };
+    Ok((session, request))
+}
+
+/// A session is made by the first message, so an unused chat leaves nothing on the station.
+async fn session(chat: Chat) -> Result<SessionId, ApiError> {
+    let link = chat.link;
+    if let Some(id) = link.session_id() {
+        return Ok(id);
+    }
+    let new = NewSession {
+        profile_id: link.profile().await,
+        channel: Some(BROWSER_CHANNEL.into()),
+        title: None,
+    };
+    let session: Session = link.api().post("/api/sessions", &new).await?;
+    let id = session.id.clone();
+    link.remembered().set_conversation(Some(&id));
+    link.session.set(Some(session));
+    Ok(id)
+}

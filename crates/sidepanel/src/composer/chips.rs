@@ -1,0 +1,119 @@
+//! One chip for each thing that will go with the next message.
+
+use bridge::chat::context::{Item, one_line};
+use leptos::prelude::*;
+use ui::{Glyph, Icon};
+
+use crate::{
+    attach::{Picture, request_site},
+    chat::Chat,
+    words,
+};
+
+const NAME_LENGTH: usize = 80;
+
+pub fn item_glyph(item: &Item) -> Glyph {
+    match item {
+        Item::CurrentTab(_) => Glyph::TAB,
+        Item::Selection { .. } | Item::ExactMessage(_) => Glyph::QUOTE,
+        Item::PageText { .. } | Item::File { .. } => Glyph::FILE,
+        Item::Document { .. } => Glyph::BOOK,
+    }
+}
+
+pub fn item_name(item: &Item) -> String {
+    let name = match item {
+        Item::CurrentTab(page) | Item::PageText { page, .. } if page.title.is_empty() => &page.url,
+        Item::CurrentTab(page) | Item::PageText { page, .. } => &page.title,
+        Item::Selection { text, .. } | Item::ExactMessage(text) => text,
+        Item::File { name, .. } => name,
+        Item::Document { title, .. } => return words::append_to(&one_line(title, NAME_LENGTH)),
+    };
+    one_line(name, NAME_LENGTH)
+}
+
+#[component]
+pub fn Chips(chat: Chat) -> impl IntoView {
+    let attachments = chat.attachments;
+    let front = Memo::new(move |_| attachments.front.item());
+    let missing_access = Memo::new(move |_| {
+        attachments
+            .front
+            .missing_access()
+            .filter(|_| front.read().is_some())
+    });
+    let previewed = RwSignal::new(None::<Item>);
+    let preview = move || {
+        let item = previewed.get()?;
+        let attached =
+            front.read().as_ref() == Some(&item) || attachments.items.read().contains(&item);
+        attached.then(|| view! {
+            <pre class="verbatim preview" tabindex="0" role="region" aria-label=words::what_is_sent>{item.text()}</pre>
+        })
+    };
+
+    let chip = move |item: Item, remove: fn(Chat, Item)| {
+        let (glyph, name) = (item_glyph(&item), item_name(&item));
+        let is_selection = matches!(item, Item::Selection { .. });
+        let label = if is_selection {
+            words::remove_selection().into()
+        } else {
+            words::remove(&name)
+        };
+        let item = StoredValue::new(item);
+        let open = move || previewed.read().as_ref() == Some(&*item.read_value());
+        view! {
+            <span class="chip" class:selection=is_selection>
+                <button
+                    class="chip-name"
+                    title=words::what_is_sent
+                    aria-expanded=move || open().to_string()
+                    on:click=move |_| previewed.set((!untrack(open)).then(|| item.get_value()))
+                >
+                    <Icon glyph />
+                    <span class="truncate">{name}</span>
+                </button>
+                {remover(chat, label, move || remove(chat, item.get_value()))}
+            </span>
+        }
+    };
+    let picture = move |(at, picture): (usize, Picture)| {
+        let Picture::Local(local) = picture else {
+            return None;
+        };
+        Some(view! {
+            <span class="chip picture">
+                <img src=local.url.as_str().to_owned() alt=local.name.clone() />
+                {remover(chat, words::remove(&local.name), move || drop(attachments.pictures.write().remove(at)))}
+            </span>
+        })
+    };
+    let allow = move |origin: String| {
+        let ask = move |_| {
+            let granted = request_site(&origin);
+            chat.tasks.spawn(async move { _ = granted.await });
+        };
+        view! { <button class="chip offer" title=words::see_selection_detail on:click=ask>{words::see_selection}</button> }
+    };
+    view! {
+        <div class="chips">
+            {move || front.get().map(|item| chip(item, |chat, item| chat.attachments.front.dismiss(item)))}
+            {move || missing_access.get().map(allow)}
+            {move || {
+                let remove: fn(Chat, Item) = |chat, item| chat.attachments.items.write().retain(|kept| *kept != item);
+                attachments.items.get().into_iter().map(|item| chip(item, remove)).collect_view()
+            }}
+            {move || attachments.pictures.get().into_iter().enumerate().map(picture).collect_view()}
+            {move || (attachments.reading.get() > 0).then(|| view! { <span class="chip offer" role="status">{words::reading}</span> })}
+        </div>
+        {preview}
+    }
+}
+
+fn remover(chat: Chat, label: String, remove: impl Fn() + 'static) -> impl IntoView {
+    let click = move |_| {
+        remove();
+        chat.focus.notify();
+    };
+    view! { <button class="chip-remove" aria-label=label on:click=click><Icon glyph=Glyph::CLOSE /></button> }
+}

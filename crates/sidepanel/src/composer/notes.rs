@@ -1,0 +1,82 @@
+//! What stands above the composer: a problem, a warning about the draft, and messages that wait.
+
+use std::sync::Arc;
+
+use bridge::chat::rewrite::{self, MAX_MESSAGE, Rewrite};
+use leptos::prelude::*;
+use protocol::Extra;
+use ui::{Glyph, IconButton};
+
+use crate::{
+    chat::{Chat, Note, Phase, Question},
+    words,
+};
+
+#[component]
+pub fn Notes(chat: Chat) -> impl IntoView {
+    let link = chat.link;
+    let rewrite = Memo::new(move |_| {
+        let rewrites = link.reachable.get() == Some(true) && !link.announces(Extra::Verbatim);
+        rewrites
+            .then(|| rewrite::predict(&chat.draft.read()))
+            .flatten()
+    });
+    let warning = move || {
+        let text = match rewrite.get()? {
+            Rewrite::Cut => words::station_cuts(MAX_MESSAGE / 1000),
+            Rewrite::Altered => words::station_alters().into(),
+        };
+        Some(view! { <p class="notice warning small" role="status">{text}</p> })
+    };
+    let waiting = move |question: Arc<Question>| {
+        let text = question.text.clone();
+        let take_back = move |_| {
+            chat.waiting
+                .write()
+                .retain(|other| !Arc::ptr_eq(other, &question));
+            chat.take_back(&question);
+            chat.focus.notify();
+        };
+        view! {
+            <div class="notice note small">
+                <span class="muted waiting-label">{words::waiting}</span>
+                <span class="truncate">{text}</span>
+                <IconButton glyph=Glyph::EDIT label=words::take_back on:click=take_back />
+            </div>
+        }
+    };
+    view! {
+        {move || chat.note.get().map(|note| shown(chat, note))}
+        {warning}
+        <Show when=move || chat.phase.get() != Phase::Idle>
+            {move || chat.waiting.get().into_iter().map(waiting).collect_view()}
+        </Show>
+    }
+}
+
+fn shown(chat: Chat, note: Note) -> impl IntoView {
+    let is_error = !matches!(note, Note::Info(_));
+    let (text, retry): (_, Option<fn(Chat)>) = match note {
+        Note::Info(text) | Note::Error(text) => (text, None),
+        Note::Unsent(text) => (text, Some(Chat::send_draft)),
+        Note::Unopened(text) => (text, Some(Chat::load)),
+    };
+    let retry = retry.map(|retry| {
+        let again = move |_| {
+            // The user may have taken Chrome's access to the station away since signing in.
+            let access = client::access::request(&chat.link.base_url());
+            chat.tasks.spawn(async move {
+                drop(access.await);
+                retry(chat);
+            });
+        };
+        view! { <button class="button small" on:click=again>{words::retry}</button> }
+    });
+    view! {
+        <div class="notice note" class:error=is_error>
+            <p role=if is_error { "alert" } else { "status" }>{text}</p>
+            {retry}
+            <IconButton glyph=Glyph::CLOSE label=words::dismiss on:click=move |_| chat.note.set(None) />
+        </div>
+    }
+}

@@ -1,0 +1,181 @@
+//! The list that `@` and `/` open.
+
+use bridge::{
+    chat::{
+        context::one_line,
+        mention::{Mention, Trigger},
+    },
+    prompts::SavedPrompt,
+};
+use client::settings::PROMPTS;
+use leptos::{ev, prelude::*};
+use page::context::{Tab, open_tabs};
+
+use crate::{chat::Chat, words};
+
+const MAX_SHOWN: usize = 6;
+
+#[derive(Clone, PartialEq)]
+enum Suggestion {
+    Tab(Tab),
+    Summarize,
+    Prompt(SavedPrompt),
+}
+
+impl Suggestion {
+    async fn all(trigger: Trigger) -> Vec<Self> {
+        match trigger {
+            Trigger::Tab => {
+                let tabs = open_tabs().await.into_iter();
+                tabs.filter(|tab| tab.url.starts_with("http"))
+                    .map(Self::Tab)
+                    .collect()
+            }
+            Trigger::Command => PROMPTS
+                .get()
+                .await
+                .into_iter()
+                .map(Self::Prompt)
+                .chain([Self::Summarize])
+                .collect(),
+        }
+    }
+
+    /// Its name, and a line that says more.
+    fn words(&self) -> (String, String) {
+        match self {
+            Self::Tab(tab) => (tab.title.clone(), tab.url.clone()),
+            Self::Summarize => ("/summarize".into(), words::summarize_page().into()),
+            Self::Prompt(prompt) => (format!("/{}", prompt.name), one_line(&prompt.text, 120)),
+        }
+    }
+
+    fn matches(&self, mention: &Mention) -> bool {
+        let (name, detail) = self.words();
+        mention.matches(&name) || matches!(self, Self::Tab(_)) && mention.matches(&detail)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Suggestions {
+    chat: Chat,
+    mention: RwSignal<Option<Mention>>,
+    shown: Memo<Vec<Suggestion>>,
+    active: RwSignal<usize>,
+}
+
+impl Suggestions {
+    pub const LIST_ID: &str = "suggestions";
+
+    pub fn new(chat: Chat) -> Self {
+        let mention = RwSignal::new(None::<Mention>);
+        let trigger = Memo::new(move |_| mention.read().as_ref().map(|mention| mention.trigger));
+        let all = RwSignal::new(Vec::new());
+        Effect::new(move || {
+            all.set(Vec::new());
+            if let Some(wanted) = trigger.get() {
+                chat.tasks.spawn(async move {
+                    let found = Suggestion::all(wanted).await;
+                    if trigger.get_untracked() == Some(wanted) {
+                        all.set(found);
+                    }
+                });
+            }
+        });
+        let shown = Memo::new(move |_| {
+            let Some(mention) = mention.get().filter(|_| !chat.draft.read().is_empty()) else {
+                return Vec::new();
+            };
+            all.read()
+                .iter()
+                .filter(|one| one.matches(&mention))
+                .take(MAX_SHOWN)
+                .cloned()
+                .collect()
+        });
+        Self {
+            chat,
+            mention,
+            shown,
+            active: RwSignal::new(0),
+        }
+    }
+
+    pub fn follow(self, caret: usize) {
+        let mention = Mention::at(&self.chat.draft.read_untracked(), caret);
+        if *self.mention.read_untracked() != mention {
+            self.mention.set(mention);
+            self.active.set(0);
+        }
+    }
+
+    pub fn close(self) {
+        self.mention.set(None);
+    }
+
+    pub fn active_id(self) -> Option<String> {
+        (!self.shown.read().is_empty()).then(|| option_id(self.active.get()))
+    }
+
+    /// True if the key was the list's.
+    pub fn take_key(self, event: &ev::KeyboardEvent) -> bool {
+        let (count, active) = (
+            self.shown.read_untracked().len(),
+            self.active.get_untracked(),
+        );
+        match event.key().as_str() {
+            _ if count == 0 || event.shift_key() => return false,
+            "ArrowDown" => self.active.set((active + 1) % count),
+            "ArrowUp" => self.active.set((active + count - 1) % count),
+            "Enter" | "Tab" => self.pick(active),
+            "Escape" => self.close(),
+            _ => return false,
+        }
+        true
+    }
+
+    fn pick(self, at: usize) {
+        let chosen = self.shown.read_untracked().get(at).cloned();
+        let Some((chosen, mention)) = chosen.zip(self.mention.write().take()) else {
+            return;
+        };
+        let mut insert = String::new();
+        match chosen {
+            Suggestion::Tab(tab) => self.chat.attachments.attach_tab(tab),
+            Suggestion::Summarize => self.chat.summarize_page(),
+            Suggestion::Prompt(prompt) => insert = prompt.text,
+        }
+        self.chat
+            .draft
+            .update(|draft| *draft = mention.replace(draft, &insert));
+    }
+
+    pub fn list(self) -> impl IntoView {
+        let option = move |(at, suggestion): (usize, Suggestion)| {
+            let (name, detail) = suggestion.words();
+            // Acting on the press keeps the focus in the composer.
+            let pick = move |event: ev::MouseEvent| {
+                event.prevent_default();
+                self.pick(at);
+            };
+            view! {
+                <li id=option_id(at) role="option" aria-selected=move || (self.active.get() == at).to_string() on:mousedown=pick>
+                    <span class="truncate">{name}</span>
+                    <span class="truncate muted small">{detail}</span>
+                </li>
+            }
+        };
+        move || {
+            let shown = self.shown.get();
+            (!shown.is_empty()).then(|| view! {
+                <ul id=Self::LIST_ID class="suggestions" role="listbox" aria-label=words::suggestions>
+                    {shown.into_iter().enumerate().map(option).collect_view()}
+                </ul>
+            })
+        }
+    }
+}
+
+fn option_id(at: usize) -> String {
+    format!("suggestion-{at}")
+}

@@ -1,0 +1,120 @@
+//! Deleting in two stages, as Greenhouse's own web app does: a conversation is first marked as
+//! deleted, which can be undone, and erased a little later.
+
+use std::time::Duration;
+
+use client::ApiError;
+use leptos::{html, prelude::*};
+use protocol::{Session, SessionId};
+use serde::de::IgnoredAny;
+use serde_json::json;
+
+use super::row::title;
+use crate::{
+    focus,
+    link::{Link, session_path},
+    words,
+};
+
+const UNDO_FOR: Duration = Duration::from_secs(20);
+
+#[derive(Clone, Copy)]
+pub struct Deletion {
+    link: Link,
+    /// With a number that tells this deletion from an earlier one of the same conversation.
+    undoable: RwSignal<Option<(u32, Session)>>,
+    deletions: StoredValue<u32>,
+    pub(super) restored: Trigger,
+}
+
+impl Deletion {
+    /// Finishes a deletion that the panel's closing interrupted.
+    pub fn resume(link: Link) -> Self {
+        let deletion = Self {
+            link,
+            undoable: RwSignal::new(None),
+            deletions: StoredValue::new(0),
+            restored: Trigger::new(),
+        };
+        if let Some(id) = link.remembered().deleting() {
+            link.tasks.spawn(deletion.erase(id));
+        }
+        deletion
+    }
+
+    pub(super) async fn delete(self, session: Session) -> Result<(), ApiError> {
+        let link = self.link;
+        self.mark(&session.id, "deleted").await?;
+        link.remembered().set_deleting(Some(&session.id));
+        if link.session_id().as_ref() == Some(&session.id) {
+            link.remembered().set_conversation(None);
+            link.opening.set(None);
+        }
+        let number = self.deletions.get_value() + 1;
+        self.deletions.set_value(number);
+        if let Some((_, earlier)) = self.undoable.write().replace((number, session)) {
+            link.tasks.spawn(self.erase(earlier.id));
+        }
+        link.tasks.spawn(async move {
+            chrome::timer::sleep(UNDO_FOR).await;
+            let due = self
+                .undoable
+                .write()
+                .take_if(|(undoable, _)| *undoable == number);
+            if let Some((_, session)) = due {
+                self.erase(session.id).await;
+            }
+        });
+        Ok(())
+    }
+
+    pub(super) fn offer(self, problem: RwSignal<Option<String>>) -> impl IntoView {
+        let undo = move |_| {
+            let Some((_, session)) = self.undoable.write().take() else {
+                return;
+            };
+            self.link.remembered().set_deleting(None);
+            self.link.tasks.spawn(async move {
+                match self.mark(&session.id, "active").await {
+                    Ok(_) => self.restored.notify(),
+                    Err(error) => {
+                        problem.try_set(Some(self.link.explain(&error)));
+                        self.undoable.set(Some((0, session)));
+                    }
+                }
+            });
+        };
+        let undoable = Memo::new(move |_| self.undoable.get());
+        move || {
+            let (_, session) = undoable.get()?;
+            // The row that had the focus is gone.
+            let button = focus::on_arrival::<html::Button>();
+            Some(view! {
+                <div class="notice note">
+                    <p role="status" class="truncate">{words::deleted(&title(&session))}</p>
+                    <button class="button small" node_ref=button on:click=undo>{words::undo}</button>
+                </div>
+            })
+        }
+    }
+
+    async fn mark(self, id: &SessionId, status: &str) -> Result<IgnoredAny, ApiError> {
+        self.link
+            .api()
+            .patch(&session_path(id), &json!({"status": status}))
+            .await
+    }
+
+    async fn erase(self, id: SessionId) {
+        let remembered = self.link.remembered();
+        remembered.set_draft(Some(&id), "");
+        let erased = self
+            .link
+            .api()
+            .delete::<IgnoredAny>(&session_path(&id))
+            .await;
+        if matches!(erased, Ok(_) | Err(ApiError::NotFound)) && remembered.deleting() == Some(id) {
+            remembered.set_deleting(None);
+        }
+    }
+}

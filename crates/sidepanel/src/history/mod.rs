@@ -1,0 +1,136 @@
+//! The list of this station's browser conversations.
+
+mod deletion;
+mod row;
+
+use leptos::prelude::*;
+use protocol::{BROWSER_CHANNEL, Session, SessionList};
+
+pub use self::deletion::Deletion;
+use self::row::Row;
+use crate::{
+    link::{Link, encoded},
+    search::{Failure, SearchBar},
+    tasks::Tasks,
+    words,
+};
+
+const PAGE: usize = 50;
+
+#[derive(Clone, PartialEq)]
+enum Fetch {
+    UnderWay,
+    Failed(String),
+    /// The last page was full, so there may be another.
+    More,
+    All,
+}
+
+#[derive(Clone, Copy)]
+struct List {
+    link: Link,
+    tasks: Tasks,
+    query: RwSignal<String>,
+    sessions: RwSignal<Vec<Session>>,
+    fetch: RwSignal<Fetch>,
+    /// Why the last rename, pin, export or deletion failed, or what an export lacks.
+    problem: RwSignal<Option<String>>,
+}
+
+impl List {
+    fn fetch_from(self, offset: usize) {
+        let query = self.query.get_untracked();
+        let search = if query.is_empty() {
+            String::new()
+        } else {
+            format!("&q={}", encoded(&query))
+        };
+        let path = format!(
+            "/api/sessions?channel={BROWSER_CHANNEL}&status=active&limit={PAGE}&offset={offset}{search}"
+        );
+        self.fetch.set(Fetch::UnderWay);
+        self.tasks.spawn(async move {
+            let page = self.link.api().get::<SessionList>(&path).await;
+            if *self.query.read_untracked() != query {
+                return;
+            }
+            self.fetch.set(match page {
+                Ok(SessionList { sessions: mut page }) => {
+                    let full = page.len() >= PAGE;
+                    let mut sessions = self.sessions.write();
+                    sessions.truncate(offset);
+                    // A conversation that moved up between two pages comes twice.
+                    page.retain(|new| sessions.iter().all(|old| old.id != new.id));
+                    sessions.extend(page);
+                    if full { Fetch::More } else { Fetch::All }
+                }
+                Err(error) => Fetch::Failed(self.link.explain(&error)),
+            });
+        });
+    }
+}
+
+#[component]
+pub fn History(deletion: Deletion) -> impl IntoView {
+    let link = expect_context::<Link>();
+    let (query, sessions, problem) = Default::default();
+    let list = List {
+        link,
+        tasks: Tasks::of_this_view(),
+        query,
+        sessions,
+        fetch: RwSignal::new(Fetch::UnderWay),
+        problem,
+    };
+    Effect::new(move || {
+        list.query.track();
+        deletion.restored.track();
+        list.fetch_from(0);
+    });
+    let pinned_first = move || {
+        let (pinned, others): (Vec<_>, Vec<_>) = list
+            .sessions
+            .get()
+            .into_iter()
+            .partition(|session| session.pinned);
+        pinned.into_iter().chain(others)
+    };
+    let foot = move || match list.fetch.get() {
+        Fetch::UnderWay => {
+            view! { <p class="list-foot muted" role="status">{words::loading}</p> }.into_any()
+        }
+        Fetch::Failed(text) => {
+            view! { <Failure text retry=move || list.fetch_from(0) /> }.into_any()
+        }
+        Fetch::More => {
+            let more = move |_| list.fetch_from(list.sessions.read_untracked().len());
+            view! { <div class="list-foot"><button class="button" on:click=more>{words::show_more}</button></div> }.into_any()
+        }
+        Fetch::All if !list.sessions.read().is_empty() => ().into_any(),
+        Fetch::All => {
+            let text = if list.query.read().is_empty() {
+                words::no_conversations()
+            } else {
+                words::nothing_found()
+            };
+            view! { <p class="list-foot muted" role="status">{text}</p> }.into_any()
+        }
+    };
+    view! {
+        <section class="screen" aria-label=words::history>
+            <SearchBar link label=words::search_history query=list.query />
+            <div class="screen-body">
+                <ul class="list">
+                    <For
+                        each=pinned_first
+                        key=|session| session.id.clone()
+                        children=move |session| view! { <Row list deletion id=session.id /> }
+                    />
+                </ul>
+                {foot}
+            </div>
+            {move || list.problem.get().map(|text| view! { <p class="notice error" role="alert">{text}</p> })}
+            {deletion.offer(list.problem)}
+        </section>
+    }
+}

@@ -1,0 +1,170 @@
+//! The panel's link to the active station, for as long as one account is signed in to it.
+
+use std::{sync::Arc, time::Duration};
+
+use bridge::{address::BaseUrl, registry::Station};
+use client::{Api, ApiError, settings::PROFILE};
+use futures::lock::Mutex;
+use leptos::prelude::*;
+use protocol::{Extra, Profile, ProfileId, ProfileList, Session, SessionId};
+
+use crate::{remembered::Remembered, tasks::Tasks};
+
+const CHECK_EVERY: Duration = Duration::from_secs(30);
+/// On a Greenhouse server, the built-in profile that may save to knowledge.
+const DEFAULT_PROFILE: &str = "team";
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Screen {
+    Chat,
+    History,
+    /// With the document that is open.
+    Knowledge(Option<String>),
+}
+
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub tasks: Tasks,
+    api: StoredValue<Api>,
+    base_url: StoredValue<BaseUrl>,
+    remembered: StoredValue<Remembered>,
+    extras: RwSignal<Vec<Extra>>,
+    /// Held while an ended turn is still settling on the station. The next turn waits for it.
+    settling: StoredValue<Arc<Mutex<()>>>,
+    pub profiles: RwSignal<Vec<Profile>>,
+    /// `None` until the first check.
+    pub reachable: RwSignal<Option<bool>>,
+    pub screen: RwSignal<Screen>,
+    /// Setting it replaces the conversation, with a stored one or a new one.
+    pub opening: RwSignal<Option<SessionId>>,
+    /// The conversation on screen, once the station has it.
+    pub session: RwSignal<Option<Session>>,
+}
+
+impl Link {
+    pub fn to(station: &Station) -> Self {
+        let remembered = Remembered::of(station);
+        let link = Self {
+            tasks: Tasks::of_this_view(),
+            api: StoredValue::new(Api::new(station.id.clone())),
+            base_url: StoredValue::new(station.base_url.clone()),
+            extras: RwSignal::default(),
+            settling: StoredValue::default(),
+            profiles: RwSignal::default(),
+            reachable: RwSignal::new(None),
+            screen: RwSignal::new(Screen::Chat),
+            opening: RwSignal::new(remembered.conversation()),
+            session: RwSignal::new(None),
+            remembered: StoredValue::new(remembered),
+        };
+        link.tasks.spawn(async move {
+            loop {
+                link.check().await;
+                chrome::timer::sleep(CHECK_EVERY).await;
+            }
+        });
+        link
+    }
+
+    pub fn api(self) -> Api {
+        self.api.get_value()
+    }
+
+    pub fn base_url(self) -> BaseUrl {
+        self.base_url.get_value()
+    }
+
+    pub fn remembered(self) -> Remembered {
+        self.remembered.get_value()
+    }
+
+    pub fn settling(self) -> Arc<Mutex<()>> {
+        self.settling.get_value()
+    }
+
+    pub fn announces(self, extra: Extra) -> bool {
+        self.extras.read_untracked().contains(&extra)
+    }
+
+    pub fn open(self, session: Option<SessionId>) {
+        self.remembered().set_conversation(session.as_ref());
+        self.opening.set(session);
+        self.screen.set(Screen::Chat);
+    }
+
+    pub fn session_id(self) -> Option<SessionId> {
+        self.session
+            .read_untracked()
+            .as_ref()
+            .map(|session| session.id.clone())
+    }
+
+    /// Makes sure that the station's extras are known, if it can be reached.
+    pub async fn acquaint(self) {
+        if self.reachable.get_untracked() != Some(true) {
+            self.read_status().await;
+        }
+    }
+
+    /// Words for a failed request, which also tells the status dot.
+    pub fn explain(self, error: &ApiError) -> String {
+        if matches!(error, ApiError::Unreachable | ApiError::NoPermission) {
+            self.reachable.set(Some(false));
+        }
+        ui::errors::explain(error)
+    }
+
+    /// The profile for a new conversation. With none to choose from, the station picks.
+    pub async fn profile(self) -> Option<ProfileId> {
+        self.read_profiles().await;
+        let preferred = PROFILE.get().await;
+        choose_profile(&self.profiles.read_untracked(), preferred.as_ref())
+            .map(|profile| profile.id.clone())
+    }
+
+    async fn check(self) {
+        futures::join!(self.read_status(), self.read_profiles());
+    }
+
+    async fn read_status(self) {
+        let status = client::auth::status(&self.base_url()).await;
+        // The route is optional: any answer at all shows that the station is up.
+        let silent = matches!(
+            status,
+            Err(ApiError::Unreachable | ApiError::TimedOut | ApiError::NoPermission)
+        );
+        if let Ok(status) = status {
+            self.extras.set(status.extras);
+        }
+        self.reachable.set(Some(!silent));
+    }
+
+    async fn read_profiles(self) {
+        if self.profiles.read_untracked().is_empty()
+            && let Ok(list) = self.api().get::<ProfileList>("/api/profiles").await
+        {
+            self.profiles.set(list.profiles);
+        }
+    }
+}
+
+/// The preferred profile may belong to another station.
+pub fn choose_profile<'a>(
+    profiles: &'a [Profile],
+    preferred: Option<&ProfileId>,
+) -> Option<&'a Profile> {
+    let named = |id: &str| profiles.iter().find(|profile| profile.id.as_str() == id);
+    preferred
+        .and_then(|id| named(id.as_str()))
+        .or_else(|| named(DEFAULT_PROFILE))
+        .or(profiles.first())
+}
+
+/// One segment of a path, or one value of a query.
+pub fn encoded(text: &str) -> String {
+    js_sys::encode_uri_component(text).into()
+}
+
+pub fn session_path(session: &SessionId) -> String {
+    format!("/api/sessions/{}", encoded(session.as_str()))
+}

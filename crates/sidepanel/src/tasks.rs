@@ -1,0 +1,34 @@
+use futures::{
+    FutureExt,
+    channel::oneshot,
+    future::{Shared, select},
+};
+use leptos::{prelude::*, task::spawn_local};
+
+/// Work that belongs to a view. Once the view is removed, its work is dropped without another poll.
+#[derive(Clone, Copy)]
+pub struct Tasks(StoredValue<Shared<oneshot::Receiver<()>>>);
+
+impl Tasks {
+    pub fn of_this_view() -> Self {
+        let (open, closed) = oneshot::channel();
+        on_cleanup(move || drop(open));
+        Self(StoredValue::new(closed.shared()))
+    }
+
+    pub fn spawn(self, work: impl Future<Output = ()> + 'static) {
+        self.spawn_boxed(work.boxed_local());
+    }
+
+    /// Not generic, so that the wasm holds one copy.
+    fn spawn_boxed(self, work: futures::future::LocalBoxFuture<'static, ()>) {
+        if let Some(closed) = self.0.try_get_value() {
+            spawn_local(select(closed, work).map(drop));
+        }
+    }
+}
+
+/// Keeps a listener's guard for as long as the current view lives.
+pub fn keep(guard: impl Sized + 'static) {
+    StoredValue::new_local(guard);
+}

@@ -1,0 +1,114 @@
+//! The conversation's messages.
+
+mod answer;
+mod artifacts;
+mod copy;
+mod ending;
+mod follow;
+mod form;
+mod picture;
+mod question;
+mod step_words;
+mod steps;
+
+use std::time::Duration;
+
+use leptos::{html, prelude::*};
+use ui::{Glyph, Icon};
+use wasm_bindgen::prelude::*;
+
+use self::{answer::AnswerView, follow::Follow, question::QuestionView};
+use crate::{
+    chat::{Body, Chat, Entry, Phase},
+    words,
+};
+
+/// A long conversation is drawn from its end, this many entries to a task, so the panel stays live.
+const BATCH: usize = 24;
+const SPOKEN_LENGTH: usize = 2_000;
+
+#[component]
+pub fn Thread(hidden: Signal<bool>) -> impl IntoView {
+    let chat = expect_context::<Chat>();
+    let (scroller, content) = (NodeRef::<html::Div>::new(), NodeRef::<html::Div>::new());
+    let follow = Follow::new(scroller, content);
+    let last = Memo::new(move |_| chat.entries.read().last().map(|entry| entry.key));
+    Effect::new(move || {
+        last.track();
+        follow.resume();
+    });
+
+    let count = Memo::new(move |_| chat.entries.read().len());
+    let drawn = RwSignal::new(BATCH);
+    Effect::new(move || {
+        // The room for two more keeps a new turn from pushing the oldest entries out.
+        if drawn.get() < count.get() + 2 {
+            set_timeout(
+                move || _ = drawn.try_update(|drawn| *drawn += BATCH),
+                Duration::ZERO,
+            );
+        }
+    });
+    let entries = move || {
+        let entries = chat.entries.read();
+        entries[entries.len().saturating_sub(drawn.get())..].to_vec()
+    };
+    let entry = move |Entry { key, body }| match body {
+        Body::Question(question) => view! { <QuestionView chat key question /> }.into_any(),
+        Body::Answer(turn) => {
+            let is_last = Memo::new(move |_| last.get() == Some(key));
+            view! { <AnswerView chat turn is_last /> }.into_any()
+        }
+    };
+    let placeholder = Memo::new(move |_| (count.get() == 0).then(|| chat.phase.get()));
+
+    view! {
+        <div class="thread-frame" hidden=hidden>
+            <div class="thread" node_ref=scroller role="region" aria-label=words::conversation tabindex="0" on:scroll=move |_| follow.scrolled()>
+                <div class="entries" node_ref=content>
+                    <For each=entries key=|entry| entry.key children=entry />
+                </div>
+                {move || match placeholder.get() {
+                    Some(Phase::Idle) => view! { <Greeting chat /> }.into_any(),
+                    Some(Phase::Loading) => view! { <p class="centred muted" role="status">{words::loading}</p> }.into_any(),
+                    _ => ().into_any(),
+                }}
+            </div>
+            <button class="icon-button latest" aria-label=words::to_latest title=words::to_latest hidden=follow.following on:click=move |_| follow.resume()>
+                <Icon glyph=Glyph::DOWN />
+            </button>
+        </div>
+    }
+}
+
+#[component]
+fn Greeting(chat: Chat) -> impl IntoView {
+    view! {
+        <div class="centred">
+            <div class="greeting">
+                <Icon glyph=Glyph::LEAF />
+                <h2>{words::greeting}</h2>
+                <p class="muted">{words::greeting_detail}</p>
+                <button class="button" on:click=move |_| chat.summarize_page()>
+                    <Icon glyph=Glyph::FILE />
+                    {words::summarize_page}
+                </button>
+            </div>
+        </div>
+    }
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(catch, js_namespace = document, js_name = ariaNotify)]
+    fn aria_notify(text: &str) -> Result<(), JsValue>;
+}
+
+/// Has a screen reader speak a finished answer. Where Chrome lacks `ariaNotify`, the status line
+/// still says that the answer is there.
+pub fn read_aloud(answer: &str) {
+    drop(aria_notify(&markdown::plain(&bridge::chat::context::clip(
+        answer,
+        SPOKEN_LENGTH,
+    ))));
+}

@@ -1,0 +1,52 @@
+//! The header, and the screens around a conversation.
+
+ui::messages! {
+    welcome = "Chat about the page in front of you, and let an agent work in your tabs. You approve what it changes.", "就眼前的页面提问，让智能体在你的标签页里办事。它要做的改动由你批准。";
+    connect_a_station = "Connect a station", "连接站点";
+    sign_in_again = "Sign in to continue", "登录以继续";
+    settings = "Settings", "设置";
+    new_chat = "New chat", "新对话";
+    history = "History", "历史记录";
+    knowledge = "Knowledge", "知识库";
+    loading = "Loading…", "正在加载…";
+    retry = "Retry", "重试";
+    cancel = "Cancel", "取消";
+    dismiss = "Dismiss", "关闭";
+
+    station_up(name: &str) = "Station: {name}, connected", "站点：{name}，已连接";
+    station_down(name: &str) = "Station: {name}, unreachable", "站点：{name}，无法连接";
+    station_unknown(name: &str) = "Station: {name}", "站点：{name}";
+    signed_out = "Signed out", "未登录";
+    manage_stations = "Manage stations", "管理站点";
+
+    automation(mode: &str) = "Automation: {mode}", "自动化：{mode}";
+    mode_ask = "Ask", "询问";
+    mode_ask_detail = "Asks before every click and keystroke.", "每次点击和输入前都先询问。";
+    mode_auto = "Auto", "自动";
+    mode_auto_detail = "Asks only for risky steps: passwords, payments, submitting, deleting.", "只在密码、付款、提交、删除等有风险的步骤前询问。";
+    yolo = "YOLO", "YOLO";
+    yolo_on(host: &str) = "YOLO on {host}", "在 {host} 上开启 YOLO";
+    yolo_detail = "Never asks on this site, even for risky steps.", "在此网站上从不询问，有风险的步骤也不例外。";
+
+    back_to_chat = "Back to the chat", "返回对话";
+    search_history = "Search conversations", "搜索对话";
+    no_conversations = "No conversations yet.", "还没有对话。";
+    nothing_found = "Nothing matches that search.", "没有匹配的结果。";
+    show_more = "Show more", "显示更多";
+    untitled = "Untitled", "未命名";
+    actions_for(title: &str) = "Actions for {title}", "“{title}”的操作";
+    rename = "Rename", "重命名";
+    pin = "Pin", "置顶";
+    unpin = "Unpin", "取消置顶";
+    pinned = "Pinned", "已置顶";
+    export_markdown = "Export as Markdown", "导出为 Markdown";
+    export_json = "Export as JSON", "导出为 JSON";
+    delete = "Delete", "删除";
+    deleted(title: &str) = "Deleted “{title}”", "已删除“{title}”";
+    undo = "Undo", "撤销";
+
+    search_knowledge = "Search knowledge", "搜索知识库";
+    no_documents = "Nothing is saved yet. Ask the agent to save a note.", "还没有保存任何内容。可以让智能体保存一条笔记。";
+    all_documents = "All documents", "全部文档";
+    append_to_this = "Append to this document", "追加到此文档";
+}

@@ -1,0 +1,9 @@
+//! Every word of the panel, in English and Chinese.
+
+mod cards;
+mod composer;
+mod frame;
+mod steps;
+mod thread;
+
+pub use self::{cards::*, composer::*, frame::*, steps::*, thread::*};
