@@ -1,0 +1,48 @@
+// Edits text the way that the browser does for a key, so that the page gets the same events.
+import { isTextField } from "../see/role.ts";
+
+const COMMANDS = {
+  insertText: "insertText",
+  insertParagraph: "insertParagraph",
+  insertLineBreak: "insertLineBreak",
+  deleteContentBackward: "delete",
+  deleteContentForward: "forwardDelete",
+  historyUndo: "undo",
+  historyRedo: "redo",
+  formatBold: "bold",
+  formatItalic: "italic",
+  formatUnderline: "underline",
+};
+
+export type InputType = keyof typeof COMMANDS;
+
+/** Offers the edit to the page by `beforeinput`, which `execCommand` does not fire, then makes it. */
+export function edit(target: Element, inputType: InputType, data?: string): void {
+  const selection = getSelection();
+  const targetRanges = !isTextField(target) && selection?.rangeCount ? [new StaticRange(selection.getRangeAt(0))] : [];
+  const init = { inputType, data, bubbles: true, composed: true };
+  if (!target.dispatchEvent(new InputEvent("beforeinput", { ...init, cancelable: true, targetRanges }))) return;
+  if (document.execCommand(COMMANDS[inputType], false, data) || !isTextField(target) || target.readOnly) return;
+  // `execCommand` refuses a field that is not laid out, or that could not take the focus.
+  if (!/^(insert|delete)/.test(inputType)) return;
+  const [start, end] = [target.selectionStart ?? target.value.length, target.selectionEnd ?? target.value.length];
+  target.value = target.value.slice(0, start) + (data ?? (inputType.startsWith("insert") ? "\n" : "")) + target.value.slice(end);
+  target.dispatchEvent(new InputEvent("input", init));
+}
+
+export function selectAll(target: Element): void {
+  if (isTextField(target)) target.select();
+  else getSelection()?.selectAllChildren((target as HTMLElement).isContentEditable ? target : document.body);
+  // Editors follow the selection by this event, which otherwise comes a task later.
+  document.dispatchEvent(new Event("selectionchange"));
+}
+
+/** Tells the page that a control's value was set by the user. */
+export function announceValue(target: Element): void {
+  target.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  commit(target);
+}
+
+export function commit(target: Element): void {
+  target.dispatchEvent(new Event("change", { bubbles: true }));
+}

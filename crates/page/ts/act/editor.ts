@@ -1,0 +1,46 @@
+// Types into rich-text and code editors, which keep a model of their own behind the DOM.
+import { fail } from "../fault.ts";
+import { pause, poll } from "../job.ts";
+import { isTextField } from "../see/role.ts";
+import { rawValue } from "../see/value.ts";
+import { contains, focusedElement } from "../tree.ts";
+import { edit, selectAll } from "./editing.ts";
+import { BACKSPACE, type Key, SELECT_ALL, stroke } from "./keyboard.ts";
+import { typeKeys } from "./typing.ts";
+
+export async function typeInEditor(editor: Element, text: string, keys: Key[]): Promise<void> {
+  const target = focusedElement();
+  if (!contains(editor, target)) fail({ kind: "focus_lost" });
+  // The editor's own Select All also covers the lines that it has not drawn.
+  await stroke(target, SELECT_ALL, () => selectAll(target));
+  await pause(30);
+  if (rawValue(editor)?.trim()) {
+    await stroke(target, BACKSPACE, () => edit(target, "deleteContentBackward"));
+    await pause(30);
+  }
+  if (!text) return;
+  // A paste goes in as it is, whereas keys would set off auto-indent and bracket closing.
+  const emptied = rawValue(editor);
+  if (paste(target, text) && (await poll(400, () => rawValue(editor) !== emptied || document.hidden))) return;
+  const context = (target as { editContext?: EventTarget }).editContext;
+  if (context) return updateContext(context, text);
+  if (isTextField(target) || text.length <= 200) return typeKeys(editor, text, keys);
+  for (const line of text.split(/(\n)/)) await typeKeys(editor, line, keys);
+}
+
+/** Returns whether the page took the paste; if it did not, nothing has happened. */
+function paste(target: Element, text: string): boolean {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  return !target.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }));
+}
+
+/** An editor built on `EditContext` takes text from that alone. */
+function updateContext(context: any, text: string): void {
+  const { selectionStart: updateRangeStart, selectionEnd: updateRangeEnd } = context;
+  const caret = updateRangeStart + text.length;
+  context.updateText(updateRangeStart, updateRangeEnd, text);
+  context.updateSelection(caret, caret);
+  const { TextUpdateEvent } = globalThis as any;
+  context.dispatchEvent(new TextUpdateEvent("textupdate", { text, updateRangeStart, updateRangeEnd, selectionStart: caret, selectionEnd: caret }));
+}

@@ -1,0 +1,55 @@
+// What the gate is told of a control, and what must still hold when the action runs.
+import { faceOf } from "../see/face.ts";
+import { textOf } from "../see/name.ts";
+import { FIELDS, ariaRole, isTextField } from "../see/role.ts";
+import { type Secret, secretOf } from "../see/secret.ts";
+import { closest } from "../tree.ts";
+
+export interface Facts {
+  page: string;
+  destination: string | null;
+  link: boolean;
+  field: boolean;
+  submits: boolean;
+  secret: Secret | null;
+  hints: string;
+  caption: string;
+}
+
+const ACTIVATED = "a[href],area[href],button,input,label,summary,select,textarea";
+
+export function factsOf(element: Element): Facts {
+  const activated = activatedBy(element);
+  const link = activated?.matches("a,area") ? activated : undefined;
+  const field = FIELDS.has(ariaRole(element) ?? "") || isTextField(element);
+  const submits = (!!activated && isSubmitButton(activated)) || !!closest(element, (it) => it.localName.includes("-") && it.getAttribute("type") === "submit");
+  const form = submits || field ? formOf(activated ?? element) : null;
+  const written = link?.getAttribute("href") ?? (form && (activated?.getAttribute("formaction") ?? form.getAttribute("action") ?? ""));
+  return {
+    page: location.href,
+    destination: written === null ? null : (URL.parse(written || location.href, element.baseURI)?.href ?? written),
+    link: !!link,
+    field,
+    submits,
+    secret: secretOf(element) ?? null,
+    hints: field ? ["autocomplete", "name", "id"].map((name) => element.getAttribute(name) ?? "").join(" ").slice(0, 300).toWellFormed() : "",
+    caption: !field && element.matches("[aria-label],[aria-labelledby]") ? textOf(faceOf(element), 60).replace(/\d+/g, "").toWellFormed() : "",
+  };
+}
+
+/** The element whose built-in behaviour a click on this one sets off. */
+export function activatedBy(element: Element): Element | undefined {
+  const found = element.matches("input,textarea,area") ? element : closest(faceOf(element), ACTIVATED);
+  return found instanceof HTMLLabelElement ? (found.control ?? undefined) : found;
+}
+
+export function formOf(element: Element): HTMLFormElement | null {
+  const owner = (element as HTMLInputElement).form;
+  return owner instanceof HTMLFormElement ? owner : ((closest(element, "form") as HTMLFormElement | undefined) ?? null);
+}
+
+export function isSubmitButton(element: Element): boolean {
+  if (element instanceof HTMLInputElement) return element.type === "submit" || element.type === "image";
+  // A button with no type submits only if it has a form.
+  return element instanceof HTMLButtonElement && element.type === "submit" && (element.hasAttribute("type") || !!formOf(element));
+}

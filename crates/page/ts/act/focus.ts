@@ -1,0 +1,59 @@
+import { isRendered } from "../see/face.ts";
+import { isEditingHost } from "../see/role.ts";
+import { closest, descendants, focusedElement, shadowOf } from "../tree.ts";
+
+const FOCUSABLE = "a[href],area[href],button,input,select,textarea,summary,iframe,[tabindex],audio[controls],video[controls]";
+
+export function isFocusable(element: Element): boolean {
+  if (element.matches(":disabled")) return false;
+  return element.matches(FOCUSABLE) || isEditingHost(element) || !!shadowOf(element)?.delegatesFocus;
+}
+
+/**
+ * Moves the focus, or drops it. While the side panel or another tab has the keyboard, Chrome
+ * moves it without firing any event, so the missing ones are fired here.
+ */
+export function focus(element: Element | undefined): void {
+  const before = focusedElement();
+  if (before === element) return;
+  const fired = new Set<string>();
+  const listening = new AbortController();
+  for (const [target, type] of [[before, "blur"], [element, "focus"]] as const) {
+    for (const at of [window, target]) at?.addEventListener(type, () => fired.add(type), { capture: true, signal: listening.signal });
+  }
+  if (element) (element as HTMLElement).focus({ preventScroll: true });
+  else (before as HTMLElement).blur();
+  listening.abort();
+  const after = focusedElement();
+  if (after === before) return;
+  const [left, entered] = [before, after].map((it) => (it === document.body && !isEditingHost(it) ? null : it));
+  const fire = (target: Element | null, types: string[], relatedTarget: Element | null) => {
+    if (fired.has(types[0])) return;
+    types.forEach((type, at) => target?.dispatchEvent(new FocusEvent(type, { bubbles: at > 0, composed: true, relatedTarget, view: window })));
+  };
+  fire(left, ["blur", "focusout"], entered);
+  fire(entered, ["focus", "focusin"], left);
+}
+
+/** Where Tab or Shift+Tab leads from an element. */
+export function nextInTabOrder(from: Element, backwards: boolean): Element | undefined {
+  const scope = closest(from, ":modal") ?? document.querySelector(":modal") ?? document.documentElement;
+  const order = (element: Element) => Math.max((element as HTMLElement).tabIndex, 0) || Number.MAX_SAFE_INTEGER;
+  const stops = [...descendants(scope)].filter((it) => it === from || isTabStop(it, from)).sort((a, b) => order(a) - order(b));
+  const at = stops.indexOf(from);
+  return stops.at((at + (backwards ? -1 : 1)) % stops.length);
+}
+
+function isTabStop(element: Element, from: Element): boolean {
+  if (!isFocusable(element) || Number(element.getAttribute("tabindex")) < 0 || shadowOf(element)?.delegatesFocus) return false;
+  if (!isRendered(element) || closest(element, "[inert]")) return false;
+  // A group of radio buttons is one stop: the checked one, if any is.
+  const group = radioGroup(element);
+  return !group.includes(from as HTMLInputElement) && (!group.some((radio) => radio.checked) || (element as HTMLInputElement).checked);
+}
+
+export function radioGroup(element: Element): HTMLInputElement[] {
+  if (!(element instanceof HTMLInputElement) || element.type !== "radio" || !element.name) return [];
+  const radios = (element.getRootNode() as ParentNode).querySelectorAll<HTMLInputElement>("input[type=radio]:enabled");
+  return [...radios].filter((radio) => radio.name === element.name && radio.form === element.form);
+}

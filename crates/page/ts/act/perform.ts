@@ -1,0 +1,159 @@
+// Runs one step on one control, and reports what the control then shows.
+import { FILE_PICKER, POPUP_BLOCKED, hear } from "../channel.ts";
+import { fail } from "../fault.ts";
+import { poll } from "../job.ts";
+import { hidesBehindCssHover } from "../see/hover-rules.ts";
+import { ariaRole, checkedState, isReadOnly } from "../see/role.ts";
+import { secretOf } from "../see/secret.ts";
+import { rawValue, reportedValue } from "../see/value.ts";
+import { contains, focusedElement } from "../tree.ts";
+import { type Expected, requireFit, takesText, verify } from "./aim.ts";
+import { drag } from "./drag.ts";
+import { activatedBy, factsOf } from "./facts.ts";
+import { focus } from "./focus.ts";
+import { clearHighlights } from "./highlight.ts";
+import { pressKey } from "./key-defaults.ts";
+import { ENTER, type Key } from "./keyboard.ts";
+import { click, hover } from "./pointer.ts";
+import { offered, select } from "./select.ts";
+import { type } from "./typing.ts";
+import { beginInput, hasChanged, quiet, restartQuiet } from "./watch.ts";
+
+export type Step =
+  | { kind: "click" | "hover" }
+  | { kind: "type"; text: string; enter: boolean; keys: Key[] }
+  | { kind: "fill"; text: string; keys: Key[] }
+  | { kind: "select"; options: string[]; keys: Key[] }
+  | { kind: "press"; key: Key }
+  | { kind: "drag"; to: Expected };
+
+/** `Report` in `src/outcome.rs`. */
+interface Report {
+  changed?: boolean;
+  value?: string;
+  checked?: boolean;
+  options?: string[];
+  limit?: "file_picker" | "css_hover" | "canvas";
+  opens?: string;
+}
+
+/** How long a page may wait for the typing or the pointer to rest before it shows something. */
+const DEBOUNCE_MS = 700;
+
+export async function perform(expected: Expected, step: Step): Promise<Report> {
+  const element = verify(expected);
+  const report: Report = {};
+  const signal = beginInput(element);
+  const wantsPicker = () => (report.limit = "file_picker");
+  hear(FILE_PICKER, wantsPicker, signal);
+  hear("click", (_, event) => (event.composedPath()[0] as Element).matches?.("input[type=file]") && wantsPicker(), signal);
+  if (step.kind !== "hover") hear(POPUP_BLOCKED, (url) => (report.opens ??= url), signal);
+
+  const state = () => JSON.stringify([rawValue(element), checkedState(element)]);
+  const before = state();
+  Object.assign(report, await act(element, step, () => void verify(expected)));
+  report.changed ||= state() !== before;
+  const checked = checkedState(element);
+  if (checked !== undefined && step.kind !== "hover") report.checked = checked === true;
+  return report;
+}
+
+async function act(element: Element, step: Step, recheck: () => void): Promise<Report> {
+  switch (step.kind) {
+    case "hover":
+      await hover(element);
+      if (hidesBehindCssHover(element) && !(await poll(200, hasChanged))) return { limit: "css_hover" };
+      await poll(DEBOUNCE_MS, hasChanged);
+      return {};
+    case "click":
+      return clickOn(element, recheck);
+    case "type":
+      return typeIn(element, step.text, step.keys, step.enter, recheck);
+    case "select":
+      return choose(element, step.options, step.keys, recheck);
+    case "fill":
+      return fill(element, step.text, step.keys, recheck);
+    case "press":
+      return pressOn(element, step.key, recheck);
+    case "drag":
+      clearHighlights();
+      await drag(element, verify(step.to), recheck);
+      restartQuiet();
+      return {};
+  }
+}
+
+async function clickOn(element: Element, recheck: () => void): Promise<Report> {
+  requireFit(element, "click");
+  const proceeded = await click(element, recheck);
+  const opens = proceeded ? newTabOf(activatedBy(element)) : undefined;
+  // A framework may put a toggle back, or set it, only when it next renders.
+  if (checkedState(element) !== undefined) await quiet(400);
+  else restartQuiet();
+  if (element instanceof HTMLSelectElement && !secretOf(element)) return { options: offered([...element.options]) };
+  return { ...(opens && { opens }), ...(element.localName === "canvas" && { limit: "canvas" }) };
+}
+
+function newTabOf(link: Element | undefined): string | undefined {
+  if (!(link instanceof HTMLAnchorElement) || link.hasAttribute("download")) return;
+  const target = link.target || document.querySelector("base[target]")?.getAttribute("target");
+  return target?.toLowerCase() === "_blank" ? link.href : undefined;
+}
+
+async function typeIn(element: Element, text: string, keys: Key[], enter: boolean, recheck: () => void): Promise<Report> {
+  requireFit(element, "type");
+  const { destination, page } = factsOf(element);
+  await type(element, text, keys, recheck);
+  const value = reportedValue(element);
+  if (enter) {
+    const now = factsOf(element);
+    // A search box may rewrite the page's own address as it is typed in, which is no new destination.
+    const leadsTo = (url: string | null, from: string) => (url === from ? "here" : url);
+    if (!element.isConnected || leadsTo(now.destination, now.page) !== leadsTo(destination, page)) fail({ kind: "target_changed" });
+    await pressKey(contains(element, focusedElement()) ? focusedElement() : element, ENTER);
+    restartQuiet();
+  } else if (element.matches("[aria-autocomplete=list],[aria-autocomplete=both],[role=combobox]")) {
+    await poll(DEBOUNCE_MS, () => element.getAttribute("aria-expanded") === "true");
+  }
+  return { value };
+}
+
+async function choose(element: Element, options: string[], keys: Key[], recheck: () => void): Promise<Report> {
+  const labels = await select(element, options, keys, recheck);
+  return { value: reportedValue(element) || (secretOf(element) ? "(hidden)" : labels.join(", ")) };
+}
+
+async function fill(element: Element, text: string, keys: Key[], recheck: () => void): Promise<Report> {
+  const checked = checkedState(element);
+  if (checked !== undefined) {
+    const word = text.trim().toLowerCase();
+    const wanted = /^(true|yes|on|checked|1)$/.test(word);
+    if (!wanted && !/^(false|no|off|unchecked|0|)$/.test(word)) fail({ kind: "bad_format", expected: "true or false" });
+    if (checked !== wanted) await clickOn(element, recheck);
+    if (element.isConnected && checkedState(element) !== wanted) fail({ kind: "rejected", value: `${checkedState(element)}` });
+    return {};
+  }
+  const isList = /^(combobox|listbox)$/.test(ariaRole(element) ?? "");
+  if (isList && (!takesText(element) || isReadOnly(element))) {
+    const isMultiple = element.matches("[multiple],[aria-multiselectable=true]");
+    return choose(element, isMultiple ? text.split("\n").filter(Boolean) : [text], keys, recheck);
+  }
+  return typeIn(element, text, keys, false, recheck);
+}
+
+async function pressOn(element: Element, key: Key, recheck: () => void): Promise<Report> {
+  if (element !== document.body && !contains(element, focusedElement())) {
+    focus(element);
+    // Focus by script leaves the caret at the start, where nobody means to go on typing.
+    if (takesText(element) && focusedElement() === element) getSelection()?.modify("move", "forward", "documentboundary");
+  }
+  recheck();
+  const [focusBefore, scrolled] = [focusedElement(), scrollY];
+  const proceeded = await pressKey(element, key);
+  const opens = proceeded && key.key === "Enter" ? newTabOf(element) : undefined;
+  const holdsValue = rawValue(element) !== undefined || checkedState(element) !== undefined;
+  if (holdsValue) await quiet(400);
+  else restartQuiet();
+  const value = rawValue(element) === undefined ? undefined : reportedValue(element);
+  return { value, ...(opens && { opens }), changed: focusedElement() !== focusBefore || scrollY !== scrolled };
+}

@@ -1,0 +1,111 @@
+// The events of a mouse, in the order and with the coordinates that a real one gives.
+import { CLICK, emit } from "../channel.ts";
+import { fail } from "../fault.ts";
+import { breathe } from "../job.ts";
+import { faceOf } from "../see/face.ts";
+import { closest, elementAt, lineage } from "../tree.ts";
+import { type Point, isOtherControl, isPartOf, pointsOn } from "./aim.ts";
+import { focus, isFocusable } from "./focus.ts";
+
+let hovered: Element | undefined;
+let last: Point = [0, 0];
+
+export function coordinates([x, y]: Point): MouseEventInit {
+  const [clientX, clientY] = [x, y].map(Math.round);
+  return { clientX, clientY, screenX: screenX + clientX, screenY: screenY + clientY, view: window, bubbles: true, cancelable: true, composed: true };
+}
+
+/** Returns false if the page cancelled the event. */
+export function fire(target: Element, type: string, point: Point, extra: PointerEventInit = {}): boolean {
+  const changesButton = /down|up|click/.test(type);
+  const init = { ...coordinates(point), detail: changesButton && !type.startsWith("pointer") ? 1 : 0, ...extra };
+  if (type.startsWith("mouse")) return target.dispatchEvent(new MouseEvent(type, init));
+  const device = { pointerId: 1, pointerType: "mouse", isPrimary: true, pressure: extra.buttons ? 0.5 : 0, button: changesButton ? 0 : -1 };
+  return target.dispatchEvent(new PointerEvent(type, { ...device, ...init }));
+}
+
+/** Moves onto `target`. A page that has captured the pointer gets its pointer events instead. */
+export function moveTo(target: Element, point: Point, buttons = 0, capturer?: Element): void {
+  const over = capturer ?? target;
+  if (over !== hovered) {
+    const from = hovered?.isConnected ? hovered : undefined;
+    const [left, entered] = [[...lineage(from ?? null)], [...lineage(over)]];
+    const alone = { bubbles: false, cancelable: false, composed: false, buttons };
+    for (const device of ["pointer", "mouse"]) {
+      if (from) fire(from, `${device}out`, point, { relatedTarget: over, buttons });
+      for (const at of left) if (!entered.includes(at)) fire(at, `${device}leave`, point, { ...alone, relatedTarget: over });
+      fire(over, `${device}over`, point, { relatedTarget: from, buttons });
+      for (const at of entered.toReversed()) if (!left.includes(at)) fire(at, `${device}enter`, point, { ...alone, relatedTarget: from });
+    }
+    hovered = over;
+  }
+  const movement = { buttons, movementX: Math.round(point[0] - last[0]), movementY: Math.round(point[1] - last[1]) };
+  last = point;
+  fire(over, "pointermove", point, movement);
+  fire(over, "mousemove", point, movement);
+}
+
+/** Moves onto a control, and returns the point and the innermost element under it. */
+export async function hover(element: Element): Promise<[Point, Element]> {
+  const locate = (): [Point, Element] => {
+    const [point] = pointsOn(element);
+    const hit = elementAt(...point);
+    // An event sent to another control inside the target would do what nobody approved.
+    return [point, hit && !isOtherControl(hit, element) ? hit : faceOf(element)];
+  };
+  const [point, hit] = locate();
+  moveTo(hit, [point[0] - 1, point[1]]);
+  moveTo(hit, point);
+  await breathe();
+  return hit.isConnected || !element.isConnected ? [point, hit] : locate();
+}
+
+export interface Press {
+  /** The page cancelled `pointerdown`, which silences the mouse events until the button is up. */
+  isSilenced: boolean;
+  isCancelled: boolean;
+}
+
+export async function press(hit: Element, point: Point): Promise<Press> {
+  const isSilenced = !fire(hit, "pointerdown", point, { buttons: 1 });
+  await breathe();
+  const isCancelled = isSilenced || !fire(hit, "mousedown", point, { buttons: 1 });
+  await breathe();
+  if (!isCancelled) focus(closest(hit, isFocusable));
+  return { isSilenced, isCancelled };
+}
+
+export function release(target: Element, point: Point, { isSilenced }: Press): void {
+  fire(target, "pointerup", point);
+  if (!isSilenced) fire(target, "mouseup", point);
+}
+
+/**
+ * Clicks a control, and returns false if the page cancelled the click. `recheck` runs after the
+ * pointer has arrived and before the button goes down, since a page may swap its target on hover.
+ */
+export async function click(element: Element, recheck?: () => void): Promise<boolean> {
+  const [point, hit] = await hover(element);
+  recheck?.();
+  const link = closest(hit, "a[href]") as HTMLAnchorElement | undefined;
+  const site = link?.origin;
+  dismissPopovers(hit);
+  const pressed = await press(hit, point);
+  await breathe();
+  // A page that redraws on `mousedown` has a new element under the pointer by now.
+  const under = hit.isConnected ? hit : elementAt(...point);
+  const target = under && (under === hit || (isPartOf(under, element) && !isOtherControl(under, element))) ? under : element;
+  release(target.isConnected ? target : document.documentElement, point, pressed);
+  await breathe();
+  if (link?.origin !== site) fail({ kind: "target_changed" });
+  if (!target.isConnected) return false;
+  // The extension's own policy forbids `javascript:` URLs to clicks that come from this world.
+  if (link?.protocol === "javascript:" && !emit(link, CLICK)) return false;
+  return fire(target, "click", point);
+}
+
+/** Only real input closes a popover by a click outside it. */
+function dismissPopovers(hit: Element): void {
+  if (closest(hit, "[popover],[popovertarget],[commandfor]")) return;
+  for (const open of document.querySelectorAll<HTMLElement>(":popover-open")) if (open.popover !== "manual") open.hidePopover();
+}

@@ -1,0 +1,121 @@
+// Scrolls whichever element really scrolls.
+import { isFrame } from "../frames.ts";
+import { type Entry, describe } from "../see/entry.ts";
+import { boxOf, faceOf } from "../see/face.ts";
+import { modalOf } from "../see/modal.ts";
+import { scan } from "../see/scan.ts";
+import { childrenOf, closest, contains, elementAt, lineage } from "../tree.ts";
+import { coordinates } from "./pointer.ts";
+import { quiet } from "./watch.ts";
+
+export type Direction = "up" | "down" | "left" | "right";
+type Axis = "x" | "y";
+
+/** The share of the view that one scroll moves, which leaves some of it in sight. */
+const STRIDE = 0.8;
+
+const page = () => document.scrollingElement ?? document.documentElement;
+
+function extent(scroller: Element, axis: Axis) {
+  if (axis === "y") return { at: scroller.scrollTop, size: scroller.scrollHeight, visible: scroller.clientHeight };
+  return { at: scroller.scrollLeft, size: scroller.scrollWidth, visible: scroller.clientWidth };
+}
+
+function scrolls(element: Element, axis: Axis): boolean {
+  const { size, visible } = extent(element, axis);
+  if (size <= visible + 1) return false;
+  const overflow = (it: Element) => getComputedStyle(it)[axis === "y" ? "overflowY" : "overflowX"];
+  const root = document.documentElement;
+  // The viewport takes the body's overflow unless the root has one of its own.
+  if (element === page()) return !/hidden|clip/.test(overflow(overflow(root) === "visible" ? (document.body ?? root) : root));
+  return element !== root && (element !== document.body || overflow(root) !== "visible") && /auto|scroll/.test(overflow(element));
+}
+
+/** The innermost area around an element that scrolls, other than the page itself. */
+export function scrollerOf(element: Element, axis: Axis): Element | undefined {
+  return closest(element, (it) => it !== page() && scrolls(it, axis));
+}
+
+/** A hidden tab draws no frames, so it fires no scroll events, on which virtual lists depend. */
+function notify(scroller: Element): void {
+  if (document.hidden) (scroller === page() ? document : scroller).dispatchEvent(new Event("scroll", { bubbles: scroller === page() }));
+}
+
+export function scrollTo(scroller: Element, position: ScrollToOptions): void {
+  scroller.scrollTo({ ...position, behavior: "instant" });
+  notify(scroller);
+}
+
+export function reveal(element: Element, block: ScrollLogicalPosition): void {
+  const boxed = element.getClientRects().length ? element : (childrenOf(element)[0] ?? element);
+  const before = [...lineage(boxed)].map((it) => [it, it.scrollTop, it.scrollLeft] as const);
+  boxed.scrollIntoView({ block, inline: block === "center" ? block : "nearest", behavior: "instant" });
+  for (const [it, top, left] of before) if (it.scrollTop !== top || it.scrollLeft !== left) notify(it);
+}
+
+/** Returns how far it went. Trying is the one test that also holds for reversed and RTL scrollers. */
+function nudge(scroller: Element, axis: Axis, distance: number): number {
+  const { at } = extent(scroller, axis);
+  scroller.scrollBy({ [axis === "y" ? "top" : "left"]: distance, behavior: "instant" });
+  return extent(scroller, axis).at - at;
+}
+
+function canMove(scroller: Element, axis: Axis, sign: number): boolean {
+  const { at, size, visible } = extent(scroller, axis);
+  const { direction, flexDirection, display } = getComputedStyle(scroller);
+  const isReversed = at < 0 || (axis === "x" ? direction === "rtl" : display.endsWith("flex") && flexDirection === "column-reverse");
+  const fromStart = isReversed ? size - visible + at : at;
+  return sign < 0 ? fromStart > 1 : fromStart < size - visible - 1;
+}
+
+export function scrollByKey(target: Element, key: string): void {
+  const axis = /Left|Right/.test(key) ? "x" : "y";
+  const scroller = scrollerOf(target, axis) ?? page();
+  const { size, visible } = extent(scroller, axis);
+  const distance = key.startsWith("Arrow") ? 40 : key.startsWith("Page") ? visible * STRIDE : size;
+  if (nudge(scroller, axis, /Up|Left|Home/.test(key) ? -distance : distance)) notify(scroller);
+}
+
+/** What a person would scroll: an open dialog, a pane that fills the view, the page, the largest pane. */
+function mainArea(axis: Axis, sign: number): Element {
+  const { controls, dialogs } = scan();
+  const share = (element: Element) => {
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    const [width, height] = [Math.min(right, innerWidth) - Math.max(left, 0), Math.min(bottom, innerHeight) - Math.max(top, 0)];
+    return (Math.max(width, 0) * Math.max(height, 0)) / (innerWidth * innerHeight);
+  };
+  const centre = elementAt(innerWidth / 2, innerHeight / 2);
+  const seeds = [centre, document.body, ...controls.filter((it) => it.placement === "view").map((it) => it.element)];
+  const found = seeds.flatMap((it) => (it && isFrame(it) ? it : ((it && scrollerOf(it, axis)) ?? [])));
+  const areas = [...new Set(found)].sort((a, b) => share(b) - share(a));
+  const modal = modalOf(dialogs);
+  const inModal = modal && areas.find((area) => contains(modal, area) || contains(area, modal));
+  const filling = areas.find((area) => share(area) >= 0.5 && !isFrame(area));
+  if (inModal) return inModal;
+  if (!scrolls(page(), axis)) return areas[0] ?? page();
+  const { size, visible } = extent(page(), axis);
+  return filling && (canMove(filling, axis, sign) || size - visible < 100) ? filling : page();
+}
+
+export async function scroll(element: Element | null, direction: Direction): Promise<object | { frame: Entry }> {
+  const axis = direction === "up" || direction === "down" ? "y" : "x";
+  const sign = direction === "up" || direction === "left" ? -1 : 1;
+  const face = element && faceOf(element);
+  const scroller = !face ? mainArea(axis, sign) : isFrame(face) ? face : (scrollerOf(face, axis) ?? page());
+  if (isFrame(scroller)) return { frame: describe(scroller) };
+
+  const distance = sign * extent(scroller, axis).visible * STRIDE;
+  // Editors and custom scrollbars move their content themselves, on the wheel.
+  const area = boxOf(face ?? scroller);
+  const point: [number, number] = face || scroller !== page() ? [area.x + area.width / 2, area.y + area.height / 2] : [innerWidth / 2, innerHeight / 2];
+  const drawsItsOwn = scroller === page() && (!!face || !scrolls(scroller, axis));
+  const wheel = new WheelEvent("wheel", { ...coordinates(point), [axis === "y" ? "deltaY" : "deltaX"]: distance });
+  const isTaken = drawsItsOwn && (face ?? elementAt(...point))?.dispatchEvent(wheel) === false;
+  const moved = isTaken ? 0 : nudge(scroller, axis, distance);
+  if (moved) notify(scroller);
+  // An endless list grows when it nears its end, so the end is judged after it has had time to.
+  await quiet(1_500);
+  const { size, visible } = extent(scroller, axis);
+  const [scroll_x, scroll_y] = [scroller.scrollLeft, scroller.scrollTop].map(Math.round);
+  return { scroll_x, scroll_y, size, visible, at_end: !isTaken && !canMove(scroller, axis, sign), changed: isTaken || moved !== 0 };
+}

@@ -1,0 +1,196 @@
+// Chooses options in native lists, and in those that a page draws itself.
+import { fail } from "../fault.ts";
+import { pause, poll } from "../job.ts";
+import { nameOf, textOf } from "../see/name.ts";
+import { ariaRole, checkedState, isDisabled, isReadOnly, isTextField } from "../see/role.ts";
+import { type Control, scan } from "../see/scan.ts";
+import { rawValue, reportedValue } from "../see/value.ts";
+import { contains, focusedElement, referenced, tidy } from "../tree.ts";
+import { announceValue } from "./editing.ts";
+import { factsOf } from "./facts.ts";
+import { focus } from "./focus.ts";
+import { pressKey } from "./key-defaults.ts";
+import { DOWN, ESCAPE, type Key, stroke } from "./keyboard.ts";
+import { click } from "./pointer.ts";
+import { scrollerOf, scrollTo } from "./scroll.ts";
+import { typeInField } from "./typing.ts";
+import { noteAppearances, quiet } from "./watch.ts";
+
+const LOADING_MS = 3_000;
+const MAX_OFFERED = 40;
+const MAX_SCROLLS = 150;
+
+const labelOf = (option: Element) => (option instanceof HTMLOptionElement ? tidy(option.label, 120) : nameOf(option));
+const fold = (text: string | null) => tidy(text, 500).toLowerCase();
+
+/** By label, then by value, then whatever the case. `loosely` also takes the one label that starts so. */
+function match<T extends Element>(options: T[], wanted: string, loosely: boolean): T | undefined {
+  const valueOf = (option: Element) => option.getAttribute("value") ?? option.getAttribute("data-value");
+  const tests = [
+    (option: T) => labelOf(option) === tidy(wanted, 120),
+    (option: T) => valueOf(option) === wanted,
+    (option: T) => fold(labelOf(option)) === fold(wanted) || (!!wanted && fold(valueOf(option)) === fold(wanted)),
+  ];
+  for (const test of tests) {
+    const found = options.filter(test);
+    if (found.length) return found.find((option) => !isDisabled(option)) ?? found[0];
+  }
+  const words = (text: string) => ` ${fold(text).replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
+  const partial = loosely && wanted.trim() ? options.filter((option) => words(labelOf(option)).includes(words(wanted))) : [];
+  return partial.length === 1 ? partial[0] : undefined;
+}
+
+export function offered(options: Element[], near = ""): string[] {
+  const labels = options.map(labelOf);
+  const isNear = (label: string) => !!near && fold(label).includes(fold(near).slice(0, 3));
+  const ranked = labels.length > MAX_OFFERED ? [...labels.filter(isNear), ...labels.filter((it) => !isNear(it))] : labels;
+  return ranked.slice(0, MAX_OFFERED).map((label) => tidy(label, 60));
+}
+
+function usable<T extends Element>(option: T | undefined, wanted: string, all: Element[]): T {
+  if (!option) fail(all.length ? { kind: "no_such_option", wanted, offered: offered(all, wanted) } : { kind: "no_options" });
+  if (isDisabled(option)) fail({ kind: "option_disabled", name: labelOf(option) });
+  return option;
+}
+
+/** Returns the labels that were chosen. */
+export async function select(control: Element, wanted: string[], keys: Key[], recheck: () => void): Promise<string[]> {
+  if (control instanceof HTMLSelectElement) return selectNative(control, wanted, recheck);
+  const { submits, link } = factsOf(control);
+  if (submits || link || checkedState(control) !== undefined) fail({ kind: "no_options" });
+  if (control instanceof HTMLInputElement && control.list) {
+    if (wanted.length !== 1) fail({ kind: "single_choice" });
+    const options = [...control.list.options];
+    const { value } = usable(match(options, wanted[0], true), wanted[0], options);
+    focus(control);
+    await typeInField(control, value, keys);
+    return [value];
+  }
+  return new DrawnList(control, keys, recheck).choose(wanted);
+}
+
+async function selectNative(list: HTMLSelectElement, wanted: string[], recheck: () => void): Promise<string[]> {
+  if (!list.multiple && wanted.length !== 1) fail({ kind: "single_choice" });
+  focus(list);
+  // Options are often fetched on focus, or after another field has changed.
+  await poll(list.length <= 1 ? LOADING_MS : 600, () => wanted.every((it) => match([...list.options], it, true)));
+  recheck();
+  const options = [...list.options];
+  const chosen = wanted.map((it) => usable(match(options, it, true), it, options));
+  if (options.some((option) => option.selected !== chosen.includes(option))) {
+    if (list.multiple) for (const option of options) option.selected = chosen.includes(option);
+    else list.selectedIndex = chosen[0].index;
+    const values = chosen.map((option) => option.value);
+    announceValue(list);
+    await quiet(600);
+    const held = [...list.selectedOptions].map((option) => option.value);
+    if (list.isConnected && !values.every((value) => held.includes(value))) fail({ kind: "rejected", value: reportedValue(list, 200) });
+  }
+  return chosen.map(labelOf);
+}
+
+class DrawnList {
+  /** Controls that were there before the list opened are not its options. */
+  private readonly others: Set<Element>;
+  private readonly isListbox: boolean;
+
+  constructor(private control: Element, private keys: Key[], private recheck: () => void) {
+    this.isListbox = ariaRole(control) === "listbox";
+    const isOpen = control.getAttribute("aria-expanded") === "true";
+    this.others = new Set(scan().controls.filter((it) => !isOpen || ariaRole(it.element) !== "option").map((it) => it.element));
+  }
+
+  async choose(wanted: string[]): Promise<string[]> {
+    const isMultiple = () => this.lists().some((list) => list.getAttribute("aria-multiselectable") === "true");
+    if (wanted.length !== 1 && this.isListbox && !isMultiple()) fail({ kind: "single_choice" });
+    const labels: string[] = [];
+    for (const [at, label] of wanted.entries()) {
+      await this.open(at === 0 ? this.recheck : undefined);
+      const option = await this.find(label);
+      labels.push(labelOf(option));
+      if (!(isMultiple() && isChosen(option))) await this.pick(option);
+    }
+    for (const option of isMultiple() ? this.options() : []) {
+      if (isChosen(option) && !labels.includes(labelOf(option))) await click(option);
+    }
+    await this.close();
+    return labels;
+  }
+
+  private lists(): Element[] {
+    const named = ["aria-controls", "aria-owns"].flatMap((attribute) => referenced(this.control, attribute));
+    return this.isListbox ? [this.control] : named;
+  }
+
+  private options(): Element[] {
+    noteAppearances();
+    const lists = this.lists();
+    const isOption = ({ element, sign }: Control) => /^(option|menuitem|treeitem)/.test(ariaRole(element) ?? "") || /^(item|cursor|handler|focusable)$/.test(sign);
+    const all = scan().controls.filter((it) => it.element !== this.control && isOption(it)).map((it) => it.element);
+    const own = all.filter((option) => lists.some((list) => contains(list, option)));
+    const found = own.length || this.isListbox ? own : all.filter((option) => !this.others.has(option));
+    const proper = found.filter((option) => ariaRole(option) === "option");
+    return proper.length ? proper : found;
+  }
+
+  private async open(recheck?: () => void): Promise<void> {
+    const isOpen = () => this.control.getAttribute("aria-expanded") === "true" || this.options().length > 0;
+    if (isOpen()) return;
+    await click(this.control, recheck);
+    if (!(await poll(300, isOpen)) && ariaRole(this.control) === "combobox") await stroke(this.control, DOWN);
+  }
+
+  private async find(wanted: string): Promise<Element> {
+    const look = (loosely: boolean) => match(this.options(), wanted, loosely);
+    const focused = focusedElement();
+    // The search box is the combobox itself, or one that opens with the list.
+    const search = isTextField(focused) && !isReadOnly(focused) && (contains(this.control, focused) || !this.others.has(focused)) ? focused : undefined;
+    let option = await poll(search ? 200 : LOADING_MS, () => look(false) ?? (this.options().length > 1 ? document.body : undefined));
+    if (option === document.body) option = undefined;
+    const [seen, typedOver] = [this.options(), search?.value];
+    if (!option && search) {
+      await typeInField(search, wanted, this.keys);
+      option = await poll(LOADING_MS, () => look(true));
+    }
+    option ??= (await this.searchByScrolling(() => look(false))) ?? (await poll(search ? 0 : 800, () => look(true)));
+    const all = this.options();
+    if (!option || isDisabled(option)) {
+      if (search) await typeInField(search, typedOver ?? "", this.keys);
+      await this.close();
+    }
+    return usable(option, wanted, all.length ? all : seen);
+  }
+
+  /** A long list draws only the options that are in view. */
+  private async searchByScrolling(look: () => Element | undefined): Promise<Element | undefined> {
+    const [first] = this.options();
+    const scroller = first && scrollerOf(first, "y");
+    if (!scroller || contains(scroller, this.control) !== this.isListbox) return;
+    for (let screens = 0; screens < MAX_SCROLLS && screens * scroller.clientHeight < scroller.scrollHeight; screens++) {
+      scrollTo(scroller, { top: screens * scroller.clientHeight });
+      await pause(40);
+      const found = look();
+      if (found) return found;
+    }
+  }
+
+  private async pick(option: Element): Promise<void> {
+    const state = () => `${rawValue(this.control)} ${textOf(this.control.parentElement ?? this.control)}`;
+    const [before, label] = [state(), labelOf(option)];
+    await quiet(400);
+    // A list that was still loading may have drawn the option again.
+    const present = option.isConnected && labelOf(option) === label ? option : usable(match(this.options(), label, false), label, this.options());
+    await click(present);
+    const isTaken = () => isChosen(present) || !present.checkVisibility() || state() !== before || !!rawValue(this.control)?.includes(label);
+    if (!(await poll(800, isTaken))) fail({ kind: "rejected", value: reportedValue(this.control, 200) });
+    await quiet(600);
+  }
+
+  private async close(): Promise<void> {
+    if (!this.isListbox && this.control.getAttribute("aria-expanded") === "true") await pressKey(focusedElement(), ESCAPE);
+  }
+}
+
+function isChosen(option: Element): boolean {
+  return option.getAttribute("aria-selected") === "true" || checkedState(option) === true;
+}

@@ -1,0 +1,157 @@
+// Observes a document for the length of one action.
+import { BEGIN_INPUT, END_INPUT, emit } from "../channel.ts";
+import { pause } from "../job.ts";
+import { signatureOf } from "../see/entry.ts";
+import { type Kept, keep } from "../see/listing.ts";
+import { linesOf } from "../see/reader.ts";
+import { type Control, type Scan, appeared, scan } from "../see/scan.ts";
+import { closest, focusedElement, parentOf } from "../tree.ts";
+
+const QUIET_MS = 100;
+const MAX_COMPARED = 400;
+const MAX_TOUCHED = 300;
+const MAX_TEXTS = 12;
+const OBSERVED = { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true };
+
+class Watch {
+  lastChange = performance.now();
+  changed = false;
+  leaving = false;
+  /** Elements that were added or whose text changed, and those whose attributes did. */
+  readonly written = new Set<Element>();
+  readonly restyled = new Set<Element>();
+  readonly listening = new AbortController();
+  private readonly observer = new MutationObserver((records) => this.note(records));
+
+  constructor(roots: Scan["roots"]) {
+    for (const root of roots) this.observer.observe(root, OBSERVED);
+    const { signal } = this.listening;
+    const leave = () => (this.leaving = true);
+    window.navigation?.addEventListener("navigate", (event) => event.destination.sameDocument || leave(), { signal });
+    // A popover opens without any change to the DOM.
+    addEventListener("beforetoggle", ({ target }) => target instanceof Element && this.touch(this.restyled, target), { capture: true, signal });
+  }
+
+  private touch(set: Set<Element>, element: Element | null): void {
+    if (element && set.size < MAX_TOUCHED) set.add(element);
+    this.lastChange = performance.now();
+    this.changed = true;
+  }
+
+  note(records = this.observer.takeRecords()): void {
+    for (const { type, target, attributeName, oldValue, addedNodes } of records) {
+      if (type === "attributes") {
+        if ((target as Element).getAttribute(attributeName!) !== oldValue) this.touch(this.restyled, target as Element);
+      } else if (type === "characterData") this.touch(this.written, parentOf(target));
+      else if (!addedNodes.length) this.touch(this.written, null);
+      else for (const node of addedNodes) this.touch(this.written, node instanceof Element ? node : parentOf(node));
+    }
+  }
+
+  stop(): void {
+    this.observer.disconnect();
+    this.listening.abort();
+  }
+}
+
+interface Before {
+  scan: Scan;
+  signatures: Map<Element, string>;
+  focused: Element;
+}
+
+let watch: Watch | undefined;
+let before: Before | undefined;
+/** The control that is being acted on. */
+let subject: Element | undefined;
+
+export function startWatching(): void {
+  stopWatching();
+  const found = scan();
+  const inView = found.controls.filter((it) => it.placement === "view");
+  const compared = [...inView, ...found.controls.filter((it) => it.placement !== "view")].slice(0, MAX_COMPARED);
+  before = { scan: found, signatures: new Map(compared.map((it) => [it.element, signatureOf(it)])), focused: focusedElement() };
+  watch = new Watch(found.roots);
+}
+
+export function stopWatching(): void {
+  watch?.stop();
+  if (subject) emit(window, END_INPUT);
+  watch = before = subject = undefined;
+}
+
+/** Marks the start of input to a control. The signal ends with the action. */
+export function beginInput(element: Element): AbortSignal {
+  subject = element;
+  emit(window, BEGIN_INPUT);
+  return (watch ??= new Watch([document])).listening.signal;
+}
+
+/** The page has only now been given something to react to. */
+export function restartQuiet(): void {
+  if (watch) watch.lastChange = performance.now();
+}
+
+export function hasChanged(): boolean {
+  watch?.note();
+  return !!watch?.changed;
+}
+
+export function activity(): { idle: number; leaving: boolean } {
+  watch ??= new Watch([document]);
+  watch.note();
+  const isBusy = [...watch.restyled, ...watch.written].some((it) => it.isConnected && (it.getAttribute("aria-busy") === "true" || isFading(it)));
+  return { idle: isBusy ? 0 : performance.now() - watch.lastChange, leaving: watch.leaving };
+}
+
+/** What is still fading or sliding in cannot be listed yet. */
+function isFading(element: Element): boolean {
+  return element.getAnimations().some((animation) => {
+    const end = Number(animation.effect?.getComputedTiming().endTime);
+    return animation.playState === "running" && end <= 600 && !document.hidden;
+  });
+}
+
+/** Waits until the DOM has been still for a moment, or for `most` milliseconds. */
+export async function quiet(most: number): Promise<void> {
+  restartQuiet();
+  const end = performance.now() + most;
+  for (let idle = 0; idle < QUIET_MS && performance.now() < end; idle = activity().idle) await pause(Math.max(QUIET_MS - idle, 20));
+}
+
+/** Lets the next scan know what the action has made appear. */
+export function noteAppearances(): Element[] {
+  watch?.note();
+  const isRevealed = (it: Element) => it.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+  const revealed = watch?.changed ? [...(before?.scan.hidden ?? [])].filter(isRevealed) : [];
+  // What was only transparent or invisible is known by the change of style that showed it.
+  const shown = [...(watch?.restyled ?? [])].filter((it) => it.matches("[role=alert],[role=status],[role=tooltip],[aria-live]"));
+  const all = [...(watch?.written ?? []), ...revealed, ...shown].filter((it) => it.isConnected && isRevealed(it));
+  for (const element of all) appeared.add(element);
+  return all;
+}
+
+export function changes(): { changed: boolean; controls: Kept; texts: string[] } {
+  const fresh = noteAppearances();
+  const now = scan();
+  const earlier = new Map(before?.scan.controls.map((it) => [it.element, it]));
+  const focused = focusedElement();
+  const hasFocusMoved = focused !== before?.focused && focused !== subject;
+  const rewritten = new Set(fresh);
+  const hasOwnChange = (control: Control) => {
+    const signature = before?.signatures.get(control.element);
+    return !earlier.has(control.element) || (signature !== undefined && signature !== signatureOf(control));
+  };
+  const own = new Set(now.controls.filter(hasOwnChange));
+  const isWorthShowing = (control: Control) => {
+    if (own.has(control) || (hasFocusMoved && control.element === focused)) return true;
+    if (control.placement !== "view") return false;
+    return earlier.get(control.element)?.placement !== "view" || !!closest(control.element, (it) => rewritten.has(it));
+  };
+  const controls = now.controls.filter(isWorthShowing);
+
+  const listed = new Set(now.controls.filter((it) => it.sign !== "scroller" && it.sign !== "drop").map((it) => it.element));
+  const outermost = fresh.filter((it) => !closest(parentOf(it), (at) => rewritten.has(at)) && !closest(it, (at) => listed.has(at)));
+  const texts = [...new Set(outermost.slice(0, 40).flatMap((it) => linesOf(it, listed)))].slice(0, MAX_TEXTS);
+  return { changed: hasChanged() || own.size > 0, controls: keep({ controls, dialogs: now.dialogs }, hasFocusMoved ? focused : undefined), texts };
+}

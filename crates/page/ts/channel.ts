@@ -1,0 +1,33 @@
+// The events by which the isolated script and its helper in the page's own world talk. A page can
+// send and hear them too, so they give it nothing that it could not do by itself.
+
+const PREFIX = "greenhouse-bridge:";
+
+/** To the helper. */
+export const FIND_HANDLERS = `${PREFIX}find-handlers`;
+export const BEGIN_INPUT = `${PREFIX}begin-input`;
+export const END_INPUT = `${PREFIX}end-input`;
+export const CLICK = `${PREFIX}click`;
+
+/** From the helper. */
+export const HANDLERS = `${PREFIX}handlers`;
+export const CAPTURED = `${PREFIX}captured`;
+export const POPUP_BLOCKED = `${PREFIX}popup-blocked`;
+export const FILE_PICKER = `${PREFIX}file-picker`;
+
+/** Positions in `querySelectorAll("*")`, by what the element listens for. */
+export interface Handlers {
+  press: number[];
+  hover: number[];
+  drop: number[];
+}
+
+/** Only a string crosses between the two worlds intact. */
+export function emit(target: EventTarget, type: string, detail = ""): boolean {
+  return target.dispatchEvent(new CustomEvent(type, { detail, composed: true, cancelable: true }));
+}
+
+export function hear(type: string, listener: (detail: string, event: Event) => void, signal?: AbortSignal): void {
+  const relay = (event: Event) => listener(String((event as CustomEvent).detail), event);
+  addEventListener(type, relay, { capture: true, signal });
+}

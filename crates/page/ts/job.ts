@@ -1,0 +1,82 @@
+// Work that has to wait is parked, and the panel resumes it. The page's own timers would be
+// throttled in a background tab, and would go on after the user had pressed Stop.
+import { Stop } from "./fault.ts";
+
+export type Reply = { done: unknown } | { pause: number } | { threw: string } | Stop["reply"];
+
+interface Job {
+  reply: (reply: Reply) => void;
+  parked?: { resume: () => void; abandon: (reason: Stop) => void };
+}
+
+let current: Job | undefined;
+let deadline = 0;
+let sliceStart = 0;
+
+function failure(error: unknown): Reply {
+  return error instanceof Stop ? error.reply : { threw: String(error).slice(0, 200) };
+}
+
+/** Runs work that never pauses. A parked job stays parked. */
+export function runNow(work: () => unknown): Reply {
+  try {
+    return { done: work() ?? null };
+  } catch (error) {
+    return failure(error);
+  }
+}
+
+export function start(work: () => Promise<unknown>, until: number): Promise<Reply> {
+  abandon();
+  return new Promise((reply) => {
+    const job: Job = (current = { reply });
+    [deadline, sliceStart] = [until, Date.now()];
+    work().then(
+      (result) => job.reply({ done: result ?? null }),
+      (error) => job.reply(failure(error)),
+    );
+  });
+}
+
+export function resume(until: number): Promise<Reply> {
+  return new Promise((reply) => {
+    const parked = current?.parked;
+    if (!current || !parked) return reply("expired");
+    Object.assign(current, { reply, parked: undefined });
+    [deadline, sliceStart] = [until, Date.now()];
+    parked.resume();
+  });
+}
+
+export function abandon(): void {
+  current?.parked?.abandon(new Stop("expired"));
+  current = undefined;
+}
+
+export function pause(milliseconds: number): Promise<void> {
+  return new Promise((resume, abandon) => {
+    if (!current) return abandon(new Stop("expired"));
+    current.parked = { resume, abandon };
+    current.reply({ pause: Math.ceil(milliseconds) });
+  });
+}
+
+/**
+ * Lets the page's microtasks run, as they would between two real events. It ends the job if a
+ * native dialog has held it up for so long that the panel has already reported back.
+ */
+export async function breathe(): Promise<void> {
+  for (let turn = 0; turn < 6; turn++) await undefined;
+  if (Date.now() > deadline) throw new Stop("expired");
+  if (Date.now() - sliceStart > 250) await pause(0);
+}
+
+/** The first truthy result of `look`, or its last one when the time is up. */
+export async function poll<T>(milliseconds: number, look: () => T): Promise<T> {
+  const end = Date.now() + milliseconds;
+  for (;;) {
+    const found = look();
+    if (found || Date.now() >= end) return found;
+    await pause(40);
+  }
+}

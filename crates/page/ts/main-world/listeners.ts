@@ -1,0 +1,76 @@
+// Finds the listeners that can be seen without the debugger: `on…` properties, and the records
+// that frameworks keep on elements. A bare `addEventListener` leaves no trace.
+import type { Handlers } from "../channel.ts";
+
+type Expandos = Record<string, any>;
+
+const KINDS: [keyof Handlers, RegExp][] = [
+  ["press", /^(on|__on|__|\$\$)?(click|dblclick|doubleclick|mousedown|mouseup|pointerdown|pointerup)(false|true|\..*)?$/i],
+  ["drop", /^(on|__on|\$\$)?(drop|dragover)(false|true)?$/i],
+  ["hover", /^(on|__on|\$\$)?(mouseenter|mouseover|pointerenter|pointerover)(false|true)?$/i],
+];
+
+export function findHandlers(root: Document | ShadowRoot): Handlers {
+  const found: Handlers = { press: [], hover: [], drop: [] };
+  const elements = root.querySelectorAll<HTMLElement>("*");
+  const delegated = new Map<Element, string[]>();
+  for (const holder of root === document ? [window, document] : []) jQueryEvents(holder, delegated);
+  for (let at = 0; at < elements.length; at++) {
+    const element = elements[at];
+    const types = eventTypes(element, delegated);
+    const kind = types && KINDS.find(([, pattern]) => types.some((type) => pattern.test(type)));
+    if (kind) found[kind[0]].push(at);
+  }
+  return found;
+}
+
+function eventTypes(element: HTMLElement, delegated: Map<Element, string[]>): string[] | undefined {
+  let types = delegated.size ? delegated.get(element) : undefined;
+  const keys = Object.keys(element);
+  for (const key of keys) (types ??= []).push(...recordedUnder(key, element, delegated));
+  // React sets an empty `onclick` on its containers, for Safari's sake.
+  if (keys.length && keys.some((key) => /^_+react/.test(key))) return types;
+  if (element.onclick || element.onmousedown || element.onpointerdown) return ["click"];
+  if (element.ondrop) (types ??= []).push("drop");
+  else if (element.onmouseenter || element.onmouseover) (types ??= []).push("mouseover");
+  return types;
+}
+
+function recordedUnder(key: string, element: Expandos, delegated: Map<Element, string[]>): string[] {
+  const record = element[key];
+  if (!record) return [];
+  if (key.startsWith("jQuery")) return jQueryEvents(element, delegated);
+  // d3 from version 4.
+  if (key === "__on" && Array.isArray(record)) return record.map((listener) => String(listener?.type));
+  // React's props, then Vue's and Preact's listeners.
+  if (/^(__reactProps\$|__reactEventHandlers\$|_vei$|_listeners$|l$)/.test(key)) {
+    return Object.keys(record).filter((name) => typeof record[name] === "function");
+  }
+  // Svelte, Solid and older d3 put the listener itself under the event's name.
+  return [key];
+}
+
+/** The types that jQuery has bound to `holder`. Those it delegates are noted for their targets. */
+function jQueryEvents(holder: Expandos, delegated: Map<Element, string[]>): string[] {
+  const own: string[] = [];
+  try {
+    const data = Object.keys(holder).filter((key) => /^jQuery\d/.test(key));
+    const events = data.map((key) => holder[key]?.events).find(Boolean) ?? (window as Expandos).jQuery?._data?.(holder, "events");
+    for (const [type, bindings] of Object.entries<{ selector?: string }[]>(events ?? {})) {
+      for (const { selector } of bindings) {
+        if (!selector) own.push(type);
+        else for (const target of matching(holder instanceof Element ? holder : document, selector)) {
+          delegated.set(target, [...(delegated.get(target) ?? []), type]);
+        }
+      }
+    }
+  } catch {
+    // The page's `jQuery` is something else; its elements are judged by their other signs.
+  }
+  return own;
+}
+
+function matching(scope: ParentNode, selector: string): Iterable<Element> {
+  const standard = selector.replace(/^\s*>/, ":scope >");
+  return CSS.supports(`selector(:is(${standard}))`) ? scope.querySelectorAll(`:is(${standard})`) : [];
+}

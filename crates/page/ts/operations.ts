@@ -1,0 +1,91 @@
+// The calls that the panel makes. `src/injection.rs` is the other half.
+import { type Expected, type Point, type Purpose, aim, through, verify } from "./act/aim.ts";
+import { clearHighlights, highlight } from "./act/highlight.ts";
+import { type Step, perform } from "./act/perform.ts";
+import { type Direction, scroll } from "./act/scroll.ts";
+import { activity, changes, startWatching, stopWatching } from "./act/watch.ts";
+import { announce, heard, hello, tenants } from "./frames.ts";
+import { type Reply, abandon, resume, runNow, start } from "./job.ts";
+import { describe } from "./see/entry.ts";
+import { describeRange, list } from "./see/listing.ts";
+import { readPage } from "./see/reader.ts";
+import { elementOf } from "./see/registry.ts";
+import { selectedText } from "./see/selection.ts";
+import { focusedElement } from "./tree.ts";
+
+type Request =
+  | { op: "hello" | "read" | "selection" | "focused" | "watch" | "activity" | "changes" | "resume" | "release" }
+  | { op: "announce" | "heard"; round: number }
+  | { op: "tenants" | "highlight"; id: number }
+  | { op: "scan"; query: string | null }
+  | { op: "describe"; scan: number; from: number; to: number; bytes: number }
+  | { op: "aim"; element: Expected; purpose: Purpose }
+  | { op: "through"; id: number; points: Point[] }
+  | { op: "perform"; element: Expected; step: Step }
+  | { op: "scroll"; element: Expected | null; direction: Direction }
+  | { op: "traverse"; to: "back" | "forward" };
+
+export async function answer(message: string): Promise<string> {
+  const { deadline, request }: { deadline: number; request: Request } = JSON.parse(message);
+  const reply = await dispatch(request, deadline);
+  const json = JSON.stringify(reply);
+  // Half of a surrogate pair is valid in a page, but not in Rust.
+  if (!/\\ud[89a-f]/.test(json)) return json;
+  return JSON.stringify(reply, (_, value) => (typeof value === "string" ? value.toWellFormed() : value));
+}
+
+function dispatch(request: Request, deadline: number): Reply | Promise<Reply> {
+  // A call that sat behind a native dialog must not take effect when the dialog closes.
+  if (request.op !== "release" && Date.now() > deadline) return "expired";
+  switch (request.op) {
+    case "perform":
+      return start(() => perform(request.element, request.step), deadline);
+    case "scroll":
+      return start(async () => scroll(request.element && verify(request.element), request.direction), deadline);
+    case "resume":
+      return resume(deadline);
+    default:
+      return runNow(() => immediate(request));
+  }
+}
+
+function immediate(request: Request): unknown {
+  switch (request.op) {
+    case "hello":
+      return hello();
+    case "announce":
+      return announce(request.round);
+    case "heard":
+      return heard(request.round);
+    case "tenants":
+      return tenants(elementOf(request.id));
+    case "scan":
+      return list(request.query);
+    case "describe":
+      return describeRange(request.scan, request.from, request.to, request.bytes);
+    case "read":
+      return readPage();
+    case "selection":
+      return selectedText();
+    case "focused":
+      return describe(focusedElement());
+    case "aim":
+      return aim(request.element, request.purpose);
+    case "through":
+      return through(elementOf(request.id), request.points);
+    case "highlight":
+      return highlight(elementOf(request.id));
+    case "watch":
+      return startWatching();
+    case "activity":
+      return activity();
+    case "changes":
+      return changes();
+    case "traverse":
+      return history.go(request.to === "back" ? -1 : 1);
+    case "release":
+      abandon();
+      clearHighlights();
+      return stopWatching();
+  }
+}

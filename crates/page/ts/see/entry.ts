@@ -1,0 +1,132 @@
+// The facts about one control from which Rust writes its line of the outline.
+import { frameOrigin } from "../frames.ts";
+import { closest, tidy } from "../tree.ts";
+import { faceOf } from "./face.ts";
+import { labelOf, nameOf, textOf } from "./name.ts";
+import { numberOf } from "./registry.ts";
+import { ariaRole, checkedState, explicitRole, isDisabled, isReadOnly, roleOf } from "./role.ts";
+import { nearbyText, rowOf, rowText } from "./row.ts";
+import type { Control, Section } from "./scan.ts";
+import { type Secret, secretOf } from "./secret.ts";
+import type { Sign } from "./signs.ts";
+import { reportedValue } from "./value.ts";
+
+export interface Entry {
+  id: number;
+  role: string;
+  name: string;
+  value?: string;
+  secret?: Secret;
+  states: string[];
+  href?: string;
+  sections: { role: string; name: string }[];
+  row?: string;
+  frame?: string;
+}
+
+const FORMATTED = new Set(["color", "date", "datetime-local", "file", "month", "time", "week"]);
+const FLAGS = ["selected", "pressed", "required", "invalid", "current"];
+
+/** How each element was last listed, which decides the role and name of a few. */
+const listings = new WeakMap<Element, Pick<Control, "sign" | "section">>();
+
+export function remember({ element, sign, section }: Control): void {
+  listings.set(element, { sign, section });
+}
+
+export function identify(element: Element, sign = listings.get(element)?.sign): { role: string; name: string } {
+  const role = roleOf(element);
+  if (sign === "scroller") return { role: explicitRole(element) ?? "region", name: labelOf(element) };
+  if (sign === "drop") return { role, name: labelOf(element) || dropZoneName(element) };
+  return { role: sign === "text" && role === "clickable" ? "text" : role, name: nameOf(element, role) };
+}
+
+/** A column is known by its heading, not by the cards that pass through it. */
+function dropZoneName(zone: Element): string {
+  const heading = zone.querySelector("h1,h2,h3,h4,h5,h6,header,[class*=title]:not([draggable] *)");
+  const own = [...zone.childNodes].filter((node) => node instanceof Text).map((node) => node.data);
+  if (heading) return textOf(heading);
+  return tidy(own.join(" ")) || (zone.querySelector("[draggable=true],[class*=drag]") ? "" : textOf(zone, 60));
+}
+
+export function describe(element: Element): Entry {
+  const { sign, section } = listings.get(element) ?? {};
+  const { role, name } = identify(element, sign);
+  const row = rowOf(element, name);
+  const value = reportedValue(element, 300);
+  return {
+    id: numberOf(element, row),
+    role,
+    name,
+    value: value || undefined,
+    secret: secretOf(element),
+    states: [...statesOf(element, sign), ...(name || role === "frame" ? [] : hintsOf(element))],
+    href: role === "link" || element.localName === "a" ? hrefOf(element) : undefined,
+    sections: sectionsOf(section, element),
+    row: row ? rowText(row.element, element) : name || sign === "scroller" || role === "frame" || role === "document" ? undefined : nearbyText(element),
+    frame: role === "frame" ? frameOrigin(element) : undefined,
+  };
+}
+
+/** Everything that a line shows of a control's own state, to tell whether an action changed it. */
+export function signatureOf({ element, sign }: Control): string {
+  return JSON.stringify([identify(element, sign), reportedValue(element, 300), statesOf(element, sign)]);
+}
+
+export function hrefOf(element: Element): string | undefined {
+  const link = closest(faceOf(element), "a,area") ?? element;
+  const written = (element.localName === "area" ? element : link).getAttribute("href") ?? link.getAttribute("xlink:href");
+  const url = written === null || written === "#" ? null : URL.parse(written, element.baseURI);
+  return url && /^(https?|mailto|tel):$/.test(url.protocol) ? url.href.slice(0, 4_000) : undefined;
+}
+
+function statesOf(element: Element, sign: Sign | undefined): string[] {
+  const states: string[] = [];
+  const checked = checkedState(element);
+  if (checked) states.push(checked === true ? "checked" : "mixed");
+  if (element instanceof HTMLSelectElement) {
+    states.push(`options=${element.length}`);
+    if (element.multiple) states.push("multiple");
+  }
+  const isOpen = element.localName === "summary" ? `${!!element.parentElement?.hasAttribute("open")}` : element.getAttribute("aria-expanded");
+  if (isOpen) states.push(isOpen === "true" ? "expanded" : "collapsed");
+  for (const flag of FLAGS) {
+    const state = element.getAttribute(`aria-${flag}`);
+    if ((state && state !== "false") || (flag === "required" && element.hasAttribute(flag))) states.push(flag);
+  }
+  if (isReadOnly(element)) states.push("readonly");
+  if (isDisabled(element)) states.push("disabled");
+  if (element instanceof HTMLInputElement && FORMATTED.has(element.type)) states.push(`type=${element.type}`);
+  for (const bound of ariaRole(element) === "slider" ? ["min", "max"] : []) {
+    const limit = Number.parseFloat(element.getAttribute(bound) ?? element.getAttribute(`aria-value${bound}`) ?? "");
+    if (!Number.isNaN(limit)) states.push(`${bound}=${limit}`);
+  }
+  if (element.getAttribute("draggable") === "true") states.push("draggable");
+  if (sign === "scroller") states.push("scrollable");
+  if (element.localName === "canvas") states.push("canvas");
+  return states;
+}
+
+/** For a control with no name, the word that its author knew it by, such as an icon's class. */
+function hintsOf(element: Element): string[] {
+  const icon = element.querySelector("use,img,i,svg,[class*=icon]");
+  const file = (icon?.getAttribute("href") ?? (icon ?? element).getAttribute("src"))?.match(/([\w-]+)(\.\w+)?$/)?.[1];
+  const sources = [element.getAttribute("name"), element.getAttribute("id"), file, icon?.getAttribute("class"), element.getAttribute("class")];
+  const words = sources.find(Boolean)?.match(/[a-z][\w-]*/gi)?.slice(0, 3).join(".");
+  return words ? [`hint=${words.slice(0, 34)}`] : [];
+}
+
+const sectionNames = new WeakMap<Section, string>();
+
+function sectionsOf(innermost: Section | undefined, control: Element): Entry["sections"] {
+  const sections: Entry["sections"] = [];
+  for (let section = innermost; section && sections.length < 5; section = section.outer) {
+    const { element, level } = section;
+    const name = sectionNames.get(section) ?? (level ? tidy(nameOf(element, "heading"), 80) : labelOf(element));
+    sectionNames.set(section, name);
+    // A heading that is only the control's own text would say the same thing twice.
+    const isRepeat = level > 0 && element.contains(control) && element.textContent?.trim() === control.textContent?.trim();
+    if (!isRepeat && (name || !level)) sections.unshift({ role: ariaRole(element) ?? "group", name });
+  }
+  return sections;
+}

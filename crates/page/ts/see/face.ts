@@ -1,0 +1,82 @@
+// A control's face is what a person sees of it and points at: usually itself, but the label of a
+// hidden checkbox, or the editor around a hidden textarea.
+import { childrenOf, lineage, parentOf } from "../tree.ts";
+import { labelsOf } from "./name.ts";
+import { isTextField } from "./role.ts";
+
+/** Faces that only a scan can work out, such as the link that fills a tab. */
+export const assignedFaces = new WeakMap<Element, Element>();
+
+export function faceOf(element: Element): Element {
+  const assigned = assignedFaces.get(element);
+  return (assigned?.isConnected ? assigned : standIn(element)) ?? element;
+}
+
+export function standIn(element: Element): Element | undefined {
+  if (element instanceof HTMLAreaElement) return imageOf(element);
+  const takesText = isTextField(element) || !!(element as { editContext?: unknown }).editContext;
+  if (!(takesText || element instanceof HTMLInputElement) || !isConcealed(element)) return;
+  if (takesText) return editorAround(element);
+  return labelsOf(element).find((label) => !isConcealed(label));
+}
+
+function imageOf(area: HTMLAreaElement): Element | undefined {
+  const name = area.closest("map")?.name ?? "";
+  return document.querySelector(`img[usemap="#${CSS.escape(name)}"]`) ?? undefined;
+}
+
+/** The box of an element, which under `display: contents` or with only floats is its children's. */
+export function boxOf(element: Element): DOMRect {
+  const box = element.getBoundingClientRect();
+  if ((box.width && box.height) || !element.firstChild) return box;
+  if (getComputedStyle(element).overflow !== "visible") return box;
+  const range = new Range();
+  range.selectNodeContents(element);
+  const inner = range.getBoundingClientRect();
+  const shown = inner.width && inner.height ? inner : childrenOf(element).map(boxOf).find((it) => it.width && it.height);
+  return shown ?? box;
+}
+
+export function isRendered(element: Element): boolean {
+  if (element.checkVisibility({ visibilityProperty: true })) return true;
+  const parent = parentOf(element);
+  const { display, visibility } = getComputedStyle(element);
+  return display === "contents" && visibility === "visible" && !!parent && isRendered(parent);
+}
+
+export function isClippedAway(style: CSSStyleDeclaration): boolean {
+  const [top, right, bottom, left] = style.clip.match(/-?[\d.]+(?=px)/g)?.map(Number) ?? [];
+  const isClipped = /absolute|fixed/.test(style.position) && (right - left <= 1 || bottom - top <= 1);
+  return isClipped || /^(inset\(([5-9]\d|100)%|circle\(0(px|%)?[ )])/.test(style.clipPath);
+}
+
+/** Whether an input is kept from sight, in any of the ways that pages do that. */
+function isConcealed(element: Element): boolean {
+  if (!element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return true;
+  const box = element.getBoundingClientRect();
+  if (box.width <= 4 || box.height <= 4 || box.right < -500 - scrollX) return true;
+  const style = getComputedStyle(element);
+  if (isClippedAway(style) || (Number(style.zIndex) < 0 && style.position === "absolute")) return true;
+  const wrapper = parentOf(element);
+  return !!wrapper && wrapper.clientHeight <= 1 && getComputedStyle(wrapper).overflow === "hidden";
+}
+
+/**
+ * The visible widget that a concealed text field feeds. A trap for robots has none: what is
+ * around it is the form itself, with other fields in it.
+ */
+function editorAround(field: Element): Element | undefined {
+  if (!isRendered(field)) return;
+  const isPlainInput = field instanceof HTMLInputElement && !field.matches("[role],[aria-autocomplete],[autocomplete=one-time-code]");
+  if (isPlainInput && (field.tabIndex < 0 || field.getBoundingClientRect().right < 0)) return;
+  for (const around of [...lineage(field)].slice(1, 5)) {
+    if (around.matches("form,body,main,fieldset")) return;
+    const { width, height } = around.getBoundingClientRect();
+    if (width < 24 || height < 12) continue;
+    const others = [...around.querySelectorAll("input:not([type=hidden]),textarea,select")].filter((it) => it !== field);
+    // An editor may keep a second, spare input, which is hidden from assistive technology.
+    const isSpare = field.getAttribute("aria-hidden") === "true";
+    const isAlone = others.every((other) => isConcealed(other) || field.matches("[role=textbox]"));
+    return isAlone && !isSpare && around.checkVisibility({ opacityProperty: true }) ? around : undefined;
+  }
+}

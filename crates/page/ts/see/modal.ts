@@ -1,0 +1,26 @@
+import { closest, contains, lineage } from "../tree.ts";
+import { isRendered } from "./face.ts";
+
+/** What the page is showing in front of everything else, with or without a dialog's role. */
+export function modalOf(dialogs: Element[]): Element | undefined {
+  const open = dialogs.filter((dialog) => isRendered(dialog) && dialog.getClientRects().length);
+  const [x, y] = [innerWidth / 2, innerHeight / 2];
+  const stack = document.elementsFromPoint(x, y);
+  const modals = open.filter((dialog) => dialog.matches(":modal,[aria-modal=true]"));
+  const inFront = modals.findLast((dialog) => contains(dialog, stack[0] ?? null));
+  return inFront ?? modals.at(-1) ?? overlay(stack, open) ?? open.at(-1);
+}
+
+function overlay(stack: Element[], dialogs: Element[]): Element | undefined {
+  const isFixed = (element: Element) => getComputedStyle(element).position === "fixed";
+  const backdrop = stack.find((element) => {
+    const { width, height } = element.getBoundingClientRect();
+    return width >= innerWidth * 0.9 && height >= innerHeight * 0.9 && isFixed(element);
+  });
+  // A fixed shell that holds the whole page is not in front of anything.
+  if (!backdrop || (backdrop.textContent?.length ?? 0) >= (document.body?.textContent?.trim().length ?? 0)) return;
+  if (dialogs.length) return dialogs.at(-1);
+  if (contains(backdrop, stack[0]) && backdrop.firstElementChild) return backdrop;
+  const panel = stack[0] === backdrop ? backdrop.nextElementSibling : [...lineage(stack[0])].findLast(isFixed);
+  return panel ? closest(panel, (it) => getComputedStyle(it).position !== "static") : undefined;
+}

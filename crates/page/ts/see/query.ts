@@ -1,0 +1,60 @@
+// Searches a whole page's controls by name.
+import { isFrame } from "../frames.ts";
+import { closest } from "../tree.ts";
+import { identify } from "./entry.ts";
+import { VIEWPORT, placementOf } from "./placement.ts";
+import { nearbyText, rowOf, rowText } from "./row.ts";
+import type { Control, Scan } from "./scan.ts";
+
+const MAX_TEXTS = 20;
+
+function fold(text: string): string {
+  return text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").replace(/\s+/g, " ").trim().toLowerCase();
+}
+
+/**
+ * Controls whose name holds the query; failing that, those whose name, role and surroundings hold
+ * all its words; failing that, plain text that holds it. Frames stay, to be searched in turn.
+ */
+export function search({ controls, roots }: Scan, query: string): Control[] {
+  const phrase = fold(query);
+  const named = controls.map((control) => ({ control, ...identify(control.element, control.sign) }));
+  const frames = controls.filter(({ element }) => isFrame(element));
+  const others = named.filter(({ role }) => role !== "frame");
+
+  const byName = others.filter(({ name }) => fold(name).includes(phrase));
+  const isExact = ({ name }: { name: string }) => fold(name) === phrase;
+  const words = phrase.split(" ");
+  const matches = byName.length
+    ? [...byName.filter(isExact), ...byName.filter((it) => !isExact(it))]
+    : others.filter(({ control, role, name }) => {
+        const text = fold(`${role} ${name} ${surroundings(control.element, name)}`);
+        return words.every((word) => text.includes(word));
+      });
+  const found = matches.length ? matches.map(({ control }) => control) : plainText(roots, phrase);
+  // An exact match leads, wherever it is on the page.
+  const leading = new Set(byName.filter(isExact).map(({ control }) => control));
+  return [...found.map((it): Control => (leading.has(it) ? { ...it, placement: "view" } : it)), ...frames];
+}
+
+function surroundings(element: Element, name: string): string {
+  const row = rowOf(element, name);
+  const own = `${element.getAttribute("placeholder") ?? ""} ${element.localName === "textarea" ? "" : element.textContent?.slice(0, 10_000)}`;
+  return `${own} ${row ? rowText(row.element, element) : name ? "" : nearbyText(element)}`;
+}
+
+/** The way to a control that gives no sign of being one, such as a bare `addEventListener` target. */
+function plainText(roots: Scan["roots"], phrase: string): Control[] {
+  const found = new Map<Element, Control>();
+  for (const root of roots) {
+    const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode() && found.size < MAX_TEXTS) {
+      const element = texts.currentNode.parentElement;
+      if (!element || !fold(texts.currentNode.nodeValue ?? "").includes(phrase)) continue;
+      const placement = placementOf(element, VIEWPORT);
+      const isOffLimits = element === document.body || closest(element, "[inert],[contenteditable],textarea");
+      if (placement && !isOffLimits) found.set(element, { element, sign: "text", placement });
+    }
+  }
+  return [...found.values()];
+}

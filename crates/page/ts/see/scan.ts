@@ -1,0 +1,213 @@
+// One walk over the flat tree that finds every control, each once.
+import { MAX_DEPTH, checkSize } from "../fault.ts";
+import { probeShadow, shadowOf } from "../tree.ts";
+import { assignedFaces, standIn } from "./face.ts";
+import { type Handler, addHandlers } from "./handlers.ts";
+import { labelOf, textOf } from "./name.ts";
+import { type Clip, type Placement, VIEWPORT, narrowed, placementOf } from "./placement.ts";
+import { FIELDS, GROUPS, ariaRole, explicitRole, isEditingHost } from "./role.ts";
+import { type Sign, delegatesToChildren, isPointing, isPopupList, looksLikeDropZone, signOf } from "./signs.ts";
+
+/** A heading or a named group, with those that it is under. */
+export interface Section {
+  element: Element;
+  /** A heading's level; 0 for a group. */
+  level: number;
+  outer?: Section;
+}
+
+export interface Control {
+  element: Element;
+  sign: Sign;
+  placement: Placement;
+  section?: Section;
+}
+
+export interface Scan {
+  controls: Control[];
+  /** Open dialogs, in document order. */
+  dialogs: Element[];
+  roots: (Document | ShadowRoot)[];
+  /** The tops of the parts that are not displayed. */
+  hidden: Set<Element>;
+}
+
+interface Surroundings {
+  pointing: boolean;
+  /** The innermost control, or label of one, that the walk is inside. */
+  owner?: { element: Element; sign: Sign };
+  clip: Clip;
+  /** The parent's children are the items of a list. */
+  items?: boolean;
+}
+
+/** Up to this size, every element is asked for a closed shadow root. */
+const SMALL_PAGE = 5_000;
+const SKIPPED = new Set(["head", "script", "style", "template", "noscript", "br", "wbr", "defs", "option", "optgroup"]);
+const GROUP_TAGS = new Set(["fieldset", "dialog", "form", "nav", "section"]);
+
+/** Elements that an action made appear, which is a sign of a pop-up. */
+export const appeared = new WeakSet<Element>();
+
+/** `thorough` looks for closed shadow roots everywhere, however large the page. */
+export function scan(thorough = false): Scan {
+  const size = document.getElementsByTagName("*").length;
+  checkSize(size);
+  const walk = new Walk(thorough || size <= SMALL_PAGE);
+  if (document.documentElement) walk.visit(document.documentElement, { pointing: false, clip: VIEWPORT }, 0);
+  return walk.result();
+}
+
+class Walk {
+  private controls: Control[] = [];
+  private dialogs: Element[] = [];
+  private roots: Scan["roots"] = [];
+  private hidden = new Set<Element>();
+  private handlers = new Map<Element, Handler>();
+  private section?: Section;
+  private visited = 0;
+  private hasDraggable = !!document.querySelector('[draggable=true],[class*=drag],[aria-roledescription*=ort],[aria-roledescription*=drag]');
+
+  constructor(private thorough: boolean) {
+    this.enter(document);
+  }
+
+  result(): Scan {
+    return { controls: this.controls, dialogs: this.dialogs, roots: this.roots, hidden: this.hidden };
+  }
+
+  private enter(root: Document | ShadowRoot): void {
+    this.roots.push(root);
+    addHandlers(root, this.handlers);
+  }
+
+  visit(element: Element, around: Surroundings, depth: number): void {
+    const tag = element.localName;
+    if (SKIPPED.has(tag) || depth > MAX_DEPTH) return;
+    checkSize(++this.visited);
+    const style = getComputedStyle(element);
+    const display = style.display;
+    if (display === "none" || element.hasAttribute("inert")) return this.visitHidden(element, tag, around);
+
+    const cursor = style.cursor;
+    const pointing = isPointing(cursor);
+    if (cursor === "grab" || cursor === "move") this.hasDraggable = true;
+    const inside: Surroundings = { pointing, owner: around.owner, clip: around.clip };
+    let sign = this.sign(element, tag, pointing, around);
+
+    const root = this.thorough || tag.includes("-") || !element.firstChild ? probeShadow(element) : shadowOf(element);
+    const isContainer = !!root || !!element.firstElementChild;
+    if (display !== "inline" && (isContainer || tag === "div" || tag === "pre") && tag !== "html" && tag !== "body") {
+      const overflow = style.overflow;
+      if (overflow !== "visible") {
+        inside.clip = narrowed(around.clip, element, overflow);
+        if (!sign && inside.clip.scroller === element) sign = "scroller";
+      }
+      const isPageMade = sign === "handler" || sign === "cursor";
+      if (isContainer && (around.items ? tag === "tbody" || tag === "ul" : isPageMade && delegatesToChildren(element, tag))) {
+        inside.items = true;
+        sign = undefined;
+      } else if (isContainer && isPopupList(element, tag, style, appeared.has(element))) inside.items = true;
+    }
+    if (tag === "label" && (element as HTMLLabelElement).control) inside.owner = { element, sign: "widget" };
+    else if (sign && sign !== "scroller" && sign !== "drop") inside.owner = { element, sign };
+
+    const outerSection = this.section;
+    const opensGroup = this.noteSection(element, tag);
+    const start = this.controls.length;
+    const isListed = !!sign && this.add(element, sign, around.clip, outerSection);
+    if (tag !== "select" && !(sign === "widget" && isEditingHost(element))) this.visitChildren(element, tag, root, inside, depth + 1);
+    if (isListed && this.controls.length > start + 1) this.merge(start, pointing);
+    if (opensGroup) this.section = outerSection;
+  }
+
+  private visitChildren(element: Element, tag: string, root: ShadowRoot | undefined, inside: Surroundings, depth: number): void {
+    if (root) this.enter(root);
+    if (tag === "slot" && element instanceof HTMLSlotElement && element.assignedNodes().length) {
+      for (const child of element.assignedElements()) this.visit(child, inside, depth);
+      return;
+    }
+    const isFolded = tag === "details" && !element.hasAttribute("open");
+    for (let child = (root ?? element).firstElementChild; child; child = child.nextElementSibling) {
+      if (isFolded && child.localName !== "summary") this.hidden.add(child);
+      else this.visit(child, inside, depth);
+    }
+  }
+
+  /** An input that is not displayed may still be operated through its label. */
+  private visitHidden(element: Element, tag: string, around: Surroundings): void {
+    this.hidden.add(element);
+    if ((tag === "input" || tag === "area") && standIn(element)) this.add(element, "widget", around.clip, this.section);
+  }
+
+  private sign(element: Element, tag: string, pointing: boolean, { owner, items, pointing: inherited }: Surroundings): Sign | undefined {
+    const own = tag === "area" ? "widget" : signOf(element, tag, this.handlers.get(element));
+    if (own === "widget") return own;
+    if (tag === "html" || tag === "body" || (tag === "label" && (element as HTMLLabelElement).control)) return;
+    if (own === "handler" || own === "focusable") return own;
+    if (items) return element.matches("[role=separator],[role=group],hr") || !element.textContent?.trim() ? own : "item";
+    const isInWidget = owner?.sign === "widget" && !/^(treeitem|listbox|combobox)$/.test(ariaRole(owner.element) ?? "");
+    if (isInWidget) return;
+    if (pointing && !inherited) return "cursor";
+    // An icon with a name of its own, inside a clickable row.
+    if (pointing && owner && !element.textContent && element.matches("[aria-label],[title]:not(img)")) return "cursor";
+    return own ?? (this.hasDraggable && !owner && looksLikeDropZone(element) ? "drop" : undefined);
+  }
+
+  private add(element: Element, sign: Sign, clip: Clip, section: Section | undefined): boolean {
+    assignedFaces.delete(element);
+    const placement = placementOf(element, clip);
+    if (placement) this.controls.push({ element, sign, placement, section });
+    else this.hidden.add(element);
+    return !!placement;
+  }
+
+  /** Lists a control that has others inside it only if it is something more than their wrapper. */
+  private merge(at: number, pointing: boolean): void {
+    const outer = this.controls[at];
+    if (outer.sign === "scroller" || outer.sign === "drop") return;
+    const inner = this.controls.length === at + 2 ? this.controls[at + 1] : undefined;
+    const isSame = !!inner && textOf(inner.element) === textOf(outer.element);
+    if (outer.sign !== "widget") {
+      const isRow = (pointing && outer.sign !== "hover") || (outer.element as HTMLElement).draggable || this.isOwnTarget(at);
+      if (isSame && inner.sign !== "widget" && (inner.sign === "cursor" || inner.sign === "hover") && outer.sign !== "item" && outer.sign !== "hover") this.absorb(outer, inner);
+      else if (isSame || !isRow) this.controls.splice(at, 1);
+      return;
+    }
+    const outerRole = ariaRole(outer.element) ?? "";
+    if (!inner || outerRole === "listbox") return;
+    if (FIELDS.has(outerRole) && inner.element.matches("input,textarea")) this.controls.splice(at, 1);
+    else if (isSame && !inner.element.matches("input,textarea,select,iframe")) this.absorb(outer, inner);
+  }
+
+  private absorb(outer: Control, inner: Control): void {
+    assignedFaces.set(outer.element, assignedFaces.get(inner.element) ?? inner.element);
+    this.controls.pop();
+  }
+
+  /** A row that listens for itself, unlike a container that listens for what is in it. */
+  private isOwnTarget(at: number): boolean {
+    const { element, sign } = this.controls[at];
+    const isSmall = this.controls.length - at <= 6 && element.getBoundingClientRect().height < innerHeight / 3;
+    return (sign === "handler" || sign === "hover") && isSmall && !!textOf(element);
+  }
+
+  /** Returns whether the element opens a group, which ends where the element does. */
+  private noteSection(element: Element, tag: string): boolean {
+    const isHeadingTag = tag.length === 2 && tag >= "h1" && tag <= "h6";
+    if (!isHeadingTag && !GROUP_TAGS.has(tag) && !element.hasAttribute("role")) return false;
+    const role = ariaRole(element) ?? "";
+    if (role === "heading") {
+      const level = Number(element.getAttribute("aria-level")) || (isHeadingTag ? Number(tag[1]) : 2);
+      let outer = this.section;
+      while (outer && outer.level >= level) outer = outer.outer;
+      if (element.checkVisibility({ visibilityProperty: true })) this.section = { element, level, outer };
+      return false;
+    }
+    const isDialog = role.endsWith("dialog");
+    if (!isDialog && !(GROUPS.has(role) && (tag !== "form" || explicitRole(element) || element.hasAttribute("aria-label")) && labelOf(element))) return false;
+    if (isDialog) this.dialogs.push(element);
+    this.section = { element, level: 0, outer: isDialog ? undefined : this.section };
+    return true;
+  }
+}

@@ -1,0 +1,111 @@
+// The flat tree: the document as it is rendered, through shadow roots and slots.
+//
+// A form's fields shadow its properties (`<input name="children">`), so this walks by sibling
+// pointers, and attributes are read with `getAttribute` throughout the script.
+
+const BUILT_IN_HOSTS = new Set(
+  "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
+);
+
+const closedRoots = new WeakMap<Element, ShadowRoot>();
+
+/** The element's shadow root, if it is open or has been found by `probeShadow`. */
+export function shadowOf(element: Element): ShadowRoot | undefined {
+  return element.shadowRoot ?? closedRoots.get(element);
+}
+
+/** Also finds a closed root, by a call that is too slow to make for every element of a large page. */
+export function probeShadow(element: Element): ShadowRoot | undefined {
+  const known = shadowOf(element);
+  const tag = element.localName;
+  if (known || !(element instanceof HTMLElement) || !(BUILT_IN_HOSTS.has(tag) || tag.includes("-"))) return known;
+  const root = chrome.dom.openOrClosedShadowRoot(element) ?? undefined;
+  if (root) closedRoots.set(element, root);
+  return root;
+}
+
+export function childNodesOf(element: Element, root = shadowOf(element)): Node[] {
+  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+  if (assigned.length) return assigned;
+  const nodes: Node[] = [];
+  for (let node = (root ?? element).firstChild; node; node = node.nextSibling) nodes.push(node);
+  return nodes;
+}
+
+export function childrenOf(element: Element): Element[] {
+  return childNodesOf(element).filter((node) => node instanceof Element);
+}
+
+export function parentOf(node: Node): Element | null {
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  // `assignedSlot` is null when the slot is in a closed root.
+  const closedSlots = closedRoots.get(parent)?.querySelectorAll("slot");
+  const slot = closedSlots ? [...closedSlots].find((it) => it.assignedNodes().includes(node)) : (node as Element).assignedSlot;
+  return slot ?? parent;
+}
+
+/** The element and its ancestors, innermost first. */
+export function* lineage(element: Element | null): Generator<Element> {
+  for (let at = element; at; at = parentOf(at)) yield at;
+}
+
+export function closest(element: Element | null, test: string | ((it: Element) => unknown)): Element | undefined {
+  for (const at of lineage(element)) if (typeof test === "string" ? at.matches(test) : test(at)) return at;
+}
+
+export function contains(outer: Element, inner: Element | null): boolean {
+  return !!closest(inner, (at) => at === outer);
+}
+
+export function* descendants(element: Element): Generator<Element> {
+  const waiting = childrenOf(element).reverse();
+  for (let next = waiting.pop(); next; next = waiting.pop()) {
+    yield next;
+    for (const child of childrenOf(next).reverse()) waiting.push(child);
+  }
+}
+
+/** The elements that an attribute such as `aria-labelledby` names. */
+export function referenced(element: Element, attribute: string): Element[] {
+  const root = element.getRootNode() as Document | ShadowRoot;
+  const ids = element.getAttribute(attribute)?.trim().split(/\s+/) ?? [];
+  return ids.flatMap((id) => root.getElementById?.(id) ?? []);
+}
+
+export function focusedElement(): Element {
+  let focused = document.activeElement ?? document.documentElement;
+  for (let inner; (inner = probeShadow(focused)?.activeElement); ) focused = inner;
+  return focused;
+}
+
+/** The innermost element that a pointer at this place would hit. */
+export function elementAt(x: number, y: number): Element | null {
+  let hit = document.elementFromPoint(x, y);
+  while (hit) {
+    const root = probeShadow(hit);
+    const inner = root?.elementFromPoint(x, y);
+    if (inner && inner !== hit && inner.getRootNode() === root) hit = inner;
+    else return (root && slotAt(hit, x, y)) ?? hit;
+  }
+  return hit;
+}
+
+/** Over slotted text, a hit test names the host rather than what the text is shown in. */
+function slotAt(host: Element, x: number, y: number): Element | null {
+  const range = new Range();
+  for (let node = host.firstChild; node; node = node.nextSibling) {
+    if (!(node instanceof Text)) continue;
+    range.selectNode(node);
+    const { left, right, top, bottom } = range.getBoundingClientRect();
+    if (x >= left && x <= right && y >= top && y <= bottom) return parentOf(node);
+  }
+  return null;
+}
+
+/** White space collapsed, and cut to a length. */
+export function tidy(text: string | null | undefined, most = 100): string {
+  const line = (text ?? "").slice(0, most * 20).replace(/[\s\u0085]+/g, " ").trim();
+  return line.length > most ? `${line.slice(0, most).toWellFormed()}…` : line;
+}
