@@ -12,7 +12,7 @@ use chrome::{
 use crate::{
     PageError,
     document::{Document, origin_of},
-    injection::{Reply, Request, send_installing},
+    injection,
     reading::Reading,
 };
 
@@ -73,13 +73,7 @@ async fn web_tabs() -> impl Iterator<Item = tabs::Tab> {
 pub async fn selection(tab: TabId) -> Result<String, PageError> {
     let url = tabs::get(tab.0).await?.url;
     Host::of_url(&url).ok_or(PageError::Protected)?;
-    let ask = async |frames| {
-        let replies = send_installing(tab, frames, &Request::Selection).await?;
-        let texts = replies
-            .iter()
-            .filter_map(|reply| Reply::<Option<String>>::of(reply)?.into_result().ok()?);
-        Ok::<_, PageError>(texts.max_by_key(String::len))
-    };
+    let ask = |frames| injection::selection(tab, frames);
     match ask(Frames::Top).await {
         Ok(Some(text)) => Ok(text),
         // The focus is in one of its frames.

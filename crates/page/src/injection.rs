@@ -20,6 +20,9 @@ use crate::{
 #[wasm_bindgen(module = "/src/relay.js")]
 extern "C" {
     fn relay() -> js_sys::Function;
+
+    #[wasm_bindgen(js_name = takeSelection)]
+    fn take_selection() -> js_sys::Function;
 }
 
 /// A call that takes longer is taken to be stuck behind a native dialog.
@@ -50,7 +53,6 @@ pub enum Request<'a> {
         bytes: usize,
     },
     Read,
-    Selection,
     Focused,
     Aim {
         element: Expected<'a>,
@@ -188,4 +190,17 @@ pub async fn send_installing(
     let (script, _) = within(THOROUGH, both).await.ok_or(PageError::Blocked)?;
     script?;
     send(tab, frames, request).await
+}
+
+/// The longest selection in these frames, or `None` if the focus is in some other frame.
+pub async fn selection(tab: TabId, frames: Frames<'_>) -> Result<Option<String>, PageError> {
+    let take = take_selection();
+    let run = |script| scripting::execute(tab.0, frames, World::Isolated, script);
+    let read = async {
+        run(Script::File("scripts/selection.js")).await?;
+        run(Script::Call(&take, "")).await
+    };
+    let replies = within(PROMPT, read).await.ok_or(PageError::Blocked)??;
+    let texts = replies.iter().filter_map(|reply| reply.result.as_str());
+    Ok(texts.max_by_key(|text| text.len()).map(str::to_owned))
 }

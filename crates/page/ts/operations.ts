@@ -10,11 +10,10 @@ import { describe } from "./see/entry.ts";
 import { describeRange, list } from "./see/listing.ts";
 import { readPage } from "./see/reader.ts";
 import { elementOf } from "./see/registry.ts";
-import { selectedText } from "./see/selection.ts";
 import { focusedElement } from "./tree.ts";
 
 type Request =
-  | { op: "hello" | "read" | "selection" | "focused" | "watch" | "activity" | "changes" | "resume" | "release" }
+  | { op: "hello" | "read" | "focused" | "watch" | "activity" | "changes" | "resume" | "release" }
   | { op: "announce" | "heard"; round: number }
   | { op: "tenants" | "highlight"; id: number }
   | { op: "scan"; query: string | null }
@@ -65,8 +64,6 @@ function immediate(request: Request): unknown {
       return describeRange(request.scan, request.from, request.to, request.bytes);
     case "read":
       return readPage();
-    case "selection":
-      return selectedText();
     case "focused":
       return describe(focusedElement());
     case "aim":
