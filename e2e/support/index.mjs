@@ -2,7 +2,7 @@
 export { launch, stationId } from "./browser.mjs";
 export { startModel } from "./model.mjs";
 export { servePages } from "./pages.mjs";
-export { send } from "./panel.mjs";
+export { send, signInAtOptions } from "./panel.mjs";
 export { startStandIn } from "./stand-in.mjs";
 export { runStation, startStation } from "./station.mjs";
 export { hold, until } from "./waiting.mjs";

@@ -47,10 +47,9 @@ pub fn command(mut args: Args) -> Result {
             (email, Some(password))
         }
     };
-    let options = options_url(&serving.url, &email);
-    print_instructions(&serving.url, &email, password, &options);
+    print_instructions(&station, &serving.url, &email, password);
     let browser = if with_browser {
-        chromium::open(&options)?
+        chromium::open(&options_url(&serving.url, &email))?
     } else {
         None
     };
@@ -90,9 +89,22 @@ fn percent_encode(text: &str) -> String {
     text.bytes().map(encode).collect()
 }
 
-fn print_instructions(url: &str, email: &str, password: Option<String>, options: &str) {
+fn print_instructions(station: &Station, url: &str, email: &str, password: Option<String>) {
+    let options = options_url(url, email);
     let password = password.map_or_else(
-        || "the one shown on the first run".into(),
+        || {
+            let program = station.profile.station();
+            let data = station
+                .data
+                .iter()
+                .map(|it| format!(" --data {}", it.display()));
+            format!(
+                "as shown on the first run; to set another:\n            \
+                 {} user passwd {email} --password-stdin{}",
+                program.display(),
+                data.collect::<String>()
+            )
+        },
         |password| format!("{password}   (shown only this once; save it)"),
     );
     let dist = project::path("dist");

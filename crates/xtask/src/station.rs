@@ -62,8 +62,7 @@ impl Station {
     /// The email address of the first account, if there is one.
     pub fn owner(&self) -> Result<Option<String>> {
         let listed = self.command(&["user", "list"]).read()?;
-        let email = listed.split_whitespace().find(|word| word.contains('@'));
-        Ok(email.map(String::from))
+        Ok(listed.lines().next().map(String::from))
     }
 
     /// Makes an account and returns its generated password.

@@ -106,7 +106,7 @@ pub fn ollama_models(origin: &str) -> Vec<Offer> {
             &format!("{origin}/api/show"),
             Some(json!({ "model": name })),
         )?;
-        // Pages are not sent to Ollama's hosted models unless the user names one.
+        // Ollama also lists hosted models; pages are not sent there on a guess.
         let is_local = model["remote_host"].is_null();
         (is_local && can(&details, "completion") != Some(false)).then(|| Offer {
             calls_tools: can(&details, "tools"),
