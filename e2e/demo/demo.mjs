@@ -1,7 +1,7 @@
 // The browser's part of `./x demo`. Usage: node demo.mjs STATION_URL EMAIL SCREENSHOT
 import { launch, send, servePages, signInAtOptions } from "../support/index.mjs";
 
-const QUESTION = "According to this text, when should I water greenhouse tomatoes, and why?";
+const QUESTION = "When should I water greenhouse tomatoes?";
 /** A real model on a slow processor reads for minutes before its first word. */
 const ANSWER_WITHIN_MS = 20 * 60_000;
 
@@ -51,13 +51,17 @@ async function answerIn(panel) {
 }
 
 /** No one screenshot shows a tab and its side panel, so two are laid side by side. */
-async function photograph(...pages) {
-  const images = [];
-  for (const page of pages) {
-    images.push(`<img src="data:image/png;base64,${(await page.screenshot()).toString("base64")}">`);
-  }
+async function photograph(tab, panel) {
+  const picture = async (page) =>
+    `<img src="data:image/png;base64,${(await page.screenshot()).toString("base64")}">`;
+  const pictures = (await picture(tab)) + (await picture(panel));
+  const height = await panel.evaluate(() => innerHeight);
   const sheet = await browser.openTab("about:blank");
-  const style = "display: flex; align-items: end; gap: 1px; width: max-content; background: #ccc";
-  await sheet.setContent(`<div style="${style}">${images.join("")}</div>`);
+  await sheet.setContent(`
+    <style>
+      div { display: flex; align-items: start; width: max-content; height: ${height}px }
+      img + img { border-left: 1px solid #ccc }
+    </style>
+    <div>${pictures}</div>`);
   await sheet.locator("div").screenshot({ path: screenshot });
 }

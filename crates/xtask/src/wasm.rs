@@ -63,19 +63,6 @@ fn trunk(name: &str, profile: Profile) -> Result {
         let index = if is_page { page } else { bare_index(name)? };
         let html = format!("{name}.html");
         files::create_folder(&output)?;
-        // An entry point with an empty `main` links no wasm-bindgen, which then refuses it.
-        let main = files::read(&project::path(format!("crates/{name}/src/main.rs")));
-        if main.is_ok_and(|source| source.contains("fn main() {}")) {
-            files::write(
-                &output.join(format!("{name}.js")),
-                "export default async () => {};",
-            )?;
-            return if is_page {
-                files::copy(&index, &output.join(html))
-            } else {
-                Ok(())
-            };
-        }
         let mut trunk = command("trunk");
         trunk
             .args(["build", "--skip-version-check", "--log", "warn"])

@@ -24,7 +24,8 @@ const SMALL_MODEL_FILES: [&str; 6] = [
     "tokenizer_config.json",
     "model.safetensors",
 ];
-/// A model this small repeats itself without end unless it is held back.
+/// A model this small wanders, or repeats itself without end, unless it is held back. Ollama's
+/// `/v1` overrides a model's temperature, but not its `top_k`.
 const SMALL_MODELFILE: &str = r#"FROM .
 TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
 {{ .Content }}<|im_end|>
@@ -32,7 +33,8 @@ TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
 """
 PARAMETER stop <|im_end|>
 PARAMETER stop <|im_start|>
-PARAMETER temperature 0.2
+PARAMETER top_k 1
+PARAMETER repeat_penalty 1.05
 PARAMETER num_predict 400
 "#;
 

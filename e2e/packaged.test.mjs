@@ -1,0 +1,65 @@
+// The main job, from the packaged files alone, in a folder outside the checkout.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { after, before, test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { unzipSync } from "fflate";
+import { launch, runStation, send, servePages, signInAtOptions, startModel, startStation } from "./support/index.mjs";
+
+const folder = mkdtempSync(join(tmpdir(), "bridge-packages-"));
+const extension = join(folder, "extension");
+const packaged = (suffix) => readdirSync(folder).find((name) => name.endsWith(suffix));
+let binary;
+
+before(() => {
+  const x = fileURLToPath(new URL("../x", import.meta.url));
+  execFileSync(x, ["package", "--no-build", "--out", folder]);
+  execFileSync("tar", ["-xzf", packaged(".tar.gz")], { cwd: folder });
+  binary = join(folder, packaged(".tar.gz").replace(".tar.gz", ""), "bridge-station");
+  const zip = unzipSync(readFileSync(join(folder, packaged(".zip"))));
+  for (const [path, bytes] of Object.entries(zip)) {
+    mkdirSync(dirname(join(extension, path)), { recursive: true });
+    writeFileSync(join(extension, path), bytes);
+  }
+});
+after(() => rmSync(folder, { recursive: true }));
+
+test("the checksums are those of the two packages", () => {
+  const sum = (name) => createHash("sha256").update(readFileSync(join(folder, name))).digest("hex");
+  const lines = [".tar.gz", ".zip"].map(packaged).map((name) => `${sum(name)}  ${name}\n`);
+  assert.equal(readFileSync(join(folder, "SHA256SUMS"), "utf8"), lines.join(""));
+});
+
+test("the store's manifest has no key, and the station's version", async () => {
+  const manifest = JSON.parse(readFileSync(join(extension, "manifest.json"), "utf8"));
+  assert.equal(manifest.key, undefined);
+  const version = await runStation(["--version"], { binary });
+  assert.equal(version.trim(), `bridge-station ${manifest.version}`);
+});
+
+test("the unzipped extension signs in to the unpacked station, chats and clicks", async (t) => {
+  const closing = (it) => (t.after(() => it.close()), it);
+  const model = closing(await startModel());
+  const station = closing(await startStation({ model, binary }));
+  const site = closing(await servePages({ "/": `<button onclick="document.title = 'Watered'">Water</button>` }));
+  const browser = closing(await launch({ extension }));
+  await browser.grant(site.url());
+
+  await signInAtOptions(browser, station);
+  const tab = await browser.openTab(site.url());
+  const panel = await browser.openPanel();
+  const clickListed = ({ messages }) => {
+    const [, index] = /\[(\d+)\] button/.exec(messages.at(-1).content);
+    return { tool: "browser_click", args: { index: Number(index) } };
+  };
+  model.reply({ tool: "browser_get_elements" }, clickListed, "The plants have had their water.");
+  await send(panel, "Water the plants");
+  await panel.getByRole("button", { name: "Allow once" }).click();
+  await panel.getByText("The plants have had their water.").first().waitFor();
+  assert.equal(await tab.title(), "Watered");
+  assert.deepEqual(browser.errors, []);
+});
