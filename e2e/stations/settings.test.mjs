@@ -188,7 +188,7 @@ test("theme and language reach other open pages, and last", async () => {
   assert.equal(await page.getByLabel("主题").inputValue(), "dark");
 });
 
-test("the right-click menu has its items only while it is switched on", async () => {
+test("the right-click menu follows its switch, and leaves a choice for the panel", async () => {
   const page = await browser.openOptions();
   const toggle = page.getByRole("switch", { name: /^Show for selected text/ });
   const hasItem = (id) => page.evaluate((it) => chrome.contextMenus?.update(it, {}).then(() => true, () => false), id);
@@ -198,4 +198,18 @@ test("the right-click menu has its items only while it is switched on", async ()
   await until(async () => !(await granted(browser)).permissions.includes("contextMenus"));
   await toggle.check();
   await until(() => hasItem("save"));
+
+  // Chrome's own menu cannot be opened from a test, so its event is raised in the worker.
+  const tab = await page.evaluate(() => chrome.tabs.getCurrent());
+  const choose = ([clicked, where]) => {
+    chrome.sidePanel.open = (options) => (globalThis.opened = options);
+    chrome.contextMenus.onClicked.dispatch(clicked, where);
+    return globalThis.opened;
+  };
+  const { windowId } = tab;
+  const from = { url: "https://site.test/", title: "Site" };
+  const clicked = { menuItemId: "translate", selectionText: "Bonjour", pageUrl: from.url };
+  assert.deepEqual(await browser.context.serviceWorkers()[0].evaluate(choose, [clicked, { ...tab, ...from }]), { windowId });
+  const left = await until(() => page.evaluate(async () => (await chrome.storage.session.get())["pending-request"]));
+  assert.deepEqual(left, { kind: "translate", text: "Bonjour", ...from, windowId });
 });

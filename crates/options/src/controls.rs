@@ -30,8 +30,13 @@ pub fn Section(
     children: Children,
 ) -> impl IntoView {
     let heading = format!("{id}-title");
+    let section = NodeRef::<html::Section>::new();
+    // Chrome looked for the anchor before the page had any content.
+    if location_hash().is_some_and(|hash| hash == id) {
+        section.on_load(|section| section.scroll_into_view());
+    }
     view! {
-        <section id=id class="options-section stack" aria-labelledby=heading.clone()>
+        <section id=id node_ref=section class="options-section stack" aria-labelledby=heading.clone()>
             <div>
                 <h2 id=heading.clone()>{title}</h2>
                 {about.map(|about| view! { <p class="muted">{move || about.get()}</p> })}

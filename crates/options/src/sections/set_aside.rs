@@ -67,8 +67,10 @@ pub fn SetAside() -> impl IntoView {
         view! {
             <li>
                 <span><code>{origin}</code></span>
-                <button type="button" class="button" hidden=may_hold_tokens on:click=save>{words::save}</button>
-                <Confirm label=words::discard question=words::discard_question on_confirm=discard />
+                <div class="row">
+                    <button type="button" class="button" hidden=may_hold_tokens on:click=save>{words::save}</button>
+                    <Confirm label=words::discard question=words::discard_question on_confirm=discard />
+                </div>
             </li>
         }
     };

@@ -145,8 +145,10 @@ fn Rename(
     view! {
         <form class="row options-entry" on:submit=submit on:keydown=on_escape(move || on_close(None))>
             <input type="text" aria-label=words::name maxlength=MAX_NAME_CHARS node_ref=autofocus() bind:value=typed />
-            <button type="submit" class="button primary">{controls::words::save}</button>
-            <button type="button" class="button" on:click=move |_| on_close(None)>{controls::words::cancel}</button>
+            <div class="row">
+                <button type="submit" class="button primary">{controls::words::save}</button>
+                <button type="button" class="button" on:click=move |_| on_close(None)>{controls::words::cancel}</button>
+            </div>
         </form>
     }
 }

@@ -14,7 +14,7 @@ mod words {
         online = "Online", "在线";
         online_version(version: &str) = "Online, version {version}", "在线，版本 {version}";
         unavailable = "Not available", "不可用";
-        no_access = "Chrome has not allowed access", "Chrome 尚未允许访问";
+        no_access = "No access yet", "尚无访问权限";
         allow = "Allow access", "允许访问";
         check_again = "Check again", "重新检查";
     }
@@ -77,23 +77,28 @@ pub fn Health(base_url: BaseUrl, signed_in: Memo<bool>, feedback: Feedback) -> i
     let allow = move |_| feedback.attempt(access::request(&base_url.read_value()));
     let detail = move || {
         match finding()? {
-        Finding::NoAccess => Some(
-            view! { <div><button type="button" class="button" on:click=allow>{words::allow}</button></div> }.into_any(),
-        ),
-        Finding::Down(error) => Some(
-            view! { <p class="notice error" role="alert">{ui::errors::explain(&error)}</p> }.into_any(),
-        ),
-        // Until then, the sign-in form says it.
-        Finding::Up { runs_own_tools, .. } => (runs_own_tools && signed_in.get())
-            .then(|| view! { <p class="notice small">{ui::sign_in::own_tools_notice}</p> }.into_any()),
-    }
+            Finding::NoAccess => None,
+            Finding::Down(error) => Some(
+                view! { <p class="notice error" role="alert">{ui::errors::explain(&error)}</p> }
+                    .into_any(),
+            ),
+            // Until then, the sign-in form says it.
+            Finding::Up { runs_own_tools, .. } => (runs_own_tools && signed_in.get()).then(|| {
+                view! { <p class="notice small">{ui::sign_in::own_tools_notice}</p> }.into_any()
+            }),
+        }
     };
 
     view! {
-        <div class="options-health">
+        <div class="row options-health">
             <span class=move || summary().0></span>
             <span aria-live="polite">{move || summary().1}</span>
-            <IconButton glyph=Glyph::RETRY label=words::check_again on:click=check_again />
+            <Show
+                when=move || matches!(finding(), Some(Finding::NoAccess))
+                fallback=move || view! { <IconButton glyph=Glyph::RETRY label=words::check_again on:click=check_again /> }
+            >
+                <button type="button" class="button small" on:click=allow>{words::allow}</button>
+            </Show>
         </div>
         {detail}
     }
