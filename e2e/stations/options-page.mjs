@@ -40,13 +40,15 @@ export function stored(browser, key, expected) {
 
 export const granted = (browser) => browser.control.evaluate(() => chrome.permissions.getAll());
 
-/** Returns the extension to how it was installed, with only the control tab open. */
+export async function revokeAccess(browser) {
+  const { origins } = await granted(browser);
+  await browser.control.evaluate((it) => chrome.permissions.remove({ origins: it }), origins);
+}
+
+/** Empties storage and closes every tab but the control one. Site access stays: granting is slow. */
 export async function reset(browser) {
   const others = browser.context.pages().filter((page) => page !== browser.control);
   await Promise.all(others.map((page) => page.close()));
-  await browser.control.evaluate(async () => {
-    localStorage.clear();
-    await chrome.storage.local.clear();
-    await chrome.permissions.remove({ origins: (await chrome.permissions.getAll()).origins });
-  });
+  await browser.control.evaluate(() => localStorage.clear());
+  await browser.storage.clear();
 }

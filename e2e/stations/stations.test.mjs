@@ -2,7 +2,9 @@
 import assert from "node:assert/strict";
 import { after, afterEach, before, beforeEach, test } from "node:test";
 import { launch, servePages, startStandIn, stationId, until } from "../support/index.mjs";
-import { alert, button, card, confirm, granted, registry, reset, saved, submitSignIn } from "./options-page.mjs";
+import {
+  alert, button, card, confirm, granted, registry, reset, revokeAccess, saved, submitSignIn,
+} from "./options-page.mjs";
 
 const OWN_TOOLS = /runs some writing tools of its own/;
 const announcing = (...extras) => ({ body: { authEnabled: true, extras } });
@@ -22,6 +24,7 @@ afterEach(async () => {
 after(() => browser.close());
 
 test("the first run leads from a pasted address to the side panel, and stores no password", async () => {
+  await revokeAccess(browser);
   const page = await browser.openOptions();
   await page.getByText("Three steps to your first answer").waitFor();
   await page.getByText(OWN_TOOLS).waitFor();
@@ -40,7 +43,9 @@ test("the first run leads from a pasted address to the side panel, and stores no
   await button(page, "Open the side panel").click();
   const panels = () => chrome.runtime.getContexts({ contextTypes: ["SIDE_PANEL"] });
   await until(async () => (await browser.control.evaluate(panels)).length === 1);
-  await page.evaluate(() => chrome.extension.getViews().find((it) => it.location.href.includes("sidepanel"))?.close());
+  // Left open, the panel would make requests of its own during later tests.
+  await browser.control.evaluate(() => chrome.sidePanel.setOptions({ enabled: false }));
+  await until(async () => (await browser.control.evaluate(panels)).length === 0);
 });
 
 test("each way that a sign-in fails has its own message, and keeps what was typed", async (t) => {
@@ -141,7 +146,7 @@ test("sign-out is told only to a station that announces a route for it", async (
   const page = await browser.openOptions();
   await button(card(page, first), "Sign out").click();
   await button(card(page, second), "Sign out").click();
-  const [told] = await until(() => second.received("POST /api/auth/logout").length && second.received("POST /api/auth/logout"));
+  const told = await until(() => second.received("POST /api/auth/logout")[0]);
   assert.deepEqual(told.body, { refreshToken });
   assert.deepEqual(first.received("POST /api/auth/logout"), []);
 });
@@ -158,6 +163,7 @@ test("a station that is down says so, and can still be signed out of", async () 
 });
 
 test("a grant that two stations share is revoked with the last of them", async () => {
+  await revokeAccess(browser);
   await browser.signIn(first, second);
   const page = await browser.openOptions();
   await confirm(card(page, first), "Remove");
@@ -172,6 +178,7 @@ test("a grant that two stations share is revoked with the last of them", async (
 });
 
 test("removing a station revokes its own port and leaves its neighbour's", async () => {
+  await revokeAccess(browser);
   const page = await browser.openOptions();
   await submitSignIn(page, first);
   await button(page, "Add a station").click();
@@ -182,6 +189,7 @@ test("removing a station revokes its own port and leaves its neighbour's", async
 });
 
 test("a station whose access was revoked offers to ask for it again", async () => {
+  await revokeAccess(browser);
   await browser.signIn(first);
   const page = await browser.openOptions();
   await button(page, "Remove http://127.0.0.1").click();

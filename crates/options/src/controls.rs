@@ -1,5 +1,6 @@
 //! The pieces that sections are made of.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use chrome::ChromeError;
@@ -147,7 +148,7 @@ pub fn RemovableList(
     view! {
         <Show when=move || !items.read().is_empty() fallback=move || view! { <p class="muted">{empty}</p> }>
             <ul class="options-list">
-                <For each=move || items.get() key=String::clone children=row />
+                <For each=move || BTreeSet::from_iter(items.get()) key=String::clone children=row />
             </ul>
         </Show>
     }

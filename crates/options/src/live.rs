@@ -1,20 +1,9 @@
-//! Signals that follow storage and Chrome's permissions for as long as the page lives.
+//! Signals that follow the registry and Chrome's permissions for as long as the page lives.
 
 use bridge::registry::Registry;
 use chrome::permissions::{self, Permissions};
-use client::{ApiError, settings::Key};
+use client::ApiError;
 use leptos::{prelude::*, task::spawn_local};
-use serde::{Serialize, de::DeserializeOwned};
-
-pub fn setting<T>(key: Key<T>) -> Signal<T>
-where
-    T: Serialize + DeserializeOwned + Default + Send + Sync + 'static,
-{
-    let value = RwSignal::new(T::default());
-    key.watch(move |stored| value.set(stored)).forget();
-    spawn_local(async move { value.set(key.get().await) });
-    value.into()
-}
 
 /// The registry, which is `None` until it has been read.
 #[derive(Clone, Copy)]

@@ -18,7 +18,6 @@ mod markdown_host;
 mod prose;
 mod remembered;
 mod search;
-mod setting;
 mod tasks;
 mod thread;
 mod words;

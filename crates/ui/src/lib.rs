@@ -9,6 +9,7 @@ mod icon;
 pub mod locale;
 mod menu;
 mod preference;
+pub mod setting;
 pub mod sign_in;
 pub mod theme;
 

@@ -7,7 +7,7 @@ use serde_json::json;
 use wasm_bindgen::JsValue;
 
 use crate::controls::{Confirm, Section};
-use crate::{feedback::Feedback, live};
+use crate::feedback::Feedback;
 
 mod words {
     ui::messages! {
@@ -45,7 +45,7 @@ fn explain(verdict: Verdict) -> &'static str {
 
 #[component]
 pub fn Activity() -> impl IntoView {
-    let log = live::setting(LOG);
+    let log = ui::setting::follow(LOG);
     let feedback = Feedback::default();
     let export = move |_| {
         let file = json!({ "format": "greenhouse-bridge-activity", "version": 1, "records": log.get_untracked() });

@@ -5,7 +5,7 @@ use client::settings::{Key, MODE, SENSITIVE_SITES, STRICT, TRUSTED_SITES};
 use leptos::{ev, prelude::*};
 
 use crate::controls::{RemovableList, Section, Switch, Words, choice};
-use crate::{feedback::Feedback, live};
+use crate::feedback::Feedback;
 
 mod words {
     ui::messages! {
@@ -37,7 +37,7 @@ mod words {
 #[component]
 pub fn Automation() -> impl IntoView {
     let feedback = Feedback::default();
-    let mode = live::setting(MODE);
+    let mode = ui::setting::follow(MODE);
     let radio = move |value: Mode, label: Words, hint: Words| {
         let choose = move |_| feedback.attempt_locally(async move { MODE.set(&value).await });
         let chosen = move || mode.get() == value;
@@ -57,7 +57,7 @@ pub fn Automation() -> impl IntoView {
             <Switch
                 label=words::strict
                 hint=words::strict_hint
-                on=live::setting(STRICT)
+                on=ui::setting::follow(STRICT)
                 feedback
                 turn=|on| async move { STRICT.set(&on).await }
                 is_on=async || STRICT.get().await
@@ -78,7 +78,7 @@ fn HostList(
     empty: Words,
     feedback: Feedback,
 ) -> impl IntoView {
-    let hosts = live::setting(stored);
+    let hosts = ui::setting::follow(stored);
     let items =
         Signal::derive(move || hosts.read().iter().map(Host::to_string).collect::<Vec<_>>());
     let on_remove = move |removed: String| {

@@ -1,12 +1,14 @@
 //! The editor for saved prompts.
 
+use std::collections::BTreeSet;
+
 use bridge::prompts::{self, MAX_NAME_CHARS, MAX_TEXT_CHARS, PromptError, SavedPrompt};
 use client::settings::PROMPTS;
 use leptos::{ev, html, prelude::*};
 use ui::{Glyph, Icon};
 
 use crate::controls::{self, Confirm, Section, autofocus, refocus};
-use crate::{feedback::Feedback, live};
+use crate::feedback::Feedback;
 
 mod words {
     ui::messages! {
@@ -43,7 +45,7 @@ enum Editing {
 
 #[component]
 pub fn Prompts() -> impl IntoView {
-    let saved = live::setting(PROMPTS);
+    let saved = ui::setting::follow(PROMPTS);
     let editing = RwSignal::new(Editing::Nothing);
     let opener = NodeRef::<html::Button>::new();
     let feedback = Feedback::default();
@@ -84,7 +86,7 @@ pub fn Prompts() -> impl IntoView {
     view! {
         <Section id="prompts" title=words::title about=words::about>
             <ul class="options-list" hidden=move || saved.read().is_empty()>
-                <For each=move || saved.get() key=|prompt| (prompt.name.clone(), prompt.text.clone()) children=row />
+                <For each=move || BTreeSet::from_iter(saved.get()) key=SavedPrompt::clone children=row />
             </ul>
             {editor}
             <div hidden=busy>

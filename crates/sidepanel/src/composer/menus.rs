@@ -1,9 +1,9 @@
 use client::settings::PROFILE;
 use leptos::{html, prelude::*};
 use protocol::{ModelChoice, Profile};
-use ui::{Glyph, Icon, Menu};
+use ui::{Glyph, Icon, Menu, setting::follow};
 
-use crate::{chat::Chat, header::Choice, link::choose_profile, setting::follow, words};
+use crate::{chat::Chat, header::Choice, link::choose_profile, words};
 
 #[component]
 pub fn AttachMenu(chat: Chat) -> impl IntoView {

@@ -1,10 +1,10 @@
 use actions::{Host, Mode};
 use client::settings::{MODE, TRUSTED_SITES};
 use leptos::{prelude::*, task::spawn_local};
-use ui::{Glyph, Icon, Menu};
+use ui::{Glyph, Icon, Menu, setting::follow};
 
 use super::Choice;
-use crate::{attach::front_tab, setting::follow, words};
+use crate::{attach::front_tab, words};
 
 /// Ask or Auto, and YOLO for the site in front of the user.
 #[component]
