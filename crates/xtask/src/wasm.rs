@@ -78,6 +78,11 @@ fn trunk(name: &str, profile: Profile) -> Result {
         if !is_page {
             files::remove(&output.join(html))?;
         }
+        // Trunk gives each module every module's snippets. One that imports none would later put
+        // its stale copies over the fresh ones in `dist/`.
+        if !files::read(&output.join(format!("{name}.js")))?.contains("./snippets/") {
+            files::remove_folder(&output.join("snippets"))?;
+        }
         Ok(())
     })
 }
