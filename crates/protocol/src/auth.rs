@@ -95,6 +95,8 @@ pub enum Extra {
     Verbatim,
     /// With `omit_write_tools`, the station runs no writing tool of its own.
     GatedWrites,
+    /// Its owner can list and call plugins, under `/api/plugins`.
+    Plugins,
     #[serde(other)]
     Unknown,
 }

@@ -11,6 +11,7 @@ mod id;
 mod knowledge;
 mod lenient;
 mod ndjson;
+mod plugin;
 mod profile;
 mod session;
 
@@ -29,6 +30,10 @@ pub use knowledge::{
     ToolReply, ToolRequest,
 };
 pub use ndjson::{Decoder, LineTooLong, MAX_LINE_BYTES, without_lone_surrogates};
+pub use plugin::{
+    Capability, CapabilityRequest, CapabilityResult, PluginInfo, PluginList, PluginSource,
+    PluginWorkflow,
+};
 pub use profile::{ModelChoice, Profile, ProfileList};
 pub use session::{
     BROWSER_CHANNEL, Message, MessagePage, NewSession, PipelineStep, Role, Session, SessionDetail,
