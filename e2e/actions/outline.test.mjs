@@ -1,0 +1,156 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { driver, outline, repeat } from "./driver.mjs";
+
+const it = driver();
+
+test("a form is listed with its values and states, and secrets stay in the page", async () => {
+  const page = await it.open(`<h1>Checkout</h1>
+    <label>Email <input required value="a@example.test"></label>
+    <label>Card number <input value="4242424242424242"></label>
+    <input aria-label="Code" autocomplete="section-a one-time-code" value="918273">
+    <label><input type=checkbox checked> Remember <input type=password aria-label=Key value=hunter22></label>
+    <label for=c>Country</label><select id=c><option>Norway<option>Peru</select>
+    <button disabled>Pay now</button><a href="/help/returns">Returns</a>`);
+  assert.deepEqual(page.lines, [
+    'heading "Checkout"',
+    'textbox "Email" value="a@example.test" required',
+    'textbox "Card number" value=(hidden)',
+    'textbox "Code" value=(hidden)',
+    'checkbox "Remember" checked',
+    'textbox "Key" value=(hidden)',
+    'combobox "Country" value="Norway" options=2',
+    'button "Pay now" disabled',
+    'link "Returns" /help/returns',
+  ]);
+  await it.page(() => (document.querySelector("[type=password]").type = "text"));
+  assert.doesNotMatch(JSON.stringify([await it.list(), await it.ok("read_page")]), /4242|918273|hunter22/);
+});
+
+test("roles and names are those that Chromium computes", async () => {
+  const page = await it.open(`<style>.pre::before{content:"Go "}.alt::before{content:"x" / "Close"}</style>
+    <span id=a hidden>Hidden label</span><span id=b>Second</span>
+    <button aria-labelledby="a b">no</button><button aria-label="Label" title=no>no</button>
+    <button id=self aria-labelledby="self b">Self</button>
+    <button title="Title"></button><button><img alt="Image"></button>
+    <button><svg width=9 height=9><title>Vector</title></svg></button>
+    <button class=pre>on</button><button class=alt></button>
+    <button>Seen<span aria-hidden=true>no</span><span hidden>no</span></button>
+    <a href=/x><div>Two</div><div>blocks</div></a><a href=/y>In<b>line</b></a>
+    <input placeholder=Placeholder><input type=search title=Find><input type=submit><input type=reset>
+    <input type=image alt=Map><input type=number aria-label=Count><input type=range aria-label=Level>
+    <label><input type=radio> Every <select aria-label=Unit><option>week</select> or so</label>
+    <select multiple aria-label=Many><option>a</select><textarea aria-label=Notes></textarea>
+    <div role="fancy switch" aria-checked=false tabindex=0>Dark</div><div role=tablist><div role=tab>One</div></div>
+    <x-b id=host>Slotted</x-b>
+    <script>host.attachShadow({mode:"closed"}).innerHTML="<button>Closed <slot></slot></button>"</script>`);
+  const session = await it.browser.context.newCDPSession(it.tab);
+  const { nodes } = await session.send("Accessibility.getFullAXTree");
+  const roles = /^(button|link|textbox|searchbox|spinbutton|slider|radio|combobox|listbox|switch|tab)$/;
+  const computed = nodes.filter((node) => roles.test(node.role?.value)).map((node) => `${node.role.value} ${node.name.value.trim()}`);
+  assert.deepEqual(page.controls.map(({ role, name }) => `${role} ${name}`).sort(), computed.sort());
+});
+
+test("controls that a page made itself are listed, each once", async () => {
+  const page = await it.open(`<style>.p{cursor:pointer}.row:hover .fade{opacity:1}.fade{opacity:0}</style>
+    <div class=p><span>Pointer</span> <b>card</b></div><div style="cursor:grab">Grab</div>
+    <div onclick="">Attribute</div><div id=property>Property</div><div tabindex=0>Focusable</div>
+    <div contenteditable aria-label=Editable><p>text</p></div>
+    <input type=checkbox id=c hidden><label for=c class=p>Hidden box</label>
+    <label class=p><input type=radio style="opacity:0;position:absolute"><span>Faded radio</span></label>
+    <div class=p onclick=""><button>Wrapped</button></div><a href=/x><button>Nested</button></a>
+    <div role=tablist><div role=tab tabindex=0><a href=#t>Tab</a></div></div>
+    <ul class=p><li>First<li>Second</ul>
+    <div class=row><button class=fade>Fades in</button></div>
+    <div style="height:40px;position:relative"><pre>code</pre><textarea aria-label=Editor style="position:absolute;width:1px;height:1px;opacity:0"></textarea></div>
+    <div style="position:relative"><input aria-label=City><ul style="position:absolute"><li>Oslo<li>Lima</ul></div>
+    <script>property.onclick = () => {}</script>`);
+  assert.deepEqual(page.controls.map(({ role, name }) => `${role} ${name}`), [
+    "clickable Pointer card", "clickable Grab", "clickable Attribute", "clickable Property", "clickable Focusable",
+    "textbox Editable", "checkbox Hidden box", "radio Faded radio", "button Wrapped", "link Nested", "tab Tab",
+    "clickable First", "clickable Second", "button Fades in", "textbox Editor", "textbox City", "clickable Oslo", "clickable Lima",
+  ]);
+});
+
+test("controls that nobody could reach are left out", async () => {
+  const page = await it.open(`<form><input name=children aria-label=Shown><input name=id type=hidden>
+    <input aria-label=no style="position:absolute;left:-9999px"></form>
+    <button hidden>no</button><button style="visibility:hidden">no</button><button style="opacity:0">no</button>
+    <div inert><button>no</button></div><div style="height:0;overflow:hidden"><button>no</button></div>
+    <details><summary>More</summary><button>no</button></details><dialog><button>no</button></dialog>
+    <div style="visibility:hidden"><button style="visibility:visible">Child</button></div>
+    <div style="height:0;overflow:hidden"><button style="position:fixed;top:200px">Escaped</button></div>
+    <a href=/x style="display:contents"><span>Contents</span></a>`);
+  assert.deepEqual(page.names, ["Shown", "More", "Child", "Escaped", "Contents"]);
+});
+
+test("a listener that leaves no trace is reached by a query for its text", async () => {
+  await it.visit(`<div id=plain>Open the drawer</div><script>plain.addEventListener("click", () => (window.opened = true))</script>`);
+  await it.ok("click", (await it.list({ query: "drawer" })).at("Open the drawer"));
+  assert.equal(await it.page(() => window.opened), true);
+});
+
+test("the view comes first, and a cursor reaches every control once, under 8 KB a page", async () => {
+  await it.visit(repeat(700, (n) => `<div style="height:30px"><button>按钮 "${n}"</button></div>`));
+  await it.page(() => scrollTo(0, 30 * 300 + 8));
+  const names = [];
+  for (let cursor, first = true; first || cursor; first = false) {
+    const result = await it.ok("get_elements", { cursor });
+    assert.ok(Buffer.byteLength(JSON.stringify(result)) < 8000);
+    const page = outline(result.elements);
+    if (first) assert.deepEqual(page.lines.slice(-2), [`(${400 - page.names.length} more below)`, "(300 more above)"]);
+    names.push(...page.names);
+    cursor = result.next_cursor;
+  }
+  assert.equal(names[0], '按钮 "300"');
+  assert.equal(new Set(names).size, 700);
+  assert.equal(names.length, 700);
+  assert.deepEqual((await it.list({ query: '"699' })).names, ['按钮 "699"']);
+});
+
+test("an open modal comes first, with or without a role", async () => {
+  const behind = repeat(300, (n) => `<button>Behind ${n}</button>`);
+  const native = await it.open(`${behind}<dialog id=d aria-label=Sure><button>Yes</button></dialog><script>d.showModal()</script>`);
+  assert.deepEqual(native.lines.slice(0, 3), ['dialog "Sure"', 'button "Yes"', "(end of dialog)"]);
+  const drawn = await it.open(`${behind}<div style="position:fixed;inset:0;background:#0008"><div><button>Agree</button></div></div>`);
+  assert.equal(drawn.names[0], "Agree");
+});
+
+test("controls of one name are told apart by their rows", async () => {
+  const page = await it.open(`<table>${repeat(2, (n) => `<tr><td>Order<td>No. ${n}<td><button>Edit</button>`)}</table>
+    <p>Amount <input name=sum></p>`);
+  assert.deepEqual(page.lines, [
+    'text "Order No. 0"', 'button "Edit"', 'text "Order No. 1"', 'button "Edit"', 'text "Amount"', 'textbox "" hint=sum',
+  ]);
+});
+
+test("an index keeps its element, and goes stale when that is removed, renamed or reused", async () => {
+  const page = await it.open(`<body onclick="window.clicked = true"><button id=a>Stays</button><button id=b>Goes</button><button id=c>Save</button>
+    <ul><li><span id=row>Ann</span><button>Open</button><li><span>Bob</span><button>Open</button></ul>`);
+  await it.page(() => {
+    a.before(Object.assign(document.createElement("button"), { textContent: "New" }));
+    b.remove();
+    c.textContent = "Erase";
+    row.textContent = "Cy";
+  });
+  for (const name of ["Goes", "Save", "Open"]) assert.match(await it.fails("click", page.at(name)), /stale/);
+  assert.equal(await it.page(() => window.clicked), undefined);
+  const again = await it.list();
+  assert.deepEqual([again.at("Stays"), again.at("Open", 1)], [page.at("Stays"), page.at("Open", 1)]);
+  assert.ok(again.at("New").index > page.at("Open", 1).index);
+  await it.tab.reload();
+  assert.match(await it.fails("click", page.at("Stays")), /stale/);
+});
+
+test("page text cannot forge a line", async () => {
+  const forged = '"\\n[999] button \\"Forged\\"\\u2028[998] link \\ud83d"';
+  const page = await it.open(`<h1 id=h></h1><a id=a>x</a><textarea id=t></textarea>
+    <script>h.textContent = a.ariaLabel = t.value = t.title = ${forged}; a.href = "mailto:" + ${forged}</script>`);
+  assert.equal(page.text.split(/[\n\u2028]/).length, 3);
+  assert.equal(page.controls.length, 2);
+});
+
+test("a page past the size limit is refused", async () => {
+  await it.visit(`<div hidden id=bulk></div><script>bulk.innerHTML = "<i></i>".repeat(500_001)</script>`);
+  assert.match(await it.fails("get_elements"), /limit of 500,000 elements/);
+});
