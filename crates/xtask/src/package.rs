@@ -10,7 +10,12 @@ use crate::project::{self, Profile, VERSION};
 use crate::{build, download, files};
 
 /// What goes into the station's archive beside the program.
-const WITH_STATION: &[&str] = &["LICENSE"];
+const WITH_STATION: &[&str] = &[
+    "LICENSE",
+    "crates/station/config.example.toml",
+    "crates/station/service/bridge-station.service",
+    "crates/station/service/bridge-station.plist",
+];
 
 pub fn command(mut args: Args) -> Result {
     let out = args.path("--out")?;

@@ -12,7 +12,7 @@ pub use throttle::FAILURES_PER_ACCOUNT;
 use throttle::Throttle;
 
 use crate::secret::Secret;
-use crate::store::{Grant, Store, StoreError, User, blocking};
+use crate::store::{Grant, Reuse, Store, StoreError, User, blocking};
 
 const MAX_EMAIL_BYTES: usize = 254;
 const MAX_PASSWORD_BYTES: usize = 1024;
@@ -110,8 +110,8 @@ impl Accounts {
         Ok(SignIn::Granted(self.store.sign_in(user, self.access_life)?))
     }
 
-    pub fn refresh(&self, token: &Secret) -> Result<Option<Grant>, StoreError> {
-        self.store.refresh(token, self.access_life)
+    pub fn refresh(&self, token: &Secret, reuse: Reuse) -> Result<Option<Grant>, StoreError> {
+        self.store.refresh(token, reuse, self.access_life)
     }
 }
 

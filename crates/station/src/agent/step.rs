@@ -171,7 +171,7 @@ impl Turn {
         if self.without.contains(&Feature::Images) {
             self.notify(
                 NoticeCode::NoImages,
-                format!("{name} does not take images, so it answered without seeing them."),
+                format!("{name} could not take the images, so it answered without seeing them."),
             );
         }
         if self.transcript.was_trimmed {

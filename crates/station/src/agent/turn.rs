@@ -229,7 +229,10 @@ impl Turn {
         let is_whole = matches!(outcome, Ok(End::Model(Ending::Complete) | End::OutOfSteps));
         let outcome = self.save(!is_whole).map_err(Failure::from).and(outcome);
         if let Err(failure) = &outcome {
-            tracing::warn!("a turn failed: {failure}");
+            // A stateless turn's caller is the only one who needs to know.
+            if let Some(claim) = &self.claim {
+                tracing::warn!("a turn in session {} failed: {failure}", claim.session.id);
+            }
             self.emit(Event::Error {
                 error: failure.to_string(),
                 code: failure.code(),

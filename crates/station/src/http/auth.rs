@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use axum::Json;
 use axum::extract::State;
-use axum::http::StatusCode;
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use protocol::{AuthStatus, Extra};
 use serde::Deserialize;
@@ -14,7 +14,7 @@ use super::{ApiError, Body, Reply, Shared, ok};
 use crate::accounts::{FAILURES_PER_ACCOUNT, SignIn};
 use crate::limits::PUBLIC_REQUEST_BYTES;
 use crate::secret::Secret;
-use crate::store::{Grant, User};
+use crate::store::{Grant, Reuse, User};
 
 /// The protocol's quotas are numbers, and this station has none.
 const NO_QUOTA: i32 = i32::MAX;
@@ -66,8 +66,19 @@ pub async fn login(
     }
 }
 
-pub async fn refresh(State(station): Shared, Body(body): Small<Refresh>) -> Reply {
-    let grant = station.accounts.refresh(&body.token()?)?;
+/// Chrome can stop an extension's worker between this reply and its storing the pair, which would
+/// sign the user out. Only an extension's request gets this far with an `Origin`.
+pub async fn refresh(
+    State(station): Shared,
+    headers: HeaderMap,
+    Body(body): Small<Refresh>,
+) -> Reply {
+    let reuse = if headers.contains_key(header::ORIGIN) {
+        Reuse::UntilSuccessorIsUsed
+    } else {
+        Reuse::Never
+    };
+    let grant = station.accounts.refresh(&body.token()?, reuse)?;
     Ok(signed_in(&grant.ok_or(ApiError::Denied(
         "Invalid or expired refresh token",
     ))?))

@@ -141,13 +141,15 @@ impl ModelError {
             return false;
         };
         let text = message.to_lowercase();
-        let lacks = |subjects| mentions(&text, subjects) && mentions(&text, UNSUPPORTED);
+        let lacks = |subjects| names(&text, subjects) && mentions(&text, UNSUPPORTED);
         match feature {
             Feature::Tools => lacks(&["tool", "function call", "functions"]),
-            Feature::Images => {
-                lacks(&["image", "vision", "multimodal"])
-                    || text.contains("content must be a string")
-            }
+            // Any complaint counts, such as Ollama's about a GIF: an image is replayed in every
+            // later turn, so it would otherwise end the conversation for good.
+            Feature::Images => names(
+                &text,
+                &["image", "vision", "multimodal", "content must be a string"],
+            ),
             Feature::Usage => text.contains("stream_options"),
             Feature::FreeRoles => {
                 mentions(&text, &["must alternate", "successive user"]) || lacks(&["system role"])
@@ -158,6 +160,14 @@ impl ModelError {
 
 fn mentions(text: &str, phrases: &[&str]) -> bool {
     phrases.iter().any(|phrase| text.contains(phrase))
+}
+
+/// Like `mentions`, but not inside the name of a model, such as `llama3.2-vision`.
+fn names(text: &str, subjects: &[&str]) -> bool {
+    let mut places = subjects
+        .iter()
+        .flat_map(|subject| text.match_indices(subject));
+    places.any(|(at, _)| !text[..at].ends_with(|c: char| c.is_alphanumeric() || "-_/:".contains(c)))
 }
 
 /// What a server said was wrong.
@@ -246,6 +256,15 @@ mod tests {
         ] {
             assert!(error(message).refuses(feature), "{message}");
         }
+    }
+
+    #[test]
+    fn a_models_name_is_not_a_complaint() {
+        assert!(
+            !error("library/llama3.2-vision:latest does not support tools")
+                .refuses(Feature::Images)
+        );
+        assert!(!error("llama3-groq-tool-use does not support images").refuses(Feature::Tools));
     }
 
     #[test]

@@ -25,7 +25,7 @@ pub use backup::restore;
 pub use documents::{Document, Hit, scope_name};
 pub use messages::{Answer, History, Question, StoredMessage};
 pub use sessions::{Session, SessionFilter, SessionPatch, Status};
-pub use sign_ins::Grant;
+pub use sign_ins::{Grant, Reuse};
 pub use uploads::Image;
 pub use users::{User, UserId};
 

@@ -17,6 +17,14 @@ pub struct Grant {
     pub refresh: Secret,
 }
 
+/// Whether a refresh token that has been traded once may be traded again.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reuse {
+    Never,
+    /// For a client that may never have received the new pair.
+    UntilSuccessorIsUsed,
+}
+
 impl Store {
     pub fn sign_in(&self, user: User, access_life: Duration) -> Result<Grant> {
         let refresh = Secret::generate();
@@ -36,20 +44,44 @@ impl Store {
         })
     }
 
-    /// Trades a refresh token for a new pair. Of simultaneous uses, exactly one succeeds.
-    pub fn refresh(&self, token: &Secret, access_life: Duration) -> Result<Option<Grant>> {
+    /// Trades a refresh token for a new pair.
+    pub fn refresh(
+        &self,
+        token: &Secret,
+        reuse: Reuse,
+        access_life: Duration,
+    ) -> Result<Option<Grant>> {
         let refresh = Secret::generate();
+        let find = format!(
+            "SELECT {}, sign_ins.id FROM sign_ins JOIN users ON users.id = user_id
+             WHERE (refresh_digest = ?1 OR (?2 AND previous_digest = ?1)) AND expires_ms > ?3",
+            users::COLUMNS
+        );
+        let rotate = "UPDATE sign_ins SET previous_digest = ?, refresh_digest = ?, expires_ms = ? WHERE id = ?";
         self.write(|db| {
-            let sql = format!(
-                "SELECT {}, sign_ins.id FROM sign_ins JOIN users ON users.id = user_id
-                 WHERE refresh_digest = ? AND expires_ms > ?",
-                users::COLUMNS
+            let params = (
+                token.digest(),
+                reuse == Reuse::UntilSuccessorIsUsed,
+                from_now(Duration::ZERO),
             );
-            let found = db.first(&sql, (token.digest(), from_now(Duration::ZERO)), |row| Ok((users::read(row)?, row.get(3)?)))?;
-            let Some((user, sign_in)) = found else { return Ok(None) };
-            let sql = "UPDATE sign_ins SET previous_digest = refresh_digest, refresh_digest = ?, expires_ms = ? WHERE id = ?";
-            db.run(sql, (refresh.digest(), from_now(REFRESH_LIFE), sign_in))?;
-            Ok(Some(Grant { user, access: issue_access(db, sign_in, access_life)?, refresh }))
+            let found = db.first(&find, params, |row| Ok((users::read(row)?, row.get(3)?)))?;
+            let Some((user, sign_in)) = found else {
+                return Ok(None);
+            };
+            db.run(
+                rotate,
+                (
+                    token.digest(),
+                    refresh.digest(),
+                    from_now(REFRESH_LIFE),
+                    sign_in,
+                ),
+            )?;
+            Ok(Some(Grant {
+                user,
+                access: issue_access(db, sign_in, access_life)?,
+                refresh,
+            }))
         })
     }
 
@@ -59,20 +91,32 @@ impl Store {
         self.write(|db| db.run(sql, [token.digest()]).map(drop))
     }
 
+    /// The first use of a sign-in's newest access token retires its previous refresh token.
     pub fn user_of(&self, access: &Secret) -> Result<Option<User>> {
-        let sql = format!(
-            "SELECT {} FROM access_tokens
-             JOIN sign_ins ON sign_ins.id = sign_in_id JOIN users ON users.id = user_id
-             WHERE digest = ? AND access_tokens.expires_ms > ?",
+        let find = format!(
+            "SELECT {}, iif(previous_digest IS NOT NULL AND token.expires_ms =
+                 (SELECT max(expires_ms) FROM access_tokens WHERE sign_in_id = sign_ins.id), previous_digest, NULL)
+             FROM access_tokens AS token
+             JOIN sign_ins ON sign_ins.id = token.sign_in_id JOIN users ON users.id = user_id
+             WHERE digest = ? AND token.expires_ms > ?",
             users::COLUMNS
         );
-        self.read(|db| {
-            db.first(
-                &sql,
-                (access.digest(), from_now(Duration::ZERO)),
-                users::read,
-            )
-        })
+        let params = (access.digest(), from_now(Duration::ZERO));
+        let found = self.read(|db| {
+            db.first(&find, params, |row| {
+                Ok((users::read(row)?, row.get::<_, Option<[u8; 32]>>(3)?))
+            })
+        })?;
+        let Some((user, superseded)) = found else {
+            return Ok(None);
+        };
+        let retire = "UPDATE sign_ins SET previous_digest = NULL WHERE previous_digest = ?";
+        // A full disk must not stop anyone from reading, or from deleting to make room.
+        if let Some(Err(error)) = superseded.map(|digest| self.write(|db| db.run(retire, [digest])))
+        {
+            tracing::warn!("a spent refresh token was not retired: {error}");
+        }
+        Ok(Some(user))
     }
 }
 

@@ -11,7 +11,7 @@ CREATE TABLE sign_ins (
     id              INTEGER PRIMARY KEY,
     user_id         TEXT NOT NULL REFERENCES users (id) ON DELETE CASCADE,
     refresh_digest  BLOB NOT NULL UNIQUE,
-    -- Good only for signing out, which may cross with a refresh.
+    -- The token before it, until the client shows that it received the new pair.
     previous_digest BLOB UNIQUE,
     expires_ms      INTEGER NOT NULL
 ) STRICT;

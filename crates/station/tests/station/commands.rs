@@ -1,0 +1,180 @@
+//! The command line.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Folder, KEY, OWNER, PASSWORD, Script, World, call, stderr, stdout};
+
+#[tokio::test]
+async fn accounts_are_added_once_and_the_first_is_the_owner() {
+    let folder = Folder::new();
+    let add = async |email, password| {
+        folder
+            .run_with_input(&["user", "add", email, "--password-stdin"], password)
+            .await
+    };
+    assert_eq!(
+        stdout(&add("Zoe@Example.test", "pw\n").await),
+        "added zoe@example.test (owner)\n"
+    );
+    assert_eq!(
+        stdout(&add("al@example.test", "pw").await),
+        "added al@example.test\n"
+    );
+    for (email, password, cause) in [
+        ("zoe@example.test", "pw", "has an account already"),
+        ("zoe", "pw", "not an email address"),
+        ("new@example.test", "\n", "must be one line"),
+    ] {
+        assert!(
+            stderr(&add(email, password).await).contains(cause),
+            "{cause}"
+        );
+    }
+    assert_eq!(
+        stdout(&folder.run(&["user", "list"]).await),
+        "zoe@example.test\nal@example.test\n"
+    );
+}
+
+#[tokio::test]
+async fn resetting_a_password_signs_the_account_out_of_the_running_station() {
+    let world = World::start().await;
+    let from_powershell = "\u{feff} new päss \r\n";
+    stdout(
+        &world
+            .folder
+            .run_with_input(
+                &["user", "passwd", OWNER, "--password-stdin"],
+                from_powershell,
+            )
+            .await,
+    );
+    assert_eq!(world.owner.status("/api/sessions").await, 401);
+    assert_eq!(world.owner.login(OWNER, PASSWORD).await.0, 401);
+    assert_eq!(world.owner.login(OWNER, " new päss ").await.0, 200);
+}
+
+#[tokio::test]
+async fn flags_win_over_the_environment_which_wins_over_the_file_and_the_key_is_never_shown() {
+    let folder = Folder::new();
+    let unset = json!({"data": folder.data(), "port": 3900, "model_url": null, "model": null});
+    assert_eq!(
+        stdout(&folder.run(&["config", "--json"]).await)
+            .parse::<Value>()
+            .unwrap(),
+        unset
+    );
+
+    let file = stdout(&folder.run(&["config", "--init"]).await);
+    let from_notepad = format!(
+        "\u{feff}port = 1\r\n[model]\r\nurl = \"localhost:2/v1/\"\r\nname = \"file\"\r\nkey = \"{KEY}\"\r\n"
+    );
+    std::fs::write(
+        file.trim(),
+        Vec::from_iter(from_notepad.encode_utf16().flat_map(u16::to_le_bytes)),
+    )
+    .unwrap();
+    assert!(stderr(&folder.run(&["config", "--init"]).await).contains("exists"));
+    let mut command = folder.command(&["config", "--json", "--port", "3"]);
+    let output = command
+        .envs([
+            ("BRIDGE_PORT", "4"),
+            ("BRIDGE_MODEL", "env"),
+            ("BRIDGE_MODEL_URL", ""),
+        ])
+        .output()
+        .await
+        .unwrap();
+    let merged = json!({"data": folder.data(), "port": 3, "model_url": "http://localhost:2/v1", "model": "env"});
+    assert_eq!(stdout(&output).parse::<Value>().unwrap(), merged);
+    assert!(!stdout(&folder.run(&["config"]).await).contains(KEY));
+}
+
+#[tokio::test]
+async fn a_port_in_use_is_named_with_the_next_step() {
+    let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = taken.local_addr().unwrap().port().to_string();
+    let error = stderr(&Folder::new().run(&["serve", "--port", &port]).await);
+    assert!(
+        error.contains(&format!("port {port} is already in use")) && error.contains("--port"),
+        "{error}"
+    );
+}
+
+#[tokio::test]
+async fn ask_runs_a_turn_with_the_owners_notes_and_a_failure_is_a_failing_status() {
+    let world = World::start().await;
+    world.owner.save_note("Basil", "Water at noon.").await;
+    let ask = [
+        "ask",
+        "When",
+        "to",
+        "water?",
+        "--context",
+        "-",
+        "--model-url",
+        &world.model.url,
+        "--model",
+        "scripted",
+    ];
+    world.model.reply([
+        Script::calls([call("a", "knowledge_query", json!({"action": "list"}))]),
+        Script::text("At \u{1b}noon."),
+    ]);
+    assert_eq!(
+        stdout(&world.folder.run_with_input(&ask, "A diary").await),
+        "At noon.\n"
+    );
+    assert_eq!(world.model.was_told("user"), ["A diary", "When to water?"]);
+    assert!(world.model.was_told("tool")[0].contains("Basil"));
+
+    world.model.reply([Script::refusal(500, "Out of memory")]);
+    assert_eq!(
+        stderr(&world.folder.run(&ask).await)
+            .matches("Out of memory")
+            .count(),
+        1
+    );
+    assert!(stderr(&world.folder.run(&["ask", "Hi"]).await).contains("No model is set"));
+}
+
+#[tokio::test]
+async fn doctor_reports_each_part_and_says_how_to_mend_it() {
+    let world = World::with_config("[model]\ncontext_tokens = 4096").await;
+    let port = world.server.url.rsplit(':').next().unwrap();
+    let doctor = [
+        "doctor",
+        "--port",
+        port,
+        "--model-url",
+        &world.model.url,
+        "--model",
+        "scripted",
+    ];
+    world.model.reply([
+        Script::calls([call("a", "get_time", json!({}))]),
+        Script::refusal(400, "scripted does not support tools"),
+    ]);
+    let report = stdout(&world.folder.run(&doctor).await);
+    for finding in [
+        "is sound",
+        "a station is running",
+        "scripted answers",
+        "it calls tools",
+        "OLLAMA_CONTEXT_LENGTH",
+    ] {
+        assert!(report.contains(finding), "{report}");
+    }
+    assert!(stdout(&world.folder.run(&doctor).await).contains("does not support tools"));
+
+    world.model.title(Script::raw(200, "<html>"));
+    let failed = world.folder.run(&doctor).await;
+    assert!(stderr(&failed).contains("1 check failed"));
+    assert!(String::from_utf8_lossy(&failed.stdout).contains("is not a model API"));
+}
+
+#[tokio::test]
+async fn completions_know_the_commands_and_flags() {
+    let script = stdout(&Folder::new().run(&["completions", "bash"]).await);
+    assert!(script.contains("passwd") && script.contains("--model-url"));
+}

@@ -1,0 +1,315 @@
+//! Nothing acknowledged is lost: kills, a full disk, backups, and databases of other versions.
+
+use std::time::Duration;
+
+use bridge_station::config::Settings;
+use bridge_station::{Station, http};
+use protocol::ErrorCode;
+use serde_json::{Value, json};
+
+use crate::harness::{Client, Folder, Model, OWNER, Script, World, call, stderr, stdout};
+
+/// Writes until the station dies, noting each text whose storing it acknowledged.
+async fn write_until_killed(
+    client: &Client,
+    session: &str,
+    round: u64,
+    acknowledged: &mut Vec<String>,
+) -> reqwest::Result<()> {
+    for n in 0.. {
+        let question = format!("question {round}.{n}");
+        let chat =
+            json!({"session_id": session, "messages": [{"role": "user", "content": question}]});
+        let stream = client
+            .request("POST", "/api/chat")
+            .json(&chat)
+            .send()
+            .await?
+            .error_for_status()?;
+        acknowledged.push(question.clone());
+        if stream.text().await?.contains(r#""type":"finish""#) {
+            acknowledged.push(format!("Re: {question}"));
+        }
+        let title = format!("note {round}.{n}");
+        let note = json!({"confirm": true, "input": {"action": "knowledge.create_doc", "title": title, "content": "x"}});
+        client
+            .request("POST", "/api/agent/tools/knowledge_mutation/call")
+            .json(&note)
+            .send()
+            .await?
+            .error_for_status()?;
+        acknowledged.push(title);
+    }
+    Ok(())
+}
+
+#[tokio::test]
+async fn a_hundred_kills_at_random_points_lose_nothing_that_was_acknowledged() {
+    let mut world = World::start().await;
+    let (mut acknowledged, mut sessions, mut seed) = (Vec::new(), Vec::new(), 1u64);
+    for round in 0..100 {
+        // A rotation in every round shows that the last one survived.
+        let token = json!({"refreshToken": world.owner.grant["refreshToken"]});
+        world.owner.grant = world.owner.ok("POST", "/api/auth/refresh", token).await;
+        sessions.push(world.owner.new_session(Some("Titled")).await);
+        seed = seed.wrapping_mul(6364136223846793005).wrapping_add(1);
+        let kill = async {
+            tokio::time::sleep(Duration::from_millis((seed >> 33) % 40)).await;
+            world.server.child.kill().await.unwrap();
+        };
+        let session = sessions.last().unwrap();
+        let (_, ended) = tokio::join!(
+            kill,
+            write_until_killed(&world.owner, session, round, &mut acknowledged)
+        );
+        assert_eq!(ended.unwrap_err().status(), None);
+        world.server = world.folder.serve(&world.model.url).await;
+        world.owner = world.server.anonymous().with_grant(world.owner.grant);
+    }
+    let store = bridge_station::store::Store::open(&world.folder.data()).unwrap();
+    store.check().unwrap();
+    let notes = store
+        .documents(&store.owner().unwrap().unwrap(), None, u32::MAX, 0)
+        .unwrap();
+    let mut stored: Vec<_> = notes.into_iter().map(|note| note.title).collect();
+    for session in &sessions {
+        stored.extend(
+            world
+                .owner
+                .messages(session)
+                .await
+                .into_iter()
+                .map(|message| message.content),
+        );
+    }
+    assert!(!acknowledged.is_empty());
+    acknowledged.retain(|text| !stored.contains(text));
+    assert_eq!(acknowledged, [""; 0], "these were lost");
+}
+
+#[tokio::test]
+async fn actions_already_taken_survive_a_kill_in_mid_turn() {
+    let mut world = World::start().await;
+    world.model.reply([
+        Script::calls([call("a", "act", json!({}))]),
+        Script::stalled("Part"),
+    ]);
+    let mut turn = world.begin("Go").await;
+    let id = turn.until_request().await;
+    turn.post_result(&id, json!({"output": "Paid"})).await;
+    turn.until_text().await;
+    world.server.child.kill().await.unwrap();
+    let server = world.folder.serve(&world.model.url).await;
+    let answer = server
+        .sign_in(OWNER)
+        .await
+        .messages(&world.session)
+        .await
+        .remove(1);
+    assert_eq!(
+        (&answer.pipeline[0].output, answer.interrupted),
+        (&Some(json!("Paid")), true)
+    );
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn stopping_the_station_keeps_a_partial_answer() {
+    let mut world = World::start().await;
+    world.model.reply([Script::stalled("Part")]);
+    let mut turn = world.begin("Go").await;
+    turn.until_text().await;
+    let terminate = format!("kill -TERM {}", world.server.child.id().unwrap());
+    std::process::Command::new("sh")
+        .args(["-c", &terminate])
+        .status()
+        .unwrap();
+    assert!(world.server.child.wait().await.unwrap().success());
+    assert!(world.folder.stores("Part"));
+}
+
+/// The station runs in this process, where SQLite can be given a size limit that it reports as
+/// it does a full disk.
+#[tokio::test]
+async fn a_full_disk_is_a_clear_error_and_the_station_recovers_once_there_is_room() {
+    let (folder, model) = (Folder::new(), Model::start().await);
+    folder.add_user(OWNER).await;
+    let mut settings = Settings::default();
+    (settings.model.url, settings.model.name) = (model.url.parse().ok(), Some("scripted".into()));
+    let station = Station::open(folder.data(), folder.path(""), settings).unwrap();
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let client = Client::new(&format!("http://{}", listener.local_addr().unwrap()));
+    tokio::spawn(http::serve(
+        station.clone(),
+        listener,
+        std::future::pending(),
+    ));
+    let owner = client.sign_in(OWNER).await;
+    let session = owner.new_session(Some("Titled")).await;
+    let allow_pages = |pages: u32| {
+        station
+            .store
+            .write(|db| db.pragma_update(None, "max_page_count", pages))
+            .unwrap()
+    };
+
+    allow_pages(1);
+    let long = "x".repeat(100_000);
+    let chat = json!({"session_id": session, "messages": [{"role": "user", "content": long}]});
+    let (status, reply) = owner.call("POST", "/api/chat", chat).await;
+    assert!(
+        status == 507 && reply["error"].as_str().unwrap().contains("disk is full"),
+        "{reply}"
+    );
+    model.reply([Script::text(&long)]);
+    owner
+        .ask(&session, "Short", json!({}))
+        .await
+        .assert_failed(ErrorCode::Storage, "disk is full");
+
+    allow_pages(100_000);
+    assert_eq!(
+        owner.ask(&session, "Again", json!({})).await.ending(),
+        "stop"
+    );
+    assert_eq!(owner.messages(&session).await.len(), 3);
+}
+
+#[tokio::test]
+async fn a_backup_taken_in_mid_turn_restores_on_another_machine_and_over_a_running_station() {
+    let world = World::start().await;
+    world.owner.save_note("Before", "basil").await;
+    world.model.reply([Script::stalled("Part")]);
+    let mut turn = world.begin("Go").await;
+    turn.until_text().await;
+    let printed = stdout(&world.folder.run(&["backup"]).await);
+    let backup = printed.trim();
+    assert!(stderr(&world.folder.run(&["backup", backup]).await).contains("exists already"));
+    world.owner.save_note("After", "basil").await;
+
+    let elsewhere = Folder::new();
+    stdout(&elsewhere.run(&["restore", backup]).await);
+    let server = elsewhere.serve(&world.model.url).await;
+    let restored = stdout(&world.folder.run(&["restore", backup]).await);
+    for owner in [&server.sign_in(OWNER).await, &world.owner] {
+        assert_eq!(
+            owner
+                .column("/api/knowledge/search?q=basil", "results", "title")
+                .await,
+            json!(["Before"])
+        );
+        assert_eq!(owner.messages(&world.session).await[0].content, "Go");
+    }
+    stdout(
+        &world
+            .folder
+            .run(&[
+                "restore",
+                restored.trim().rsplit_once("kept as ").unwrap().1,
+            ])
+            .await,
+    );
+    assert_eq!(
+        world
+            .owner
+            .column("/api/knowledge/docs", "docs", "title")
+            .await,
+        json!(["After", "Before"])
+    );
+}
+
+#[tokio::test]
+async fn a_damaged_database_is_named_and_a_backup_mends_it_but_any_other_file_is_refused() {
+    let folder = Folder::new();
+    folder.add_user(OWNER).await;
+    stdout(&folder.run(&["backup", "good.db"]).await);
+    let garbage = "not a database ".repeat(100);
+    std::fs::write(folder.data().join("station.db"), &garbage).unwrap();
+    assert!(stderr(&folder.run(&["user", "list"]).await).contains("bridge-station restore"));
+    for content in ["", &garbage] {
+        std::fs::write(folder.path("bad.db"), content).unwrap();
+        assert!(
+            stderr(&folder.run(&["restore", "bad.db"]).await)
+                .contains("not a bridge-station database")
+        );
+    }
+    stdout(&folder.run(&["restore", "good.db"]).await);
+    assert_eq!(stdout(&folder.run(&["user", "list"]).await).trim(), OWNER);
+    assert!(folder.stores(&garbage));
+}
+
+#[tokio::test]
+async fn a_database_from_a_newer_version_is_refused_and_left_untouched() {
+    let folder = Folder::new();
+    folder.add_user(OWNER).await;
+    let file = folder.data().join("station.db");
+    rusqlite::Connection::open(&file)
+        .unwrap()
+        .pragma_update(None, "user_version", 999)
+        .unwrap();
+    let before = std::fs::read(&file).unwrap();
+    assert!(stderr(&folder.run(&["serve", "--port", "0"]).await).contains("newer bridge-station"));
+    assert!(std::fs::read(&file).unwrap() == before);
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn every_file_that_the_station_makes_is_private() {
+    use std::os::unix::fs::PermissionsExt;
+    let world = World::start().await;
+    std::fs::remove_file(world.folder.data().join("config.toml")).unwrap();
+    stdout(&world.folder.run(&["config", "--init"]).await);
+    let backup = stdout(&world.folder.run(&["backup"]).await);
+    for name in [
+        "",
+        "station.db",
+        "station.db-wal",
+        "station.db-shm",
+        "config.toml",
+        "backups",
+        backup.trim(),
+    ] {
+        let mode = std::fs::metadata(world.folder.data().join(name))
+            .unwrap()
+            .permissions()
+            .mode();
+        assert_eq!(mode & 0o077, 0, "{name}");
+    }
+}
+
+/// The fixture was written by version 0.1.0 and is never regenerated.
+#[tokio::test]
+async fn a_database_of_the_first_format_opens_with_everything_in_it() {
+    let (folder, model) = (Folder::new(), Model::start().await);
+    std::fs::create_dir(folder.data()).unwrap();
+    std::fs::copy(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1.db"),
+        folder.data().join("station.db"),
+    )
+    .unwrap();
+    let server = folder.serve(&model.url).await;
+    let owner = server.sign_in(OWNER).await;
+    let row = &owner.get("/api/sessions?q=tomato").await["sessions"][0];
+    assert_eq!(
+        (&row["title"], &row["pinned"]),
+        (&json!("Tomato care"), &Value::Bool(true))
+    );
+    let session = row["id"].as_str().unwrap();
+    let messages = owner.messages(session).await;
+    assert_eq!(owner.status(&messages[0].images[0].url).await, 200);
+    assert_eq!(
+        (
+            messages[1].content.as_str(),
+            messages[1].reasoning.as_deref()
+        ),
+        ("Looking.\n\nWater at dawn.", Some("Check the notes."))
+    );
+    assert_eq!(messages[1].pipeline[0].output.as_ref().unwrap()["found"], 1);
+    assert_eq!(
+        owner
+            .column("/api/knowledge/search?q=番茄", "results", "title")
+            .await,
+        json!(["Watering"])
+    );
+    assert_eq!(owner.ask(session, "More", json!({})).await.ending(), "stop");
+}

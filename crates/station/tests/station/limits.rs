@@ -1,0 +1,148 @@
+//! Each stated limit: what is within it works, and what is past it is refused by name.
+
+use bridge_station::limits::{
+    DOCUMENT_BYTES, MESSAGE_BYTES, MIB, REPLY_BYTES, REQUEST_BYTES, STREAM_EVENT_BYTES,
+    UPLOAD_BYTES,
+};
+use protocol::ErrorCode;
+use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio_util::sync::CancellationToken;
+
+use crate::harness::{Client, Script, World, call, chunk};
+
+#[track_caller]
+fn assert_refused((status, reply): (u16, Value), expected: u16, limit: &str) {
+    assert!(
+        status == expected && reply.to_string().contains(&format!("limit of {limit}")),
+        "{status} {reply}"
+    );
+}
+
+#[tokio::test]
+async fn an_oversized_request_is_refused_whether_or_not_it_declares_its_size() {
+    let world = World::start().await;
+    let chat = || world.owner.request("POST", "/api/chat");
+    assert_refused(
+        Client::send(chat().body(vec![b' '; REQUEST_BYTES + 1])).await,
+        413,
+        "30 MiB",
+    );
+    let chunks = futures::stream::iter((0..32).map(|_| std::io::Result::Ok(vec![b' '; MIB])));
+    assert_refused(
+        Client::send(chat().body(reqwest::Body::wrap_stream(chunks))).await,
+        413,
+        "30 MiB",
+    );
+    assert_refused(
+        world
+            .owner
+            .login("a@example.test", &"x".repeat(20_000))
+            .await,
+        413,
+        "16 KiB",
+    );
+}
+
+#[tokio::test]
+async fn a_declared_size_is_refused_before_any_of_the_body_is_sent() {
+    let world = World::start().await;
+    let mut socket = tokio::net::TcpStream::connect(world.server.url.trim_start_matches("http://"))
+        .await
+        .unwrap();
+    socket.write_all(b"POST /api/auth/login HTTP/1.1\r\nhost: localhost\r\ncontent-length: 99999999999\r\n\r\n").await.unwrap();
+    let status = BufReader::new(socket)
+        .lines()
+        .next_line()
+        .await
+        .unwrap()
+        .unwrap();
+    assert!(status.starts_with("HTTP/1.1 413"), "{status}");
+}
+
+#[tokio::test]
+async fn a_message_is_taken_up_to_its_limit_and_a_refused_one_is_not_stored() {
+    let world = World::start().await;
+    let long = "x".repeat(MESSAGE_BYTES + 1);
+    for (content, hint) in [(long.as_str(), ""), ("Hi", &long)] {
+        let chat = json!({"session_id": world.session, "messages": [{"role": "user", "content": content}], "context_hint": hint});
+        assert_refused(
+            world.owner.call("POST", "/api/chat", chat).await,
+            413,
+            "4 MiB",
+        );
+    }
+    assert_eq!(world.messages().await.len(), 0);
+    world.model.reply([Script::text("Read")]);
+    assert_eq!(world.begin(&long[1..]).await.finish().await.text(), "Read");
+}
+
+#[tokio::test]
+async fn an_upload_is_taken_up_to_its_limit() {
+    let world = World::start().await;
+    assert_eq!(
+        world.owner.upload_png(UPLOAD_BYTES).await.1["size"],
+        UPLOAD_BYTES
+    );
+    for size in [UPLOAD_BYTES + 1, 2 * UPLOAD_BYTES] {
+        assert_refused(world.owner.upload_png(size).await, 400, "5 MiB");
+    }
+}
+
+#[tokio::test]
+async fn a_note_cannot_grow_past_its_limit() {
+    let world = World::start().await;
+    let note = world.owner.save_note("Short", "Text").await;
+    let append = json!({"action": "knowledge.append_doc", "doc_id": note, "content": "x".repeat(DOCUMENT_BYTES)});
+    assert_refused(world.owner.write_note(append).await, 200, "4 MiB");
+    assert_eq!(
+        world
+            .owner
+            .column("/api/knowledge/docs", "docs", "content_markdown")
+            .await,
+        json!(["Text"])
+    );
+}
+
+#[tokio::test]
+async fn a_model_that_never_ends_its_line_or_its_reply_is_cut_off() {
+    let world = World::start().await;
+    let endless = |script: Script| [script.held(CancellationToken::new())];
+    let line = Script::raw(200, "data: ").then(&"x".repeat(STREAM_EVENT_BYTES));
+    world.turn(endless(line)).await.assert_failed(
+        ErrorCode::ModelFailed,
+        "An event from the model is larger than the limit of 8 MiB",
+    );
+    let reply = Script::events(vec![
+        chunk(json!({"reasoning": "x".repeat(MIB)}));
+        REPLY_BYTES / MIB + 1
+    ]);
+    world.turn(endless(reply)).await.assert_failed(
+        ErrorCode::ModelFailed,
+        "reply is larger than the limit of 8 MiB",
+    );
+}
+
+#[tokio::test]
+async fn a_turn_ends_at_its_thirtieth_step_with_a_summary_or_an_error() {
+    let world = World::start().await;
+    let act = || Script::calls([call("a", "act", json!({}))]);
+    for (last, ending, error) in [
+        (Script::text("So far"), "tool-calls", ""),
+        (act(), "error", "limit of 30 steps"),
+    ] {
+        let turn = world
+            .turn(std::iter::repeat_with(act).take(29).chain([last]))
+            .await;
+        assert_eq!(
+            (
+                turn.ending().as_str(),
+                turn.field("local-tool-request", "toolId").len()
+            ),
+            (ending, 29)
+        );
+        assert!(turn.joined("error", "error").contains(error));
+        assert_eq!(world.model.last_request()["tool_choice"], "none");
+    }
+    assert_eq!(world.model.requests().len(), 60);
+}

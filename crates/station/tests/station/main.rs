@@ -1,0 +1,22 @@
+//! The real `bridge-station` binary, over HTTP and from the shell. Only the model is scripted.
+//!
+//! One test binary, because each would be linked on its own.
+#![allow(
+    clippy::unwrap_used,
+    clippy::expect_used,
+    clippy::panic,
+    reason = "a failure here is a failed test"
+)]
+
+mod access;
+mod commands;
+mod context;
+mod durability;
+mod harness;
+mod history;
+mod images;
+mod knowledge;
+mod limits;
+mod quirks;
+mod recordings;
+mod turns;
