@@ -1,18 +1,22 @@
 //! Finds, installs and opens a browser that loads extensions from the command line. Branded
 //! Chrome no longer does.
 
-use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::{Duration, Instant};
+use std::{env, fs};
 
 use crate::error::{Context, Result};
 use crate::process::{self, Run, command, which};
 use crate::progress::{self, step};
-use crate::project;
+use crate::project::{self, EXTENSION_ID};
 use crate::running::Running;
+use crate::{files, interrupt};
 
 /// Names the browser, for the user to xtask and for xtask to the tests.
 const SETTING: &str = "BRIDGE_CHROMIUM";
+
+const LOADS_WITHIN: Duration = Duration::from_secs(20);
 
 const USUAL: [&str; 4] = [
     "chromium",
@@ -83,7 +87,7 @@ pub fn driver() -> Result<Command> {
     Ok(node)
 }
 
-/// Shows `url` in a profile of its own with the extension loaded, if there is a browser and a
+/// Shows `url`, a page of the extension, in a profile of its own, if there is a browser and a
 /// screen for it.
 pub fn open(url: &str) -> Result<Option<Running>> {
     let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
@@ -91,12 +95,39 @@ pub fn open(url: &str) -> Result<Option<Running>> {
     let Some(program) = find()?.filter(|_| has_screen) else {
         return Ok(None);
     };
+    // Chromium would keep running the worker of an earlier build, as the version is the same.
+    let workers = profile().join("Default/Service Worker");
+    files::remove_folder(&workers)?;
+    let mut browser = Running::start(&mut visit(&program, "about:blank")?)?;
+
+    // A page asked for at start-up is blocked, because the extension has not loaded by then.
+    let started = Instant::now();
+    interrupt::wait_for(|| {
+        browser.check()?;
+        Ok((has_registered(&workers) || started.elapsed() > LOADS_WITHIN).then_some(()))
+    })?;
+    // A second start with the same profile hands its address to the first.
+    visit(&program, url)?.run()?;
+    Ok(Some(browser))
+}
+
+fn profile() -> PathBuf {
+    project::tools().join("profile")
+}
+
+fn has_registered(workers: &Path) -> bool {
+    let names_extension = |record: &PathBuf| {
+        fs::read(record).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(EXTENSION_ID))
+    };
+    files::children(&workers.join("Database"))
+        .iter()
+        .any(names_extension)
+}
+
+fn visit(program: &Path, url: &str) -> Result<Command> {
     let mut browser = command(program);
     browser
-        .arg(format!(
-            "--user-data-dir={}",
-            project::tools().join("profile").display()
-        ))
+        .arg(format!("--user-data-dir={}", profile().display()))
         .arg(format!(
             "--load-extension={}",
             project::path("dist").display()
@@ -106,5 +137,5 @@ pub fn open(url: &str) -> Result<Option<Running>> {
         .args(process::is_root().then_some("--no-sandbox"))
         .arg(url);
     process::log_to(&mut browser, &progress::log_path("chromium"))?;
-    Running::start(&mut browser).map(Some)
+    Ok(browser)
 }

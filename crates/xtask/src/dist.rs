@@ -12,7 +12,10 @@ use crate::{files, wasm};
 const NPM_FILES: &[(&str, &str)] = &[
     ("katex/dist/katex.min.css", "katex/katex.min.css"),
     ("katex/dist/fonts/*.woff2", "katex/fonts"),
-    ("pdfjs-dist/legacy/build/pdf.worker.min.mjs", "pdf/worker.mjs"),
+    (
+        "pdfjs-dist/legacy/build/pdf.worker.min.mjs",
+        "pdf/worker.mjs",
+    ),
     ("pdfjs-dist/cmaps/*.bcmap", "pdf/cmaps"),
 ];
 

@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+/// Chrome derives this from the manifest's `key`.
+pub const EXTENSION_ID: &str = "lmmgnmhmnhkpjjdolnpaleeaphacmhcc";
+
 pub fn root() -> &'static Path {
     let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
     xtask.ancestors().nth(2).unwrap_or(xtask)

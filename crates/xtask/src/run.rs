@@ -6,12 +6,11 @@ use std::net::{Ipv4Addr, TcpListener};
 use crate::args::Args;
 use crate::error::{Context, Result, fail};
 use crate::model::{self, Consent, Wish};
-use crate::project::{self, Profile};
+use crate::project::{self, EXTENSION_ID, Profile};
+use crate::running::Running;
 use crate::station::Station;
-use crate::{build, chromium, interrupt};
+use crate::{build, chromium, interrupt, progress};
 
-/// Chrome derives this from the manifest's `key`.
-const EXTENSION_ID: &str = "lmmgnmhmnhkpjjdolnpaleeaphacmhcc";
 const FIRST_EMAIL: &str = "owner@station.local";
 
 pub fn command(mut args: Args) -> Result {
@@ -48,20 +47,27 @@ pub fn command(mut args: Args) -> Result {
         }
     };
     print_instructions(&station, &serving.url, &email, password);
-    let browser = if with_browser {
-        chromium::open(&options_url(&serving.url, &email))?
-    } else {
-        None
-    };
-    if browser.is_some() {
-        println!("Chromium is opening with the extension already loaded.");
-    }
+    let _browser = with_browser.then(|| open_browser(&options_url(&serving.url, &email)));
     println!("Ctrl-C stops everything.");
 
     interrupt::wait_for(|| {
         serving.process.check()?;
         model.check().map(|()| None)
     })
+}
+
+/// The station is of use without it, so a browser that will not start is only reported.
+fn open_browser(url: &str) -> Option<Running> {
+    match chromium::open(url) {
+        Ok(browser) => {
+            browser.inspect(|_| println!("Chromium has opened with the extension loaded."))
+        }
+        Err(error) => {
+            let log = progress::log_path("chromium");
+            eprintln!("Chromium did not open: {error}. See {}", log.display());
+            None
+        }
+    }
 }
 
 fn check_port(port: u16) -> Result {
