@@ -39,7 +39,7 @@ pub fn App() -> impl IntoView {
     let last_station = StoredValue::new(None);
 
     move || {
-        account.track();
+        account.get();
         if let Some(error) = failure.get()? {
             return Some(view! { <Unreadable error /> }.into_any());
         }

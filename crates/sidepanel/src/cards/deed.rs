@@ -17,15 +17,15 @@ pub fn describe(deed: &Deed) -> (String, AnyView) {
         } => (
             words::ask_type(&name(target)),
             (
-                place(target),
+                surroundings(target),
                 verbatim(text),
-                press_enter.then(|| line(words::then_enter())),
+                press_enter.then(|| (line(words::then_enter()), destination(target))),
             )
                 .into_any(),
         ),
         Deed::Select { target, options } => (
             words::ask_select(&name(target)),
-            (place(target), verbatim(&options.join("\n"))).into_any(),
+            (surroundings(target), verbatim(&options.join("\n"))).into_any(),
         ),
         Deed::PressKey { target, key } => (
             words::ask_press(&key.to_string(), &name(target)),
@@ -98,24 +98,31 @@ fn tab_name(tab: &TabSummary) -> &str {
     }
 }
 
-/// What tells this control from others of its name, and where it leads.
 fn place(target: &Target) -> AnyView {
-    let Target {
+    (surroundings(target), destination(target)).into_any()
+}
+
+/// What tells this control from others of its name.
+fn surroundings(
+    Target {
         context,
         facts,
         name,
         ..
-    } = target;
+    }: &Target,
+) -> AnyView {
     let caption = !facts.caption.is_empty() && !name.is_empty();
     (
         (!context.is_empty()).then(|| line(&words::target_context(context))),
         caption.then(|| line(&words::target_caption(&facts.caption))),
-        facts
-            .destination
-            .as_deref()
-            .map(|url| line(&words::target_destination(url))),
     )
         .into_any()
+}
+
+fn destination(target: &Target) -> Option<AnyView> {
+    Some(line(&words::target_destination(
+        target.facts.destination.as_ref()?,
+    )))
 }
 
 fn other_host(target: &Target, first: &Target) -> AnyView {

@@ -96,7 +96,7 @@ pub fn AnswerView(chat: Chat, turn: ArcRwSignal<Turn>, is_last: Memo<bool>) -> i
 fn Reasoning(turn: ReadSignal<Turn>) -> impl IntoView {
     let reasoning = Memo::new(move |_| turn.read().answer.reasoning.len());
     let text = move || {
-        reasoning.track();
+        reasoning.get();
         turn.read_untracked().answer.reasoning.trim().to_owned()
     };
     view! {

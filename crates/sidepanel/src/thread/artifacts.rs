@@ -18,7 +18,7 @@ use crate::{
 pub fn Artifacts(chat: Chat, turn: ReadSignal<Turn>, is_last: Memo<bool>) -> impl IntoView {
     let changes = Memo::new(move |_| turn.read().step_changes());
     let artifacts = move || {
-        changes.track();
+        changes.get();
         let turn = turn.read_untracked();
         let made = turn
             .answer
@@ -63,7 +63,7 @@ pub fn Artifacts(chat: Chat, turn: ReadSignal<Turn>, is_last: Memo<bool>) -> imp
         ),
     };
     let sources = move || {
-        changes.track();
+        changes.get();
         let sources = sources(&turn.read_untracked().answer.steps);
         let source = move |Source { id, title }| {
             view! {

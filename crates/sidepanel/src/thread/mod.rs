@@ -34,7 +34,7 @@ pub fn Thread(hidden: Signal<bool>) -> impl IntoView {
     let follow = Follow::new(scroller, content);
     let last = Memo::new(move |_| chat.entries.read().last().map(|entry| entry.key));
     Effect::new(move || {
-        last.track();
+        last.get();
         follow.resume();
     });
 

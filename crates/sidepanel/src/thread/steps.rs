@@ -32,7 +32,7 @@ pub fn Steps(turn: ReadSignal<Turn>) -> impl IntoView {
     let row = move |at: usize| {
         let open = RwSignal::new(false);
         let with = move |show: fn(&Step) -> AnyView| {
-            changes.track();
+            changes.get();
             turn.read_untracked().answer.steps.get(at).map(show)
         };
         let toggled = move |event| {
