@@ -1,0 +1,185 @@
+use serde_json::{Value, json};
+use workflow::{Performed, Recording};
+
+use crate::drive;
+
+fn call(capability: &str, input: Value, output: Value) -> Performed {
+    Performed {
+        capability: capability.to_owned(),
+        input,
+        output,
+    }
+}
+
+fn listing(query: Option<&str>, elements: &str) -> Performed {
+    call(
+        "browser_get_elements",
+        json!({"query": query}),
+        json!({"elements": elements}),
+    )
+}
+
+fn typing(name: &str, text: &str, secret: bool) -> Performed {
+    let target = json!({"role": "textbox", "name": name, "secret": secret});
+    call(
+        "browser_type",
+        json!({"index": "1", "text": text}),
+        json!({"target": target}),
+    )
+}
+
+fn click(input: Value, context: &str) -> Performed {
+    let target = json!({"role": "button", "name": "Go", "context": context});
+    call("browser_click", input, json!({"target": target}))
+}
+
+fn saved(calls: &[Performed]) -> Value {
+    json!(
+        Recording::of(calls)
+            .unwrap()
+            .workflow("w", |_| true)
+            .unwrap()
+    )
+}
+
+#[test]
+fn a_run_that_only_looked_is_not_worth_saving() {
+    let scroll = call("browser_scroll", json!({"direction": "down"}), json!({}));
+    assert_eq!(Recording::of(&[listing(None, ""), scroll]), None);
+}
+
+#[test]
+fn a_form_is_saved_by_its_targets_with_the_chosen_values_as_inputs() {
+    let control = |role, name| json!({"target": {"role": role, "name": name}});
+    let values = ["Ada", "lost", "true", "{{inputs.x}} {{!steps.y"];
+    let fields: Vec<_> = (1..)
+        .zip(values)
+        .map(|(i, v)| json!({"index": i, "value": v}))
+        .collect();
+    let outcomes = json!({"fields": [
+        control("textbox", "Full name"),
+        {"target": {"role": "textbox", "name": "Broken"}, "error": "disabled"},
+        control("checkbox", "Agree"),
+        control("textbox", "Notes"),
+    ]});
+    let fill = call("browser_fill_form", json!({"fields": fields}), outcomes);
+    let recording = Recording::of(&[fill]).unwrap();
+    let labels: Vec<_> = recording.entered().iter().map(|e| &e.label).collect();
+    assert_eq!(labels, ["Full name", "Notes"]);
+
+    let workflow = recording.workflow("w", |at| at == 0).unwrap();
+    assert_eq!(workflow.inputs()[0].default, Some(json!("Ada")));
+    let (calls, _) = drive(
+        &workflow,
+        &json!({"full_name": "Bo"}),
+        |_| Ok(String::new()),
+    );
+    let field = |role, name, value| json!({"target": {"role": role, "name": name, "context": ""}, "value": value});
+    let expected = [
+        field("textbox", "Full name", "Bo"),
+        field("checkbox", "Agree", "true"),
+        field("textbox", "Notes", values[3]),
+    ];
+    assert_eq!(calls, [json!({"fields": expected})]);
+}
+
+#[test]
+fn a_secret_is_saved_nowhere_that_it_appeared() {
+    let open = |url| call("browser_open_tab", json!({"url": url}), json!({}));
+    let recording = Recording::of(&[
+        typing("Hint", "it is hunter 2!", false),
+        typing("Passwort", "hunter 2!", true),
+        typing("API key", "sk-abcdef", false),
+        typing("Number", "4242 4242 4242 4242", false),
+        typing("Code", "123", true),
+        typing("Street", "123 Main St", false),
+        click(json!({"index": 2}), "Key sk-abcdef"),
+        open("https://a.test/?q=hunter+2%21"),
+        open("https://a.test/?access_token=t0k3n"),
+        call(
+            "post",
+            json!({"auth": {"apiKey": "k3y"}, "body": ["sk-abcdef"]}),
+            json!({}),
+        ),
+    ])
+    .unwrap();
+    let workflow = recording.workflow("w", |_| false).unwrap();
+    let kept = format!("{recording:?} {}", json!(workflow));
+    for secret in ["hunter", "sk-abcdef", "4242", "\"123\"", "t0k3n", "k3y"] {
+        assert!(!kept.contains(secret), "{secret} in {kept}");
+    }
+    assert!(kept.contains("123 Main St"));
+    assert_eq!(workflow.inputs().len(), 9);
+    assert!(
+        workflow
+            .inputs()
+            .iter()
+            .all(|input| input.secret && input.required)
+    );
+}
+
+#[test]
+fn fields_of_one_name_or_of_no_ascii_name_get_inputs_of_their_own() {
+    let file = saved(&["City", "City", "姓名"].map(|name| typing(name, "x", false)));
+    let names: Vec<_> = file["inputs"].as_object().unwrap().keys().collect();
+    assert_eq!(names, ["city", "city_2", "value"]);
+}
+
+#[test]
+fn a_target_is_unique_only_if_a_listing_showed_that_it_had_no_namesake() {
+    let is_unique = |listing| {
+        let file = saved(&[listing, click(json!({"index": 2}), "Ann")]);
+        file["steps"][0]["input"]["target"]["unique"] == true
+    };
+    assert!(is_unique(listing(
+        None,
+        "[1] link \"Go\" /x\n[2] button \"Go\" disabled"
+    )));
+    assert!(is_unique(listing(Some("go"), "[2] button \"Go\"")));
+    assert!(!is_unique(listing(
+        None,
+        "[2] button \"Go\"\n[3] button \"Go\""
+    )));
+    assert!(!is_unique(listing(Some("go ann"), "[2] button \"Go\"")));
+}
+
+#[test]
+fn tabs_are_named_by_how_the_run_came_to_them() {
+    let tabs = json!({"tabs": [
+        {"tab_id": 1, "url": "https://a.test/", "active": true},
+        {"tab_id": 2, "url": "https://b.test/"},
+    ]});
+    let file = saved(&[
+        call("browser_list_tabs", json!({}), tabs),
+        click(json!({"index": 1, "tab_id": 1}), ""),
+        call(
+            "browser_open_tab",
+            json!({"url": "https://c.test/"}),
+            json!({"tab_id": 3}),
+        ),
+        click(json!({"index": 2, "tab_id": 2}), ""),
+        click(json!({"index": 3}), ""),
+        call(
+            "browser_switch_tab",
+            json!({"tab_id": 1}),
+            json!({"tab_id": 1}),
+        ),
+        click(json!({"index": 4}), ""),
+        call("browser_close_tab", json!({"tab_id": 3}), json!({})),
+    ]);
+    let steps = file["steps"].as_array().unwrap();
+    let moves = steps
+        .iter()
+        .filter(|step| step["capability"] != "browser_click");
+    let opened = json!({"tab_id": "{{steps.2.json.tab_id}}"});
+    assert_eq!(
+        moves.map(|step| step["input"].clone()).collect::<Vec<_>>(),
+        [
+            json!({"url": "https://c.test/"}),
+            json!({"tab": "https://b.test/"}),
+            opened.clone(),
+            json!({"tab": "start"}),
+            opened,
+        ]
+    );
+}

@@ -1,0 +1,95 @@
+use serde_json::{Value, json};
+use workflow::target::{Candidate, Miss, Target, TargetError, find_tab, slots};
+
+fn find(target: Value, buttons: &[(&str, &str)]) -> Result<usize, Miss> {
+    let role = "button";
+    let candidates: Vec<_> = (buttons.iter())
+        .map(|&(name, context)| Candidate {
+            role,
+            name,
+            context,
+        })
+        .collect();
+    serde_json::from_value::<Target>(target)
+        .unwrap()
+        .find(&candidates)
+}
+
+#[test]
+fn context_tells_namesakes_apart_in_any_order_or_style() {
+    let delete = json!({"role": "button", "name": "Delete", "context": "Ann Admin"});
+    let page = [
+        ("Delete", "Bo Admin"),
+        ("Edit", "Ann Admin"),
+        ("DELETE:", "Ann · Admin"),
+    ];
+    assert_eq!(find(delete, &page), Ok(2));
+}
+
+#[test]
+fn the_last_namesake_does_not_stand_in_for_one_that_is_gone() {
+    let delete = json!({"role": "button", "name": "Delete", "context": "Ann"});
+    assert_eq!(find(delete, &[("Delete", "Ann Lee")]), Err(Miss::Missing));
+}
+
+#[test]
+fn a_control_that_had_no_namesake_may_move_to_another_section() {
+    let save = || json!({"role": "button", "name": "Save", "context": "Profile", "unique": true});
+    assert_eq!(find(save(), &[("Save", "Account")]), Ok(0));
+    assert_eq!(
+        find(save(), &[("Save", "Account"), ("Save", "Profile")]),
+        Ok(1)
+    );
+    assert_eq!(
+        find(save(), &[("Save", "A"), ("Save", "B")]),
+        Err(Miss::Ambiguous(2))
+    );
+}
+
+#[test]
+fn a_near_name_or_another_role_is_missing_and_twins_are_ambiguous() {
+    let named = |name| json!({"role": "button", "name": name});
+    assert_eq!(find(named("Save"), &[("Save all", "")]), Err(Miss::Missing));
+    assert_eq!(find(named("+1"), &[("-1", "")]), Err(Miss::Missing));
+    assert_eq!(find(named("*"), &[("", "")]), Err(Miss::Missing));
+    assert_eq!(
+        find(json!({"role": "link", "name": "Go"}), &[("Go", "")]),
+        Err(Miss::Missing)
+    );
+    assert_eq!(
+        find(named("Go"), &[("Go", "A"), ("Go", "B")]),
+        Err(Miss::Ambiguous(2))
+    );
+}
+
+#[test]
+fn each_target_gives_its_index_to_its_own_parameter() {
+    let target = json!({"role": "textbox", "name": "A"});
+    let mut input = json!({"to_target": target, "fields": [{}, {"target": target}]});
+    for (slot, index) in slots(&input).unwrap().iter().zip(7..) {
+        slot.fill(&mut input, index.into());
+    }
+    assert_eq!(
+        (&input["to_index"], &input["fields"][1]["index"]),
+        (&json!(7), &json!(8))
+    );
+}
+
+#[test]
+fn a_step_cannot_name_a_control_by_index() {
+    assert_eq!(
+        slots(&json!({"index": 3})),
+        Err(TargetError::ByIndex("index", "target"))
+    );
+    assert_eq!(
+        slots(&json!({"target": "Save"})),
+        Err(TargetError::Malformed("target"))
+    );
+}
+
+#[test]
+fn a_tab_is_found_by_its_address() {
+    let open = ["https://a.test/x#top", "https://a.test/", "https://a.test/"];
+    assert_eq!(find_tab("https://a.test/x", &open), Ok(0));
+    assert_eq!(find_tab("https://a.test/", &open), Err(Miss::Ambiguous(2)));
+}
