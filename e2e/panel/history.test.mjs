@@ -1,0 +1,158 @@
+// The history list, drafts, knowledge, and the cards that tools make.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { send, until } from "../support/index.mjs";
+import { exchange, panelRig } from "./rig.mjs";
+
+const rig = panelRig();
+const { button, composer, alert, answered, questions } = rig;
+const titles = () => rig.panel.locator(".list-item > :first-child").allTextContents();
+const listed = (expected) => until(async () => String(await titles()) === String(expected), `the list to be ${expected}`);
+const result = (toolName, output) => ({ type: "tool-result", id: toolName, toolName, output });
+
+async function choose(title, action) {
+  await button(`Actions for ${title}`).click();
+  await button(action).click();
+}
+
+test("history lists this channel only, in pages, and can be searched", async () => {
+  for (let at = 0; at < 60; at++) rig.station.addSession({ title: `Chat ${at}` });
+  rig.station.addSession({ title: "From the web app", channel: "web" });
+  rig.station.addSession({ title: "50% & more" });
+  await button("History").click();
+  await button("Show more").click();
+  await until(async () => (await titles()).length === 61);
+  assert.ok(!(await titles()).includes("From the web app"));
+  await rig.panel.getByRole("searchbox").fill("% &");
+  await listed(["50% & more"]);
+  await rig.panel.getByRole("searchbox").fill("nothing");
+  await rig.panel.getByText("Nothing matches").waitFor();
+});
+
+test("a conversation can be renamed and pinned", async () => {
+  const older = rig.station.addSession({ title: "Older" });
+  rig.station.addSession({ title: "Newer" });
+  rig.station.route("POST /api/sessions/:id/pin", { body: { ok: true } });
+  await button("History").click();
+  await choose("Older", "Rename");
+  await rig.panel.getByRole("textbox", { name: "Rename" }).fill("Seeds");
+  await rig.panel.keyboard.press("Enter");
+  await listed(["Newer", "Seeds"]);
+  assert.equal(older.title, "Seeds");
+  await choose("Seeds", "Pin");
+  await listed(["Seeds", "Newer"]);
+});
+
+test("a deletion can be undone, and one that is not is finished even if the panel closes", async () => {
+  const session = rig.station.addSession({ title: "Seeds", messages: exchange(2) });
+  await button("History").click();
+  await choose("Seeds", "Delete");
+  await listed([]);
+  await button("Undo").click();
+  await listed(["Seeds"]);
+  assert.equal(session.status, "active");
+
+  await choose("Seeds", "Delete");
+  await button("Undo").waitFor();
+  assert.equal(rig.station.sessions.length, 1);
+  await rig.panel.reload();
+  await until(() => rig.station.sessions.length === 0);
+});
+
+test("a conversation exports whole, as Markdown and as JSON", async () => {
+  rig.station.addSession({ title: "Seeds: a/b", messages: exchange(104) });
+  await button("History").click();
+  const markdown = await rig.download(() => choose("Seeds: a/b", "Export as Markdown"));
+  assert.equal(markdown.name, "Seeds-a-b.md");
+  assert.match(markdown.text, /^# Seeds: a\/b\n\n## You\n\nMessage 0\.[^]*## Agent\n\nMessage 103\.\n$/);
+  const json = await rig.download(() => choose("Seeds: a/b", "Export as JSON"));
+  assert.deepEqual(JSON.parse(json.text).messages.map(({ role, content }) => ({ role, content })), exchange(104));
+});
+
+test("the panel reopens where it was, and each conversation keeps its own draft", async () => {
+  rig.station.addSession({ title: "Seeds", messages: exchange(2) });
+  await composer().fill("For a new chat");
+  await rig.open("Seeds");
+  await answered("Message 1.");
+  await composer().fill("For Seeds");
+  await rig.panel.reload();
+  await answered("Message 1.");
+  assert.equal(await composer().inputValue(), "For Seeds");
+  await button("New chat").click();
+  await until(async () => (await composer().inputValue()) === "For a new chat");
+});
+
+test("a conversation that cannot be fetched is not continued blind", async () => {
+  rig.station.addSession({ title: "Seeds", messages: exchange(2) });
+  const mend = rig.station.route("GET /api/sessions/:id", { status: 503, body: { error: "Database down" } });
+  await rig.open("Seeds");
+  await alert("Database down").waitFor();
+  mend();
+  await send(rig.panel, "Next");
+  await answered("Done.");
+  assert.deepEqual(await questions(), ["Message 0.", "Next"]);
+});
+
+test("knowledge can be searched and read, and a document picked to append to", async () => {
+  const doc = { slug: "doc-1", title: "Tomato care", content_markdown: "Water at **dawn**.", visibility: "team" };
+  const hit = { ...doc, snippet: "<img src=x> Water at <mark>dawn</mark>" };
+  rig.station.route("GET /api/knowledge/docs", { body: { docs: [] } });
+  rig.station.route("GET /api/knowledge/search", ({ query }) => ({ body: { results: query.q === "dawn" ? [hit] : [] } }));
+  rig.station.route("GET /api/knowledge/docs/doc-1", { body: { doc } });
+  await button("Knowledge").click();
+  await rig.panel.getByText("Nothing is saved yet").waitFor();
+  await rig.panel.getByRole("searchbox").fill("dawn");
+  await rig.panel.getByText("<img src=x> Water at dawn").locator("mark").click();
+  await rig.panel.locator("strong", { hasText: "dawn" }).waitFor();
+  await button("Append to this document").click();
+  await send(rig.panel, "Add: feed weekly");
+  await answered("Done.");
+  assert.match(rig.station.chats[0].context_hint, /"mode":"append","doc_id":"doc-1","scope":"team"/);
+});
+
+test("a form needs its required answers, and sends them as numbered lines", async () => {
+  const options = (...labels) => labels.map((label) => ({ value: label[0], label }));
+  const questions = [
+    { id: "a", label: "Crop?", type: "single_choice", options: options("Tomato", "Basil") },
+    { id: "b", label: "Days?", type: "multi_choice", options: options("Mon", "Wed", "Fri") },
+    { id: "c", label: "Notes", type: "textarea", required: false },
+  ];
+  rig.station.reply([result("ask_user", { type: "ask_user", title: "Planting", questions }), "Please fill it in."]);
+  await send(rig.panel, "Plan");
+  await answered("Please fill it in.");
+  assert.equal(await composer().getAttribute("aria-label"), "Message");
+  await rig.panel.getByLabel("Basil").check();
+  await button("Submit").click();
+  await alert("“Days?” needs an answer").waitFor();
+  await rig.panel.getByLabel("Mon").check();
+  await rig.panel.getByLabel("Fri").check();
+  await button("Submit").click();
+  await answered("Done.");
+  assert.equal(rig.station.chats[1].messages[0].content, "1. Crop?: Basil\n2. Days?: Mon, Fri\n3. Notes: -");
+  assert.ok(await button("Submit").isDisabled());
+});
+
+test("an export downloads from the station, and an image elsewhere is never fetched", async () => {
+  rig.station.route("GET /api/files/1", { body: "a,b\n1,2\n" });
+  rig.station.reply([
+    result("export_table", { url: "/api/files/1", filename: "seeds.csv", rows: 1, size_bytes: 8 }),
+    result("generate_image", { url: rig.site.url("/beacon.png"), prompt: "A tomato" }),
+    result("ask_user", { questions: 7 }),
+    "Here.",
+  ]);
+  await send(rig.panel, "Export");
+  await rig.panel.getByText("The image is not available.").waitFor();
+  const file = await rig.download(() => rig.panel.getByRole("button", { name: /seeds\.csv/ }).click());
+  assert.deepEqual(file, { name: "seeds.csv", text: "a,b\n1,2\n" });
+  assert.ok(rig.site.requests.every(({ path }) => path !== "/beacon.png"));
+});
+
+test("a long run of steps is shortened, and a step opens to show its detail", async () => {
+  const step = (at) => ({ step: at, tool: "browser_click", input: { index: at }, output: { target: { role: "button", name: `Pay ${at}` }, host: "shop.example" } });
+  const pipeline = Array.from({ length: 9 }, (_, at) => step(at));
+  rig.station.addSession({ title: "Paid", messages: [exchange(1)[0], { role: "assistant", content: "Paid.", pipeline }] });
+  await rig.open("Paid");
+  await button("Show 3 earlier").click();
+  await rig.panel.getByText("Clicked Pay 0 on shop.example").click();
+  await rig.panel.getByText('"index": 0').waitFor();
+});
