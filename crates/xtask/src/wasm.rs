@@ -63,6 +63,9 @@ fn trunk(name: &str, profile: Profile) -> Result {
         let index = if is_page { page } else { bare_index(name)? };
         let html = format!("{name}.html");
         files::create_folder(&output)?;
+        // Trunk would give this module the snippets left there by others, and those copies would
+        // go stale.
+        files::remove_folder(&project::path("target/wasm-bindgen"))?;
         let mut trunk = command("trunk");
         trunk
             .args(["build", "--skip-version-check", "--log", "warn"])
@@ -77,11 +80,6 @@ fn trunk(name: &str, profile: Profile) -> Result {
         trunk.run()?;
         if !is_page {
             files::remove(&output.join(html))?;
-        }
-        // Trunk gives each module every module's snippets. One that imports none would later put
-        // its stale copies over the fresh ones in `dist/`.
-        if !files::read(&output.join(format!("{name}.js")))?.contains("./snippets/") {
-            files::remove_folder(&output.join("snippets"))?;
         }
         Ok(())
     })
