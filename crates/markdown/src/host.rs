@@ -32,7 +32,7 @@ pub enum Word {
     Table,
     /// "Image"
     Image,
-    /// "Image unavailable"
+    /// "The image is not available."
     ImageUnavailable,
     /// "Done", of a task in a list
     TaskDone,

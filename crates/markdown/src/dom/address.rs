@@ -14,6 +14,8 @@ impl Address {
         if written.is_empty() || written.starts_with('#') {
             return None;
         }
+        // A browser would read a backslash as a slash, and so `/\host` as another host.
+        let written = &written.replace('\\', "%5C");
         let url = Url::new(written)
             .or_else(|_| Url::new_with_base(written, station_origin))
             .ok()?;
