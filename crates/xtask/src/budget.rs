@@ -4,7 +4,12 @@ use crate::error::{Context, Result, fail};
 use crate::{project, wasm};
 
 /// In kilobytes, each just above the module's size, so that growth is a decision.
-const BUDGETS: &[(&str, u64)] = &[("sidepanel", 1500), ("options", 700), ("background", 300)];
+const BUDGETS: &[(&str, u64)] = &[
+    ("sidepanel", 1500),
+    ("options", 700),
+    ("background", 300),
+    ("charset", 300),
+];
 
 pub fn check() -> Result {
     let mut over = Vec::new();

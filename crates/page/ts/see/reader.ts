@@ -44,6 +44,8 @@ const SKIPPED = new Set(["head", "script", "style", "template", "noscript", "def
 const START: Setting = { rank: 2, quotes: 0, depth: 0 };
 
 export function readPage(): Block[] {
+  // Chrome draws a PDF in a viewer of its own, and the document around that holds no text.
+  if (document.contentType === "application/pdf") return [];
   checkSize(document.getElementsByTagName("*").length);
   forgetBackgrounds();
   const reader = new Reader({ characters: MAX_CHARACTERS, elements: 0 });

@@ -14,12 +14,8 @@ extern "C" {
 
     type Module;
 
-    #[wasm_bindgen(method, catch, js_name = decodeText)]
-    fn decode_text(
-        this: &Module,
-        bytes: &Uint8Array,
-        encoding: Option<&str>,
-    ) -> Result<String, JsValue>;
+    #[wasm_bindgen(method, js_name = decodeText)]
+    fn decode_text(this: &Module, bytes: &Uint8Array, encoding: Option<&str>) -> Promise;
 
     #[wasm_bindgen(method, js_name = readPdf)]
     fn read_pdf(this: &Module, bytes: &Uint8Array, limit: usize) -> Promise;
@@ -40,10 +36,12 @@ pub async fn text(
     bytes: &Uint8Array,
     encoding: Option<&str>,
 ) -> Result<String, String> {
-    let text = load("text-file")
-        .await
-        .and_then(|reader| reader.decode_text(bytes, encoding));
-    text.map_err(|_| words::file_unreadable(name))
+    let text =
+        async { JsFuture::from(load("text-file").await?.decode_text(bytes, encoding)).await };
+    text.await
+        .ok()
+        .and_then(|text| text.as_string())
+        .ok_or_else(|| words::file_unreadable(name))
 }
 
 /// Stops soon after [`MAX_FILE_TEXT`] characters.
