@@ -8,6 +8,7 @@ mod chat;
 mod error;
 mod event;
 mod id;
+mod image;
 mod knowledge;
 mod lenient;
 mod ndjson;
@@ -25,6 +26,7 @@ pub use chat::{
 pub use error::error_text;
 pub use event::{ErrorCode, Event, NoticeCode, Usage};
 pub use id::{CallId, MessageId, ProfileId, SessionId};
+pub use image::ImageFormat;
 pub use knowledge::{
     Document, DocumentList, DocumentReply, KnowledgeWrite, Scope, SearchHit, SearchResults,
     ToolReply, ToolRequest,

@@ -79,6 +79,8 @@ impl Settings {
     }
 
     fn parse(text: &str, path: PathBuf) -> Result<Self, ConfigError> {
+        // Web pages and TextEdit put these in place of spaces and quotes. No setting can hold them.
+        let text = &text.replace('\u{a0}', " ").replace(['“', '”'], "\"");
         // The parser's own rendering quotes the line, which may hold the key.
         toml::from_str(text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
@@ -177,6 +179,12 @@ mod tests {
         assert_eq!(enabled.port, Some(defaults.port()));
         assert_eq!(enabled.access_token_life(), defaults.access_token_life());
         assert_eq!(enabled.model.timeout(), defaults.model.timeout());
+    }
+
+    #[test]
+    fn typographic_quotes_and_spaces_read_as_plain_ones() {
+        let settings = Settings::parse("[model]\nname\u{a0}= “small”", PathBuf::new()).unwrap();
+        assert_eq!(settings.model.name.as_deref(), Some("small"));
     }
 
     #[test]

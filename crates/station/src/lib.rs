@@ -1,7 +1,7 @@
 //! The local station: accounts, conversations and an agent loop behind the station protocol.
 //!
 //! Invariants: it answers only on loopback and never to a web page; every stored row belongs to
-//! one account and is reached only through it; what it has acknowledged is on disk; and the
+//! one account and is reached only through it; what it has acknowledged survives a crash; and the
 //! model's key appears in no log or reply.
 
 pub mod accounts;
@@ -20,4 +20,11 @@ pub mod store;
 pub mod text_file;
 pub mod tools;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 pub use station::Station;
+
+/// Ignores poisoning: one request's panic must not fail every later one.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures::future::BoxFuture;
 use protocol::{CallId, ClientAction, Event};
@@ -30,6 +31,7 @@ pub fn offer(actions: Vec<ClientAction>, claim: &Claim, events: &Sender, tools: 
             spec,
             desk: Arc::clone(&claim.desk),
             events: events.clone(),
+            patience: CLIENT_ACTION_WAIT,
         });
     }
 }
@@ -65,6 +67,7 @@ struct Remote {
     spec: ToolSpec,
     desk: Arc<Desk>,
     events: Sender,
+    patience: Duration,
 }
 
 impl Tool for Remote {
@@ -84,8 +87,8 @@ impl Tool for Remote {
                 tool_id: self.spec.name.clone(),
                 params: input,
             });
-            let Ok(Ok(result)) = tokio::time::timeout(CLIENT_ACTION_WAIT, result).await else {
-                let seconds = CLIENT_ACTION_WAIT.as_secs();
+            let Ok(Ok(result)) = tokio::time::timeout(self.patience, result).await else {
+                let seconds = self.patience.as_secs();
                 return Err(ToolError::Failed(format!(
                     "The action timed out: the browser gave no result in {seconds} seconds."
                 )));
@@ -95,5 +98,32 @@ impl Tool for Remote {
                 None => Ok(result.output),
             }
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn an_action_that_is_never_answered_times_out() {
+        let (events, mut stream) = tokio::sync::mpsc::unbounded_channel();
+        let spec = ToolSpec {
+            name: "act".into(),
+            description: String::new(),
+            parameters: Value::Null,
+        };
+        let action = Remote {
+            spec,
+            desk: Arc::default(),
+            events,
+            patience: Duration::ZERO,
+        };
+        let error = action.call("a".into(), json!({})).await.unwrap_err();
+        assert!(error.to_string().contains("timed out"));
+        assert!(matches!(
+            stream.try_recv(),
+            Ok(Event::LocalToolRequest { .. })
+        ));
     }
 }

@@ -1,12 +1,13 @@
 //! Who is working on which session: one at a time, and the newest wins.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use protocol::{ActionResult, CallId, SessionId};
 use tokio::sync::{Mutex as AsyncMutex, OwnedMutexGuard, oneshot};
 use tokio_util::sync::CancellationToken;
 
+use crate::lock;
 use crate::store::{Session, Store, StoreError, User, UserId};
 
 #[derive(Default)]
@@ -31,10 +32,6 @@ pub struct Claim {
     pub(super) desk: Arc<Desk>,
     pub(super) cancelled: CancellationToken,
     _seat: OwnedMutexGuard<()>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl RunningTurns {

@@ -64,8 +64,12 @@ impl Turn {
                     self.emit(Event::TextDelta { text });
                 }
                 Piece::Reasoning(text) => {
+                    // Clients put the blank line between steps into the text, but not here.
+                    let shown = self.answer.reasoning.len();
                     thought.push(&mut self.answer.reasoning, &text);
-                    self.emit(Event::ReasoningDelta { text });
+                    self.emit(Event::ReasoningDelta {
+                        text: self.answer.reasoning[shown..].to_owned(),
+                    });
                 }
                 Piece::TextWasReasoning => {
                     thought.push(&mut self.answer.reasoning, said.text(&self.answer.text));

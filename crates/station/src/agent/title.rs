@@ -1,13 +1,21 @@
 //! Session titles. One cut from the question is stored with it; the model's replaces it later.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use protocol::Event;
+
+use super::Sender;
+use crate::Station;
 use crate::model::{Feature, Message, Model, Request};
+use crate::store::Session;
 
 const MAX_CHARS: usize = 60;
 const QUESTION_CHARS: usize = 1000;
 const MAX_TOKENS: u32 = 32;
 const PATIENCE: Duration = Duration::from_secs(30);
+/// How long a turn's stream stays open after `finish`, for the model's title.
+const STREAM_WAIT: Duration = Duration::from_millis(1500);
 
 /// The start of `question`, on one line.
 pub fn cut_from(question: &str) -> String {
@@ -42,6 +50,35 @@ pub async fn ask_model(model: &Model, question: &str) -> Option<String> {
     };
     let reply = tokio::time::timeout(PATIENCE, model.complete(&request, MAX_TOKENS)).await;
     tidy(&reply.ok()?.ok()??)
+}
+
+/// The model is asked only after it has answered, because a local one serves a single request at
+/// a time. A title that comes too late for the stream is still stored.
+pub(super) async fn announce(
+    station: Arc<Station>,
+    session: Session,
+    model: Option<Model>,
+    question: String,
+    events: Sender,
+) {
+    if let Some(model) = model {
+        let (store, session) = (station.store.clone(), session.clone());
+        let naming = tokio::spawn(async move {
+            if let Some(title) = ask_model(&model, &question).await
+                && let Err(error) =
+                    store.replace_title(&session, Some(&cut_from(&question)), &title)
+            {
+                tracing::warn!("a title was not saved: {error}");
+            }
+        });
+        let _ = tokio::time::timeout(STREAM_WAIT, naming).await;
+    }
+    if let Ok(Some(Session {
+        title: Some(title), ..
+    })) = station.store.reread(&session)
+    {
+        let _ = events.send(Event::Title { title });
+    }
 }
 
 fn tidy(reply: &str) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use futures::stream::{FuturesUnordered, StreamExt};
 use protocol::{CallId, ErrorCode, Event, NoticeCode, PipelineStep, Usage};
@@ -13,13 +13,10 @@ use super::transcript::Transcript;
 use super::{Sender, prompt, title};
 use crate::Station;
 use crate::limits::{TOOL_RESULT_BYTES, too_large};
-use crate::model::{Call, Ending, Feature, Message, Model, ModelError};
+use crate::model::{Call, Ending, Feature, Message, ModelError};
 use crate::profile::Profile;
-use crate::store::{Answer, Session, StoreError};
+use crate::store::{Answer, StoreError};
 use crate::tools::{Tool, ToolError, Toolbox};
-
-/// How long the stream stays open after `finish`, for the model's title.
-const TITLE_WAIT: Duration = Duration::from_millis(1500);
 
 pub(super) struct Turn {
     pub station: Arc<Station>,
@@ -140,7 +137,7 @@ impl Turn {
             self.transcript.question().to_owned(),
         );
         drop(self);
-        announce_title(station, session, model, question, events).await;
+        title::announce(station, session, model, question, events).await;
     }
 
     async fn steps(&mut self, model_choice: Option<&str>) -> Result<End, Failure> {
@@ -288,33 +285,4 @@ async fn execute(
     let input =
         input.ok_or_else(|| ToolError::Invalid("the arguments are not a JSON object".into()))?;
     tool.call(id, input).await
-}
-
-/// The model is asked only after it has answered, because a local one serves a single request at
-/// a time. A title that comes too late for the stream is still stored.
-async fn announce_title(
-    station: Arc<Station>,
-    session: Session,
-    model: Option<Model>,
-    question: String,
-    events: Sender,
-) {
-    if let Some(model) = model {
-        let (store, session) = (station.store.clone(), session.clone());
-        let naming = tokio::spawn(async move {
-            if let Some(title) = title::ask_model(&model, &question).await
-                && let Err(error) =
-                    store.replace_title(&session, Some(&title::cut_from(&question)), &title)
-            {
-                tracing::warn!("a title was not saved: {error}");
-            }
-        });
-        let _ = tokio::time::timeout(TITLE_WAIT, naming).await;
-    }
-    if let Ok(Some(Session {
-        title: Some(title), ..
-    })) = station.store.reread(&session)
-    {
-        let _ = events.send(Event::Title { title });
-    }
 }

@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::{FromRequest, Multipart, Path, Request, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
-use protocol::Upload;
+use protocol::{ImageFormat, Upload};
 
 use super::extract::read_body;
 use super::{ApiError, Reply, Shared};
@@ -15,7 +15,7 @@ const NO_FILE: &str = "No image was sent. Send multipart/form-data with a field 
 
 pub async fn receive(State(station): Shared, user: User, request: Request) -> Reply<Json<Upload>> {
     let (declared, bytes) = read_file(request).await?;
-    let mime_type = match sniff(&bytes) {
+    let mime_type = match ImageFormat::of(&bytes).map(ImageFormat::media_type) {
         _ if bytes.is_empty() => return Err(ApiError::bad_request("The file is empty.")),
         None => {
             return Err(ApiError::bad_request(
@@ -77,28 +77,4 @@ async fn read_file(request: Request) -> Reply<(String, axum::body::Bytes)> {
         }
     }
     Err(ApiError::bad_request(NO_FILE))
-}
-
-fn sniff(bytes: &[u8]) -> Option<&'static str> {
-    match bytes {
-        [0xFF, 0xD8, 0xFF, ..] => Some("image/jpeg"),
-        [0x89, b'P', b'N', b'G', b'\r', b'\n', 0x1A, b'\n', ..] => Some("image/png"),
-        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Some("image/gif"),
-        [
-            b'R',
-            b'I',
-            b'F',
-            b'F',
-            _,
-            _,
-            _,
-            _,
-            b'W',
-            b'E',
-            b'B',
-            b'P',
-            ..,
-        ] => Some("image/webp"),
-        _ => None,
-    }
 }

@@ -117,7 +117,12 @@ impl<'a> Reply<'a> {
                 self.take_frame(frame, out)?;
             }
         }
-        Ok(())
+        // Even after `[DONE]`, an error may have been written outside any event.
+        if self.response.is_none() {
+            self.close(out)
+        } else {
+            Ok(())
+        }
     }
 
     fn close(&mut self, out: &mut Vec<Piece>) -> Result<(), ModelError> {

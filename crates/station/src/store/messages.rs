@@ -117,7 +117,8 @@ impl Store {
         let sql = format!(
             "INSERT INTO messages (id, session_id, seq, role, content, images) VALUES (?1, ?2, {NEXT_SEQ}, 'user', ?3, ?4)"
         );
-        self.write(|db| {
+        // A flush here would be most of the wait for the first token; saving the answer flushes both.
+        self.write_unflushed(|db| {
             db.run(
                 &sql,
                 (

@@ -1,6 +1,6 @@
 //! All that the station keeps, in one SQLite file.
 //!
-//! Each method is one transaction and returns once it is on disk. Methods that reach an
+//! Each method is one transaction and returns once it is committed. Methods that reach an
 //! account's data take its [`User`], or a [`Session`], which only that user's lookup yields.
 
 mod backup;
@@ -15,7 +15,7 @@ mod users;
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, TransactionBehavior};
@@ -29,7 +29,7 @@ pub use sign_ins::{Grant, Reuse};
 pub use uploads::Image;
 pub use users::{User, UserId};
 
-use crate::private;
+use crate::{lock, private};
 
 pub const FILE_NAME: &str = "station.db";
 /// SQL for the present moment, in the form that the tables' defaults use.
@@ -115,12 +115,39 @@ impl Store {
 
     /// Runs `query` on one consistent snapshot.
     pub fn read<T>(&self, query: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
-        transact(&self.reader, TransactionBehavior::Deferred, query)
+        blocking(|| {
+            transact(
+                &mut lock(&self.reader),
+                TransactionBehavior::Deferred,
+                query,
+            )
+        })
     }
 
     /// Runs `change` wholly or not at all.
     pub fn write<T>(&self, change: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
-        transact(&self.writer, TransactionBehavior::Immediate, change)
+        self.commit("PRAGMA synchronous = FULL", change)
+    }
+
+    /// Like [`Self::write`], but without waiting for the disk. The change survives a crash of the
+    /// station at once, and a power cut after the next `write`.
+    fn write_unflushed<T>(
+        &self,
+        change: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<T> {
+        self.commit("PRAGMA synchronous = NORMAL", change)
+    }
+
+    fn commit<T>(
+        &self,
+        durability: &str,
+        change: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<T> {
+        blocking(|| {
+            let mut writer = lock(&self.writer);
+            writer.execute_batch(durability)?;
+            transact(&mut writer, TransactionBehavior::Immediate, change)
+        })
     }
 
     pub fn ping(&self) -> Result<()> {
@@ -129,7 +156,7 @@ impl Store {
 
     /// Reads every page, looking for damage.
     pub fn check(&self) -> Result<()> {
-        check(&self.reader.lock().unwrap_or_else(PoisonError::into_inner))
+        check(&lock(&self.reader))
     }
 }
 
@@ -153,17 +180,14 @@ fn check(db: &Connection) -> Result<()> {
 }
 
 fn transact<T>(
-    connection: &Mutex<Connection>,
+    connection: &mut Connection,
     behavior: TransactionBehavior,
     work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
 ) -> Result<T> {
-    blocking(|| {
-        let mut connection = connection.lock().unwrap_or_else(PoisonError::into_inner);
-        let transaction = connection.transaction_with_behavior(behavior)?;
-        let outcome = work(&transaction)?;
-        transaction.commit()?;
-        Ok(outcome)
-    })
+    let transaction = connection.transaction_with_behavior(behavior)?;
+    let outcome = work(&transaction)?;
+    transaction.commit()?;
+    Ok(outcome)
 }
 
 /// Runs slow synchronous work without stalling other tasks. Unlike a spawned job it cannot be

@@ -116,9 +116,7 @@ async fn actions_already_taken_survive_a_kill_in_mid_turn() {
 #[tokio::test]
 async fn stopping_the_station_keeps_a_partial_answer() {
     let mut world = World::start().await;
-    world.model.reply([Script::stalled("Part")]);
-    let mut turn = world.begin("Go").await;
-    turn.until_text().await;
+    let _turn = world.stalled_turn().await;
     let terminate = format!("kill -TERM {}", world.server.child.id().unwrap());
     std::process::Command::new("sh")
         .args(["-c", &terminate])
@@ -179,9 +177,7 @@ async fn a_full_disk_is_a_clear_error_and_the_station_recovers_once_there_is_roo
 async fn a_backup_taken_in_mid_turn_restores_on_another_machine_and_over_a_running_station() {
     let world = World::start().await;
     world.owner.save_note("Before", "basil").await;
-    world.model.reply([Script::stalled("Part")]);
-    let mut turn = world.begin("Go").await;
-    turn.until_text().await;
+    let _turn = world.stalled_turn().await;
     let printed = stdout(&world.folder.run(&["backup"]).await);
     let backup = printed.trim();
     assert!(stderr(&world.folder.run(&["backup", backup]).await).contains("exists already"));

@@ -19,4 +19,5 @@ mod knowledge;
 mod limits;
 mod quirks;
 mod recordings;
+mod tool_calls;
 mod turns;

@@ -18,6 +18,7 @@ async fn the_stored_answer_holds_every_step() {
         .await;
     assert_eq!(turn.field("finish", "totalUsage")[0]["totalTokens"], 20);
     assert_eq!(world.contents().await, ["Question", "Looking.\n\nDone."]);
+    assert_eq!(turn.joined("reasoning-delta", "text"), "Plan\n\nCheck");
     let answer = world.answer().await;
     assert_eq!(
         (answer.reasoning.as_deref(), answer.interrupted),
@@ -137,20 +138,16 @@ async fn a_client_that_leaves_ends_its_turn() {
 #[tokio::test]
 async fn a_new_turn_cancels_the_running_one_and_is_stored_after_it() {
     let world = World::start().await;
-    world.model.reply([Script::stalled("Part")]);
-    let mut first = world.begin("One").await;
-    first.until_text().await;
+    let first = world.stalled_turn().await;
     world.begin("Two").await.finish().await;
     assert_eq!(first.finish().await.ending(), "cancelled");
-    assert_eq!(world.contents().await, ["One", "Part", "Two", "Re: Two"]);
+    assert_eq!(world.contents().await, ["Go", "Part", "Two", "Re: Two"]);
 }
 
 #[tokio::test]
 async fn deleting_a_session_ends_its_turn() {
     let world = World::start().await;
-    world.model.reply([Script::stalled("Part")]);
-    let mut turn = world.begin("Go").await;
-    turn.until_text().await;
+    let turn = world.stalled_turn().await;
     world.owner.ok("DELETE", &world.path(""), Value::Null).await;
     assert_eq!(turn.finish().await.ending(), "cancelled");
 }

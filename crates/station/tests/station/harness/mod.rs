@@ -54,6 +54,14 @@ impl World {
         self.begin("Question").await.finish().await
     }
 
+    /// Asks "Go", and returns once the model has said "Part" and stalled.
+    pub async fn stalled_turn(&self) -> Turn {
+        self.model.reply([Script::stalled("Part")]);
+        let mut turn = self.begin("Go").await;
+        turn.until_text().await;
+        turn
+    }
+
     pub async fn messages(&self) -> Vec<protocol::Message> {
         self.owner.messages(&self.session).await
     }
