@@ -8,6 +8,7 @@ use std::{env, fs, io};
 use serde::Deserialize;
 
 use crate::model::ModelUrl;
+use crate::plugin_settings::PluginSettings;
 use crate::secret::Secret;
 use crate::text_file;
 
@@ -22,6 +23,7 @@ pub struct Settings {
     pub port: Option<u16>,
     pub access_token_seconds: Option<NonZeroU32>,
     pub model: ModelSettings,
+    pub plugins: PluginSettings,
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -75,6 +77,10 @@ impl Settings {
         from_env(&mut key, "BRIDGE_MODEL_KEY")?;
         model.key = key.map(Secret::new);
         model.name = model.name.as_deref().and_then(filled);
+        let plugins = &mut settings.plugins;
+        from_env(&mut plugins.call_seconds, "BRIDGE_PLUGIN_CALL_SECONDS")?;
+        from_env(&mut plugins.load_seconds, "BRIDGE_PLUGIN_LOAD_SECONDS")?;
+        from_env(&mut plugins.export_folder, "BRIDGE_EXPORT_FOLDER")?;
         Ok(settings)
     }
 

@@ -12,6 +12,7 @@ pub mod http;
 mod json;
 pub mod limits;
 pub mod model;
+mod plugin_settings;
 pub mod private;
 pub mod profile;
 pub mod secret;

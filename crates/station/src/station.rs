@@ -19,6 +19,7 @@ pub struct Station {
     pub store: Store,
     pub accounts: Accounts,
     pub turns: RunningTurns,
+    pub plugins: plugins::Host,
     model: Option<Model>,
 }
 
@@ -33,6 +34,7 @@ impl Station {
         Ok(Arc::new(Self {
             accounts: Accounts::new(store.clone(), settings.access_token_life()),
             turns: RunningTurns::default(),
+            plugins: plugins::Host::new(settings.plugins.host_config(&data, &project)),
             model: Model::new(&settings.model).ok(),
             data,
             project,

@@ -53,7 +53,7 @@ fn is_valid(
 }
 
 /// OpenAI and LM Studio refuse a schema that lacks `type` or `properties`.
-fn with_properties(schema: Value) -> Value {
+pub fn with_properties(schema: Value) -> Value {
     let mut schema = match schema {
         Value::Object(schema) => schema,
         _ => serde_json::Map::new(),

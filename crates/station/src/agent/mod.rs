@@ -15,6 +15,7 @@ use std::sync::Arc;
 use protocol::{ChatMessage, ClientAction, Event, Role};
 use tokio::sync::mpsc;
 
+pub(crate) use client_actions::with_properties;
 pub use prompt::ROLE;
 pub use running::{Claim, RunningTurns};
 use transcript::Transcript;

@@ -53,6 +53,8 @@ pub async fn run(folders: &Folders, options: Options) -> Outcome {
     let context_hint = options.context.as_deref().map(read_context).transpose()?;
     let mut tools = station.toolbox(&user, profile::TEAM);
     tools.remove(AskUser::NAME);
+    tools.add_plugins(&station.plugins, &user).await;
+    super::plugin::warn_of_errors(&station.plugins.catalog())?;
     if options.read_only {
         tools.remove_writers();
     }
@@ -69,7 +71,9 @@ pub async fn run(folders: &Folders, options: Options) -> Outcome {
         context_hint,
         ..TurnRequest::new(user, conversation, tools)
     };
-    print_answer(agent::start(&station, request).await?).await
+    let outcome = async { print_answer(agent::start(&station, request).await?).await }.await;
+    station.plugins.shut_down().await;
+    outcome
 }
 
 fn read_context(file: &Path) -> Outcome<String> {
@@ -95,11 +99,7 @@ async fn print_answer(mut events: Events) -> Outcome {
         match event {
             Event::TextDelta { text } => {
                 // A page or a note can make the model write escape codes, which a terminal obeys.
-                write!(
-                    out,
-                    "{}",
-                    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "")
-                )?;
+                write!(out, "{}", super::plugin::printable(&text))?;
                 out.flush()?;
                 mid_line = !text.ends_with('\n');
             }

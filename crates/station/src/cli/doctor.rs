@@ -49,6 +49,7 @@ pub async fn run(folders: &Folders, overrides: Overrides) -> Outcome {
         Ok(settings) => {
             report.add("settings", config_file(&data, &settings))?;
             report.add("port", port(settings.port()).await)?;
+            report.add("plugins", super::plugin::diagnose(folders).await?)?;
             model(&settings, &mut report).await?;
         }
         Err(error) => report.add("settings", Finding::Failure(error.to_string()))?,

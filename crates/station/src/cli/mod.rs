@@ -4,8 +4,10 @@ mod ask;
 mod backup;
 mod config;
 mod doctor;
+mod plugin;
 mod serve;
 mod user;
+mod workflow;
 
 use std::io::{self, Write};
 use std::path::{self, PathBuf};
@@ -49,6 +51,12 @@ enum Command {
     User(user::Command),
     /// Ask the agent one question and print its answer
     Ask(ask::Options),
+    /// Trust, write, list and call plugins
+    #[command(subcommand)]
+    Plugin(plugin::Command),
+    /// List and run the plugins' workflows
+    #[command(subcommand)]
+    Workflow(workflow::Command),
     /// Check the settings, database, port and model, and say how to mend each
     Doctor(Overrides),
     /// Show the settings in force, or write a documented config.toml
@@ -172,6 +180,8 @@ async fn run(Cli { folders, command }: Cli) -> Outcome {
         Command::Serve(overrides) => serve::run(&folders, overrides).await,
         Command::User(command) => user::run(&folders, command),
         Command::Ask(options) => ask::run(&folders, options).await,
+        Command::Plugin(command) => plugin::run(&folders, command).await,
+        Command::Workflow(command) => workflow::run(&folders, command).await,
         Command::Doctor(overrides) => doctor::run(&folders, overrides).await,
         Command::Config(options) => config::run(&folders, options),
         Command::Backup { file } => backup::back_up(&folders, file),

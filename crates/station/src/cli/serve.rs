@@ -24,7 +24,11 @@ pub async fn run(folders: &Folders, overrides: Overrides) -> Outcome {
         "listening on http://{}",
         listener.local_addr()?
     ))?;
-    Ok(http::serve(station, listener, stop).await?)
+    let plugins = station.plugins.clone();
+    tokio::spawn(plugins.clone().preload());
+    let served = http::serve(station, listener, stop).await;
+    plugins.shut_down().await;
+    Ok(served?)
 }
 
 pub async fn bind(port: u16) -> Result<TcpListener, String> {

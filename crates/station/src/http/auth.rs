@@ -44,7 +44,15 @@ pub async fn status() -> Json<AuthStatus> {
     use Extra::*;
     Json(AuthStatus {
         auth_enabled: true,
-        extras: vec![Paging, Cancel, Logout, KeepAlive, Verbatim, GatedWrites],
+        extras: vec![
+            Paging,
+            Cancel,
+            Logout,
+            KeepAlive,
+            Verbatim,
+            GatedWrites,
+            Plugins,
+        ],
     })
 }
 

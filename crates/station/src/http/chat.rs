@@ -57,6 +57,8 @@ pub async fn start(
     let mut tools = station.toolbox(&user, conversation.profile());
     if chat.omit_write_tools {
         tools.remove_writers();
+    } else {
+        tools.add_plugins(&station.plugins, &user).await;
     }
     let request = TurnRequest {
         client_actions: chat.client_actions,

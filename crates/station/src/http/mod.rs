@@ -9,6 +9,7 @@ mod guard;
 mod knowledge;
 mod messages;
 mod meta;
+mod plugins;
 mod sessions;
 mod upload;
 
@@ -77,6 +78,8 @@ pub fn router(station: Arc<Station>) -> Router {
         .route("/api/knowledge/search", get(knowledge::search))
         .route("/api/knowledge/docs", get(knowledge::list))
         .route("/api/knowledge/docs/{slug}", get(knowledge::read))
+        .route("/api/plugins", get(plugins::list))
+        .route("/api/plugins/call", post(plugins::call))
         .route("/api/upload", post(upload::receive))
         .route("/api/upload/{id}", get(upload::fetch))
         .fallback(meta::unknown_route)

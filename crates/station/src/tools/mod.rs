@@ -3,6 +3,7 @@
 mod ask_user;
 mod knowledge_mutation;
 mod knowledge_query;
+mod plugin;
 
 use std::sync::Arc;
 
@@ -14,6 +15,7 @@ use serde_json::Value;
 pub use ask_user::AskUser;
 pub use knowledge_mutation::KnowledgeMutation;
 pub use knowledge_query::KnowledgeQuery;
+pub use plugin::{PluginTool, plugin_tools};
 
 pub use crate::model::ToolSpec;
 use crate::store::StoreError;

@@ -1,0 +1,119 @@
+//! What the loaded plugins offer, with each name given to the source that wins it.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use protocol::{Capability, PluginInfo, PluginList, PluginWorkflow};
+use workflow::Workflow;
+
+use crate::ChannelSpec;
+use crate::handler::Handler;
+use crate::plugin::Plugin;
+
+#[derive(Default)]
+pub struct Catalog {
+    /// In order of priority.
+    pub(crate) plugins: Vec<Arc<Plugin>>,
+    handlers: Vec<Arc<Handler>>,
+    /// Each with the name of its plugin.
+    pub workflows: Vec<(String, Arc<Workflow>)>,
+    pub channels: Vec<ChannelSpec>,
+    /// What keeps whole folders of plugins from loading.
+    pub problems: Vec<String>,
+}
+
+impl Catalog {
+    /// The station's `native` capabilities rank with the bundled ones.
+    pub(crate) fn new(
+        plugins: Vec<Arc<Plugin>>,
+        native: &[Arc<Handler>],
+        problems: Vec<String>,
+    ) -> Self {
+        let handlers = plugins.iter().flat_map(|it| &it.handlers).chain(native);
+        let channels = plugins.iter().flat_map(|it| &it.channels);
+        let workflows = plugins.iter().flat_map(|plugin| {
+            let owned = |workflow| (plugin.manifest.name.clone(), Arc::clone(workflow));
+            plugin.workflows.iter().map(owned)
+        });
+        Self {
+            handlers: first_of_each(handlers.cloned(), |it| &it.capability.name),
+            channels: first_of_each(channels.cloned(), |it| &it.name),
+            workflows: first_of_each(workflows, |(_, workflow)| workflow.name()),
+            plugins,
+            problems,
+        }
+    }
+
+    pub fn capabilities(&self) -> impl Iterator<Item = &Capability> {
+        self.handlers.iter().map(|handler| &handler.capability)
+    }
+
+    pub(crate) fn handler(&self, name: &str) -> Option<&Arc<Handler>> {
+        self.handlers.iter().find(|it| it.capability.name == name)
+    }
+
+    pub fn provides(&self, capability: &str) -> bool {
+        self.handler(capability).is_some()
+    }
+
+    pub fn workflow(&self, name: &str) -> Option<&Arc<Workflow>> {
+        let mut workflows = self.workflows.iter().map(|(_, workflow)| workflow);
+        workflows.find(|workflow| workflow.name() == name)
+    }
+
+    /// Every problem, and every mistake in a plugin's files.
+    pub fn errors(&self) -> Vec<String> {
+        let faults = self.plugins.iter().flat_map(|plugin| &plugin.faults);
+        let problems = self.problems.iter().cloned();
+        problems.chain(faults.map(ToString::to_string)).collect()
+    }
+
+    /// Says that there is no such capability, and what is known of the reason.
+    pub(crate) fn absence_of(&self, capability: &str) -> String {
+        let declaring = (self.plugins.iter()).filter(|plugin| {
+            plugin
+                .manifest
+                .capabilities
+                .iter()
+                .any(|it| it == capability)
+        });
+        let faults = declaring.flat_map(|plugin| &plugin.faults);
+        let reasons = (self.problems.iter().cloned()).chain(faults.map(ToString::to_string));
+        let absent = format!("No plugin provides the capability {capability:?}.");
+        reasons.fold(absent, |text, reason| format!("{text}\n{reason}"))
+    }
+
+    pub fn list(&self) -> PluginList {
+        let workflows = self.workflows.iter().map(|(plugin, it)| PluginWorkflow {
+            plugin: plugin.clone(),
+            definition: it.to_value(),
+        });
+        PluginList {
+            capabilities: self.capabilities().cloned().collect(),
+            workflows: workflows.collect(),
+            plugins: self.plugins.iter().map(|it| self.describe(it)).collect(),
+            problems: self.problems.clone(),
+        }
+    }
+
+    fn describe(&self, plugin: &Plugin) -> PluginInfo {
+        let has_won = |handler| self.handlers.iter().any(|it| Arc::ptr_eq(it, handler));
+        let shadowed = plugin.handlers.iter().filter(|handler| !has_won(handler));
+        PluginInfo {
+            name: plugin.manifest.name.clone(),
+            version: plugin.manifest.version.clone(),
+            description: plugin.manifest.description.clone(),
+            source: plugin.location.source,
+            capabilities: plugin.manifest.capabilities.clone(),
+            shadowed: shadowed.map(|it| it.capability.name.clone()).collect(),
+            errors: plugin.faults.iter().map(ToString::to_string).collect(),
+        }
+    }
+}
+
+fn first_of_each<T>(items: impl Iterator<Item = T>, name: impl Fn(&T) -> &str) -> Vec<T> {
+    let mut taken = HashSet::new();
+    items
+        .filter(|item| taken.insert(name(item).to_owned()))
+        .collect()
+}

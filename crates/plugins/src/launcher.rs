@@ -1,0 +1,73 @@
+//! The command line and the environment of a plugin's process.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use tokio::process::Command;
+
+use crate::config::HEAP_MIB;
+use crate::embedded::Runtime;
+use crate::{Config, HostError, Node, private};
+
+/// What programs need in order to work at all. Anything else may be somebody's key.
+const USUAL: &str = "PATH HOME USER LOGNAME SHELL LANG LANGUAGE LC_ALL LC_CTYPE TZ TMPDIR TMP TEMP \
+    DISPLAY WAYLAND_DISPLAY XDG_CACHE_HOME XDG_CONFIG_HOME XDG_DATA_HOME XDG_RUNTIME_DIR \
+    HTTP_PROXY HTTPS_PROXY NO_PROXY http_proxy https_proxy no_proxy \
+    NODE_EXTRA_CA_CERTS SSL_CERT_DIR SSL_CERT_FILE \
+    APPDATA COMSPEC LOCALAPPDATA PATHEXT SYSTEMDRIVE SYSTEMROOT USERPROFILE WINDIR";
+
+/// The usual variables and those `also` named, but never one of the station's own.
+pub fn inherited_env(also: &[String]) -> Vec<(String, OsString)> {
+    USUAL
+        .split_whitespace()
+        .chain(also.iter().map(String::as_str))
+        .filter(|name| !name.to_ascii_uppercase().starts_with("BRIDGE_"))
+        .filter_map(|name| Some((name.to_owned(), env::var_os(name)?)))
+        .collect()
+}
+
+pub struct Launcher {
+    pub config: Config,
+    pub node: Node,
+    pub runtime: Runtime,
+}
+
+impl Launcher {
+    /// The command that hosts code from the plugin in `folder`.
+    pub fn command(&self, folder: &Path) -> Result<Command, HostError> {
+        let config = &self.config;
+        let store = config
+            .data
+            .join("store")
+            .join(folder.file_name().unwrap_or_default());
+        private::create_dir(&store).map_err(HostError::spawn)?;
+        let roots = [config.dev_folder(), config.runtime_folder()];
+        let roots = roots.into_iter().chain(config.user_folder());
+        let roots = Vec::from_iter(roots.map(|root| root.to_string_lossy().into_owned()));
+        let mut command = Command::new(&self.node.program);
+        command
+            .arg(format!("--max-old-space-size={HEAP_MIB}"))
+            .arg(self.runtime.host_script())
+            .current_dir(&config.project)
+            .env_clear()
+            .envs(inherited_env(&config.pass_env))
+            .envs(self.path().map(|path| ("PATH", path)))
+            .env("BRIDGE_PLUGIN_DATA", store)
+            .env("BRIDGE_PLUGIN_ROOTS", serde_json::json!(roots).to_string())
+            .envs(
+                config
+                    .export_folder
+                    .iter()
+                    .map(|it| ("BRIDGE_EXPORT_FOLDER", it)),
+            );
+        Ok(command)
+    }
+
+    /// With Node's own folder last, so that a plugin can always run `node` and `npm`.
+    fn path(&self) -> Option<OsString> {
+        let path = env::var_os("PATH").unwrap_or_default();
+        let folders = env::split_paths(&path).filter(|folder| !folder.as_os_str().is_empty());
+        env::join_paths(folders.chain(self.node.program.parent().map(PathBuf::from))).ok()
+    }
+}

@@ -1,0 +1,244 @@
+//! `plugin`: trusting, writing, inspecting and calling plugins. None needs an account or a server.
+
+use std::io::{self, IsTerminal, Write};
+
+use clap::Subcommand;
+use plugins::{Catalog, Host, Node, Wanted};
+use protocol::{PluginInfo, PluginList};
+use serde_json::Value;
+
+use super::doctor::Finding;
+use super::{Folders, Outcome, Overrides, read_stdin, say};
+use crate::limits::REQUEST_BYTES;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Let this project's .franklin/plugins/ run, with all your own rights
+    Trust,
+    /// Stop this project's plugins from running
+    Untrust,
+    /// Show every plugin, what it provides, and what shadows what
+    List {
+        /// Print what `GET /api/plugins` answers
+        #[arg(long)]
+        json: bool,
+    },
+    /// Load the plugins and report every mistake; fails if there is one
+    Check {
+        /// Report on this plugin only
+        name: Option<String>,
+    },
+    /// Run one capability and print its result
+    Call {
+        capability: String,
+        /// Its input; "-" reads standard input
+        #[arg(default_value = "{}")]
+        json: String,
+    },
+    /// Write a working plugin, with typings and schemas, to start from
+    New {
+        name: String,
+        /// In ~/.blockrun/plugins/, for every project
+        #[arg(long)]
+        user: bool,
+    },
+}
+
+pub async fn run(folders: &Folders, command: Command) -> Outcome {
+    let host = open(folders)?;
+    let outcome = match command {
+        Command::Trust => set_trust(&host, true),
+        Command::Untrust => set_trust(&host, false),
+        Command::List { json } => list(&host.refresh().await.list(), json),
+        Command::Check { name } => check(&*host.refresh().await, name.as_deref()),
+        Command::Call { capability, json } => call(&host, &capability, &json).await,
+        Command::New { name, user } => create(&host, &name, user),
+    };
+    host.shut_down().await;
+    outcome
+}
+
+pub fn open(folders: &Folders) -> Outcome<Host> {
+    let settings = folders.settings(Overrides::default())?.plugins;
+    let config = settings.host_config(&folders.data()?, &folders.project()?);
+    Ok(Host::new(config))
+}
+
+/// For `doctor`. Chat works without plugins, so nothing here is a failure.
+pub async fn diagnose(folders: &Folders) -> Outcome<Finding> {
+    let node = match Node::find() {
+        Ok(node) => format!("Node {} at {}", node.version, node.program.display()),
+        Err(missing) => return Ok(Finding::Warning(missing.to_string())),
+    };
+    let host = open(folders)?;
+    let catalog = host.refresh().await;
+    host.shut_down().await;
+    Ok(match &catalog.errors()[..] {
+        [] => Finding::Fine(format!("{node}; every plugin loads")),
+        [first, ..] => Finding::Warning(format!(
+            "{node}, but `bridge-station plugin check` finds fault. {}",
+            printable(first)
+        )),
+    })
+}
+
+fn set_trust(host: &Host, is_trusted: bool) -> Outcome {
+    let config = host.config();
+    let (recorded, verdict) = match is_trusted {
+        true => (
+            config.trust.grant(&config.project),
+            "now run, with all your own rights",
+        ),
+        false => (config.trust.revoke(&config.project), "no longer run"),
+    };
+    recorded.map_err(|error| format!("cannot record that in the data folder: {error}"))?;
+    let folder = config.dev_folder();
+    say(format_args!(
+        "The plugins in {} {verdict}.",
+        folder.display()
+    ))
+}
+
+fn list(list: &PluginList, as_json: bool) -> Outcome {
+    if as_json {
+        return say(serde_json::to_string_pretty(list)?);
+    }
+    for plugin in &list.plugins {
+        let heading = format!("{} {} ({})", plugin.name, plugin.version, plugin.source);
+        say(printable(
+            format!("{heading}  {}", plugin.description).trim_end(),
+        ))?;
+        for name in &plugin.capabilities {
+            say(format_args!("  {name}{}", standing(list, plugin, name)))?;
+        }
+        for workflow in list.workflows.iter().filter(|it| it.plugin == plugin.name) {
+            let name = workflow.definition["name"].as_str().unwrap_or_default();
+            say(format_args!("  workflow {}", printable(name)))?;
+        }
+        for error in &plugin.errors {
+            say(format_args!("  error: {}", printable(error)))?;
+        }
+    }
+    list.problems.iter().try_for_each(say)
+}
+
+/// How `plugin` stands to the others that have the capability `name`.
+fn standing(list: &PluginList, plugin: &PluginInfo, name: &String) -> String {
+    let label = |it: &PluginInfo| format!("{} ({})", it.name, it.source);
+    let Some(capability) = list.capabilities.iter().find(|it| it.name == *name) else {
+        return "  not loaded".into();
+    };
+    let winner = (list.plugins.iter())
+        .find(|it| it.name == capability.plugin && it.capabilities.contains(name));
+    let losers = list.plugins.iter().filter(|it| it.shadowed.contains(name));
+    match (winner, &Vec::from_iter(losers.map(label))[..]) {
+        (Some(winner), _) if plugin.shadowed.contains(name) => {
+            format!("  shadowed by {}", label(winner))
+        }
+        _ if capability.plugin != plugin.name => "  not loaded".into(),
+        (_, []) => String::new(),
+        (_, losers) => format!("  shadows {}", losers.join(", ")),
+    }
+}
+
+fn check(catalog: &Catalog, only: Option<&str>) -> Outcome {
+    let mut list = catalog.list();
+    list.plugins
+        .retain(|it| only.is_none_or(|name| it.name == name));
+    let mut mistakes = list.problems;
+    if let (Some(name), []) = (only, &list.plugins[..]) {
+        mistakes.push(format!("There is no plugin named {name:?}."));
+    }
+    for mut plugin in list.plugins {
+        for (_, workflow) in catalog.workflows.iter().filter(|it| it.0 == plugin.name) {
+            let exists = |name: &str| catalog.provides(name) || workflow::is_browser_action(name);
+            let unresolved = workflow.steps().iter().filter(|it| !exists(&it.capability));
+            plugin.errors.extend(unresolved.map(|step| {
+                let (name, capability) = (workflow.name(), &step.capability);
+                format!("The workflow {name:?} needs {capability:?}, which no plugin provides.")
+            }));
+        }
+        let mark = if plugin.errors.is_empty() {
+            "ok"
+        } else {
+            "FAIL"
+        };
+        say(format_args!(
+            "{mark:<5} {} ({})",
+            printable(&plugin.name),
+            plugin.source
+        ))?;
+        mistakes.extend(plugin.errors);
+    }
+    match mistakes.is_empty() {
+        true => Ok(()),
+        false => Err(printable(&mistakes.join("\nerror: ")).into()),
+    }
+}
+
+async fn call(host: &Host, capability: &str, json: &str) -> Outcome {
+    let input = read_json(json)?;
+    let mut catalog = host.load(Wanted::Providers(vec![capability.into()])).await;
+    if !catalog.provides(capability) {
+        // The reason may be in a plugin that exports it without declaring it.
+        catalog = host.refresh().await;
+        warn_of_errors(&catalog)?;
+        return Err(format!("No plugin provides the capability {capability:?}.").into());
+    }
+    warn_of_errors(&catalog)?;
+    let result = host.call(capability, input).await;
+    if result.is_error {
+        return Err(printable(&result.content).into());
+    }
+    print_content(&result.content)
+}
+
+fn create(host: &Host, name: &str, for_user: bool) -> Outcome {
+    let config = host.config();
+    let root = match for_user {
+        true => config
+            .user_folder()
+            .ok_or("this account has no home folder")?,
+        false => config.dev_folder(),
+    };
+    let folder = plugins::scaffold(&root, name)?;
+    say(format_args!("Wrote {}. To try it:", folder.display()))?;
+    if !for_user && !config.trust.covers(&config.project) {
+        say("  bridge-station plugin trust")?;
+    }
+    say(format_args!(
+        "  bridge-station plugin call {name} '{{\"text\": \"hello\"}}'"
+    ))
+}
+
+/// An argument that holds JSON, or `-` for standard input.
+pub fn read_json(argument: &str) -> Outcome<Value> {
+    let text = match argument {
+        "-" => read_stdin(REQUEST_BYTES)?,
+        _ => argument.to_owned(),
+    };
+    crate::json::parse(text.as_bytes()).map_err(|error| {
+        format!("the input is not valid JSON ({error}); write it like '{{\"name\": \"Ada\"}}'")
+            .into()
+    })
+}
+
+pub fn warn_of_errors(catalog: &Catalog) -> Outcome {
+    for error in catalog.errors() {
+        writeln!(io::stderr(), "warning: {}", printable(&error))?;
+    }
+    Ok(())
+}
+
+/// Exactly as it is for a pipe or a file.
+pub fn print_content(content: &str) -> Outcome {
+    match io::stdout().is_terminal() {
+        true => say(printable(content)),
+        false => say(content),
+    }
+}
+
+/// Without the escape codes that a terminal would obey.
+pub fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "")
+}
