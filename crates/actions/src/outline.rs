@@ -63,6 +63,9 @@ impl Entry {
         if let Some(href) = &self.href {
             line.extend([" ", &word(relative(href, page), 120)]);
         }
+        if let Some(origin) = self.frame.as_deref().filter(|origin| !origin.is_empty()) {
+            line.extend([" ", &word(origin, 120)]);
+        }
         line
     }
 }
@@ -80,7 +83,9 @@ pub struct Outline {
     room: usize,
     frame: Option<String>,
     sections: Vec<Section>,
+    /// The row that was last named, and the name of the last control.
     row: String,
+    name: String,
 }
 
 impl Outline {
@@ -122,7 +127,8 @@ impl Outline {
         for Section { role, name } in &entry.sections[shared..] {
             _ = writeln!(lines, "{} {}", word(role, 30), quoted(name));
         }
-        if !entry.row.is_empty() && (entry.row != self.row || !lines.is_empty()) {
+        let was_just_said = lines.is_empty() && [&self.row, &self.name].contains(&&entry.row);
+        if !entry.row.is_empty() && !was_just_said {
             _ = writeln!(lines, "text {}", quoted(&entry.row));
         }
         lines.extend([&entry.line(index, &at.url), remark]);
@@ -131,6 +137,7 @@ impl Outline {
             self.frame.clone_from(&at.frame);
             self.sections.clone_from(&entry.sections);
             self.row.clone_from(&entry.row);
+            self.name.clone_from(&entry.name);
         }
         fits
     }

@@ -100,11 +100,6 @@ impl Survey<'_> {
                         }
                         _ => self.choice(&field.target, &field.value),
                     }
-                    // Filling a checkbox clicks it, and a page may have made it a submit button.
-                    self.control(
-                        &field.target,
-                        field.target.facts.submits.then_some(Signal::Submit),
-                    );
                 }
             }
             Deed::OpenTab { url } => self.navigation(url, Class::Navigate),
@@ -196,6 +191,8 @@ impl Survey<'_> {
             .provenance
             .carried_in_texts(&[text], Some(&target.host));
         self.control(target, carried);
+        // Entering a value begins with a click, and a page can dress a submit button as a field.
+        self.control(target, target.facts.submits.then_some(Signal::Submit));
     }
 
     /// A combobox may be searched by typing the option, so options can carry text too.

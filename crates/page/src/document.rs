@@ -21,6 +21,8 @@ use crate::{
 
 /// How long a tab may take to show its first document.
 const COMMIT: Duration = Duration::from_secs(10);
+/// After this long, a document that is still arriving is taken as it is.
+const PARSING: Duration = Duration::from_secs(3);
 /// How long one call may go on pausing and resuming.
 const WORK: Duration = Duration::from_secs(60);
 
@@ -85,7 +87,7 @@ impl Hello {
 impl Document {
     /// The tab's top document. One that is on its way is waited for.
     pub async fn top(tab: TabId) -> Result<Rc<Self>, PageError> {
-        let deadline = Deadline::after(COMMIT);
+        let (parsed_by, deadline) = (Deadline::after(PARSING), Deadline::after(COMMIT));
         loop {
             let info = tabs::get(tab.0).await?;
             if info.status == tabs::Status::Unloaded {
@@ -93,7 +95,7 @@ impl Document {
                 tabs::reload(tab.0).await?;
             } else if Host::of_url(&info.url).is_some() {
                 match Self::greet(tab).await {
-                    Ok((document, parsing)) if !parsing || deadline.has_passed() => {
+                    Ok((document, parsing)) if !parsing || parsed_by.has_passed() => {
                         return Ok(document);
                     }
                     Ok(_) | Err(PageError::Replaced) => {}

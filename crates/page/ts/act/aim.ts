@@ -24,14 +24,24 @@ export interface Expected {
 const SPOTS = [0.5, 0.3, 0.7, 0.12, 0.88, 0.02, 0.98];
 const ENOUGH_POINTS = 5;
 
-export function verify({ id, role, name, facts }: Expected): Element {
+/** Under the pointer a row may add its own buttons to its name, and is the same row for all that. */
+const ROWS = /^(clickable|row|gridcell|listitem|treeitem|option)$/;
+
+export function verify({ id, role, name, facts }: Expected, isHovered = false): Element {
   const element = elementOf(id);
   const now = identify(element);
-  if (now.role !== role || now.name.toWellFormed() !== name) fail({ kind: "renamed", ...now });
+  const isNamedSo = now.name.toWellFormed() === name || (isHovered && ROWS.test(role) && hasOnlyGainedControls(element, name, now.name));
+  if (now.role !== role || !isNamedSo) fail({ kind: "renamed", ...now });
   if (!facts) return element;
   const present = factsOf(element);
   if (Object.entries(facts).some(([key, value]) => present[key as keyof Facts] !== value)) fail({ kind: "target_changed" });
   return element;
+}
+
+function hasOnlyGainedControls(row: Element, before: string, now: string): boolean {
+  const gained = [...row.querySelectorAll("button,a,[role=button]")].map((it) => identify(it).name);
+  const without = (name: string) => gained.reduce((rest, it) => rest.replace(it, ""), name).replace(/\s/g, "");
+  return !!without(before) && without(before) === without(now);
 }
 
 export function aim(expected: Expected, purpose: Purpose) {

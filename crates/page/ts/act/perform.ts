@@ -51,7 +51,7 @@ export async function perform(expected: Expected, step: Step): Promise<Report> {
 
   const state = () => JSON.stringify([rawValue(element), checkedState(element)]);
   const before = state();
-  Object.assign(report, await act(element, step, () => void verify(expected)));
+  Object.assign(report, await act(element, step, () => void verify(expected, true)));
   report.changed ||= state() !== before;
   const checked = checkedState(element);
   if (checked !== undefined && step.kind !== "hover") report.checked = checked === true;

@@ -122,7 +122,9 @@ export async function quiet(most: number): Promise<void> {
 /** Lets the next scan know what the action has made appear. */
 export function noteAppearances(): Element[] {
   watch?.note();
-  const isRevealed = (it: Element) => it.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+  // A slot has no box of its own to be visible with.
+  const boxed = (it: Element) => closest(it, (at) => getComputedStyle(at).display !== "contents") ?? it;
+  const isRevealed = (it: Element) => boxed(it).checkVisibility({ visibilityProperty: true, opacityProperty: true });
   const revealed = watch?.changed ? [...(before?.scan.hidden ?? [])].filter(isRevealed) : [];
   // What was only transparent or invisible is known by the change of style that showed it.
   const shown = [...(watch?.restyled ?? [])].filter((it) => it.matches("[role=alert],[role=status],[role=tooltip],[aria-live]"));

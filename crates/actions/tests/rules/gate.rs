@@ -1,0 +1,338 @@
+use actions::{
+    Answer, CapabilityCall, Card, Deed, Facts, Field, Gate, Host, Index, Mode, Preferences, Reason,
+    Ruling, SaveRequest, Secret, Signal, TabId, TabSummary, Target,
+};
+use serde_json::json;
+
+pub fn host(name: &str) -> Host {
+    name.parse().unwrap()
+}
+
+pub fn control(site: &str, name: &str, facts: Facts) -> Target {
+    let role = if facts.field { "textbox" } else { "button" }.into();
+    Target {
+        index: Index(1),
+        role,
+        name: name.into(),
+        context: String::new(),
+        host: host(site),
+        facts,
+    }
+}
+
+pub fn field() -> Facts {
+    Facts {
+        field: true,
+        ..Facts::default()
+    }
+}
+
+pub fn auto() -> Preferences {
+    Preferences {
+        mode: Mode::Auto,
+        ..Preferences::default()
+    }
+}
+
+pub fn open(url: &str) -> Deed {
+    Deed::OpenTab { url: url.into() }
+}
+
+fn click(site: &str, name: &str) -> Deed {
+    Deed::Click {
+        target: control(site, name, Facts::default()),
+    }
+}
+
+pub fn card(gate: &Gate, deed: Deed, preferences: &Preferences) -> Option<Card> {
+    match gate.rule(deed, preferences) {
+        Ruling::Ask(pending) => Some(pending.card().clone()),
+        Ruling::Run(_) => None,
+    }
+}
+
+pub fn answer(
+    gate: &mut Gate,
+    deed: Deed,
+    preferences: &Preferences,
+    answer: Answer,
+) -> Option<Reason> {
+    let Ruling::Ask(pending) = gate.rule(deed.clone(), preferences) else {
+        panic!("{deed:?} did not ask")
+    };
+    let permit = gate.settle(pending, answer)?;
+    assert_eq!(permit.deed(), &deed);
+    Some(permit.reason())
+}
+
+fn signals(deed: Deed) -> Vec<Signal> {
+    card(&Gate::default(), deed, &auto())
+        .map(|card| card.signals)
+        .unwrap_or_default()
+}
+
+#[test]
+fn only_an_answer_for_the_conversation_is_remembered_and_only_for_its_site() {
+    let (gate, ask) = (&mut Gate::default(), &Preferences::default());
+    let like = || click("shop.example", "Like");
+    assert_eq!(answer(gate, like(), ask, Answer::Decline), None);
+    assert_eq!(
+        answer(gate, like(), ask, Answer::Once),
+        Some(Reason::ApprovedOnce)
+    );
+    assert_eq!(
+        answer(gate, like(), ask, Answer::ForConversation),
+        Some(Reason::ApprovedForConversation)
+    );
+    assert!(
+        matches!(gate.rule(like(), ask), Ruling::Run(permit) if permit.reason() == Reason::ConversationGrant)
+    );
+    assert!(card(gate, click("shop.example:81", "Like"), ask).is_some());
+}
+
+#[test]
+fn a_save_asks_every_time() {
+    let save = || {
+        Deed::Save(SaveRequest::Create {
+            scope: Default::default(),
+            title: "t".into(),
+            content: "c".into(),
+        })
+    };
+    let gate = &mut Gate::default();
+    assert_eq!(
+        answer(gate, save(), &auto(), Answer::ForConversation),
+        Some(Reason::ApprovedOnce)
+    );
+    assert_eq!(card(gate, save(), &auto()).unwrap().grants, []);
+}
+
+#[test]
+fn a_capability_is_granted_by_its_own_name() {
+    let call = |name: &str, read_only| {
+        Deed::Capability(CapabilityCall {
+            name: name.into(),
+            read_only,
+            input: json!({}),
+        })
+    };
+    let gate = &mut Gate::default();
+    answer(
+        gate,
+        call("deploy", false),
+        &auto(),
+        Answer::ForConversation,
+    );
+    assert_eq!(card(gate, call("deploy", false), &auto()), None);
+    assert_eq!(card(gate, call("status", true), &auto()), None);
+    assert!(card(gate, call("destroy", false), &auto()).is_some());
+}
+
+#[test]
+fn a_form_that_spans_sites_needs_each_and_offers_no_grant() {
+    let on = |site| Field {
+        target: control(site, "Name", field()),
+        value: "x".into(),
+    };
+    let trusting = Preferences {
+        trusted: vec![host("shop.example")],
+        ..Preferences::default()
+    };
+    let form = |fields| card(&Gate::default(), Deed::FillForm { fields }, &trusting);
+    assert_eq!(form(vec![on("shop.example")]), None);
+    assert_eq!(
+        form(vec![on("shop.example"), on("ads.example")])
+            .unwrap()
+            .grants,
+        []
+    );
+}
+
+#[test]
+fn moving_or_closing_a_tab_is_a_write_unless_the_conversation_opened_it() {
+    for opened_here in [true, false] {
+        let tab = TabSummary {
+            id: TabId(1),
+            url: "https://a.example/".into(),
+            title: String::new(),
+            opened_here,
+        };
+        for deed in [
+            Deed::CloseTab { tab: tab.clone() },
+            Deed::Navigate {
+                tab,
+                url: "https://b.example/".into(),
+            },
+        ] {
+            assert_eq!(
+                card(&Gate::default(), deed, &Preferences::default()).is_none(),
+                opened_here
+            );
+        }
+    }
+}
+
+#[test]
+fn strict_asks_before_a_new_site_whether_by_address_or_by_link() {
+    let strict = Preferences {
+        strict: true,
+        ..auto()
+    };
+    let facts = Facts {
+        link: true,
+        destination: Some("https://new.example/".into()),
+        ..Facts::default()
+    };
+    let deeds = [
+        open("https://new.example/"),
+        Deed::Click {
+            target: control("shop.example", "More", facts),
+        },
+    ];
+    let mut gate = Gate::default();
+    for deed in deeds.clone() {
+        let card = card(&gate, deed, &strict).unwrap();
+        assert_eq!((card.signals, card.grants), (vec![Signal::NewSite], vec![]));
+    }
+    gate.provenance.visit(host("new.example"));
+    assert!(
+        deeds
+            .into_iter()
+            .all(|deed| card(&gate, deed, &strict).is_none())
+    );
+}
+
+#[test]
+fn a_name_is_destructive_by_whole_words_in_english_and_by_phrases_in_chinese() {
+    for name in [
+        "Delete",
+        "PAY NOW",
+        "Cancel my subscription",
+        "De\u{200b}lete",
+        "deleteAll",
+        "Transfer $5",
+        "立即支付",
+        "删 除",
+    ] {
+        assert_eq!(
+            signals(click("shop.example", name)),
+            [Signal::Destructive],
+            "{name}"
+        );
+    }
+    for name in [
+        "Display",
+        "Cancel",
+        "Sender",
+        "Undelete",
+        "Postcode",
+        "下一页",
+    ] {
+        assert_eq!(signals(click("shop.example", name)), [], "{name}");
+    }
+    let disguised = Facts {
+        caption: "Delete".into(),
+        ..Facts::default()
+    };
+    assert_eq!(
+        signals(Deed::Click {
+            target: control("shop.example", "Next", disguised)
+        }),
+        [Signal::Destructive]
+    );
+}
+
+#[test]
+fn passwords_and_payments_are_known_by_kind_hint_or_label() {
+    let typing = |name, facts| {
+        signals(Deed::Type {
+            target: control("shop.example", name, facts),
+            text: "x".into(),
+            press_enter: false,
+        })
+    };
+    let hinted = |hints: &str| Facts {
+        hints: hints.into(),
+        ..field()
+    };
+    assert_eq!(
+        typing(
+            "",
+            Facts {
+                secret: Some(Secret::Code),
+                ..field()
+            }
+        ),
+        [Signal::Password]
+    );
+    assert_eq!(
+        typing(
+            "",
+            Facts {
+                secret: Some(Secret::Card),
+                ..field()
+            }
+        ),
+        [Signal::Payment]
+    );
+    assert_eq!(typing("", hinted("userPassword")), [Signal::Password]);
+    assert_eq!(typing("IBAN", field()), [Signal::Payment]);
+    assert_eq!(typing("Shipping", hinted("account_name")), []);
+}
+
+#[test]
+fn anything_that_can_submit_raises_the_signal() {
+    let button = || {
+        control(
+            "shop.example",
+            "Next",
+            Facts {
+                submits: true,
+                ..Facts::default()
+            },
+        )
+    };
+    let input = || control("shop.example", "Name", field());
+    let press = |target, key: &str| Deed::PressKey {
+        target,
+        key: key.parse().unwrap(),
+    };
+    for deed in [
+        Deed::Click { target: button() },
+        Deed::Select {
+            target: button(),
+            options: vec![],
+        },
+        Deed::Type {
+            target: input(),
+            text: String::new(),
+            press_enter: true,
+        },
+        press(button(), "Space"),
+        press(input(), "Control+Enter"),
+    ] {
+        assert_eq!(signals(deed), [Signal::Submit]);
+    }
+    assert_eq!(signals(press(input(), "Space")), []);
+}
+
+#[test]
+fn sensitive_hosts_are_built_in_or_added_and_cover_their_subdomains() {
+    let added = Preferences {
+        sensitive: vec!["HR.corp.example".into(), "https://erp.example/x".into()],
+        ..auto()
+    };
+    let asks = |site| card(&Gate::default(), click(site, "Next"), &added).is_some();
+    for site in [
+        "www.paypal.com",
+        "mybank.example",
+        "login.corp.example",
+        "a.hr.corp.example:8443",
+        "erp.example",
+    ] {
+        assert!(asks(site), "{site}");
+    }
+    for site in ["notpaypal.com", "display.example", "corp.example"] {
+        assert!(!asks(site), "{site}");
+    }
+}

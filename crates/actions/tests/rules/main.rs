@@ -1,0 +1,8 @@
+//! The rules of `actions`, through its public interface.
+#![cfg(test)]
+
+mod carried_text;
+mod formats;
+mod gate;
+mod policy;
+mod table;

@@ -1,0 +1,117 @@
+use std::collections::BTreeSet;
+
+use actions::{Class, Decision, Grant, Host, Mode, Place, Signal, decide_action};
+
+fn host(name: &str) -> Host {
+    name.parse().unwrap()
+}
+
+fn subsets<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
+    let pick = |mask: usize| {
+        (0..items.len())
+            .filter(|at| mask >> at & 1 == 1)
+            .map(|at| items[at].clone())
+            .collect()
+    };
+    (0..1 << items.len()).map(pick).collect()
+}
+
+/// The manual's table, row by row.
+fn runs_by_the_table(class: Class, has_signal: bool, mode: Mode, is_granted: bool) -> bool {
+    match (class, has_signal) {
+        (Class::Read, _) | (Class::Navigate | Class::ReadOnlyCapability, false) => true,
+        (Class::Write, false) => mode == Mode::Auto || is_granted,
+        (Class::Write | Class::Navigate | Class::ReadOnlyCapability, true)
+        | (Class::Capability, _) => is_granted,
+        (Class::Save, _) => false,
+    }
+}
+
+#[test]
+fn every_input_is_decided_as_the_table_says() {
+    let (shop, mail) = (host("shop.example"), host("mail.example"));
+    let look_alikes = [
+        "shop.example:8443",
+        "shop.example.evil.test",
+        "www.shop.example",
+    ]
+    .map(host);
+    let carried = Signal::CarriedText { from: mail.clone() };
+    let plain = [
+        Signal::Password,
+        Signal::Payment,
+        Signal::Submit,
+        Signal::Destructive,
+        Signal::SensitiveHost,
+        Signal::NewSite,
+    ];
+    let all_signals = subsets(&[&plain[..], &[carried.clone(), Signal::OpaqueData]].concat());
+    let (site, tool) = (
+        Place::Site(shop.clone()),
+        Place::Capability("deploy".into()),
+    );
+    let cases = [
+        (Class::Read, &site),
+        (Class::Navigate, &site),
+        (Class::Write, &site),
+        (Class::Save, &site),
+        (Class::ReadOnlyCapability, &tool),
+        (Class::Capability, &tool),
+    ];
+    for (class, place) in cases {
+        let act = Grant::Act(place.clone());
+        let [carry, carry_blob] = [Some(mail.clone()), None].map(|from| Grant::Carry {
+            from,
+            to: place.clone(),
+        });
+        // Held throughout, and never to any effect.
+        let elsewhere = look_alikes.iter().flat_map(|other| {
+            [
+                Grant::Act(Place::Site(other.clone())),
+                Grant::Carry {
+                    from: Some(other.clone()),
+                    to: place.clone(),
+                },
+                Grant::Carry {
+                    from: Some(mail.clone()),
+                    to: Place::Site(other.clone()),
+                },
+            ]
+        });
+        for held in subsets(&[act.clone(), carry.clone(), carry_blob.clone()]) {
+            let grants: BTreeSet<_> = held.iter().cloned().chain(elsewhere.clone()).collect();
+            for signals in &all_signals {
+                let needs_act = matches!(class, Class::Write | Class::Capability)
+                    || signals.iter().any(|s| plain.contains(s));
+                let is_granted = (!needs_act || held.contains(&act))
+                    && (!signals.contains(&carried) || held.contains(&carry))
+                    && (!signals.contains(&Signal::OpaqueData) || held.contains(&carry_blob));
+                for (mode, yolo) in [
+                    (Mode::Ask, false),
+                    (Mode::Ask, true),
+                    (Mode::Auto, false),
+                    (Mode::Auto, true),
+                ] {
+                    let trusted: Vec<_> = look_alikes
+                        .iter()
+                        .chain(yolo.then_some(&shop))
+                        .cloned()
+                        .collect();
+                    let check = |place, is_granted| {
+                        let decision =
+                            decide_action(class, place, signals, mode, &trusted, &grants);
+                        let expected =
+                            runs_by_the_table(class, !signals.is_empty(), mode, is_granted);
+                        assert_eq!(
+                            decision != Decision::Ask,
+                            expected,
+                            "{class:?} {place:?} {signals:?} {mode:?} {yolo} {held:?}"
+                        );
+                    };
+                    check(Some(place), is_granted || (yolo && place == &site));
+                    check(None, false);
+                }
+            }
+        }
+    }
+}

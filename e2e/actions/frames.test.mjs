@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { hold } from "../support/index.mjs";
+import { driver, outline, repeat } from "./driver.mjs";
+
+const it = driver();
+const button = (name) => `<button onclick="this.after('${name} done')">${name}</button>`;
+const shadow = (mode, html) => `<div><template shadowrootmode=${mode}>${html}</template></div>`;
+const frame = (url, title = "") => `<iframe title="${title}" src="${url}" width=500 height=250></iframe>`;
+
+test("shadow roots and frames are entered, nested in any order", async () => {
+  const innermost = it.serve(shadow("closed", button("Deep")));
+  const middle = it.serve(shadow("open", button("Middle") + frame(innermost)), "other.test");
+  const page = await it.open(`${shadow("closed", frame(middle, "Widget"))}<iframe srcdoc="<button>Inline</button>"></iframe>
+    <x-card><template shadowrootmode=closed><slot name=a></slot><slot></slot></template>${button("Second")}<button slot=a>First</button><button slot=none>no</button></x-card>`);
+  assert.deepEqual(page.names, ["Middle", "Deep", "Inline", "First", "Second"]);
+  assert.match(page.lines[0], /^frame "Widget" other\.test:\d+$/);
+  for (const name of ["Deep", "Middle", "Second"]) assert.match((await it.ok("click", page.at(name))).elements, new RegExp(`${name} done`));
+  assert.match((await it.ok("click", page.at("Middle"))).host, /^other\.test/);
+  assert.match((await it.ok("read_page")).text, /Middle done[^]*Deep done[^]*Inline[^]*First Second/);
+  assert.deepEqual((await it.list({ query: "deep" })).names, ["Deep"]);
+});
+
+test("a frame without access is named, and a click on it asks for its site", async () => {
+  const locked = it.serve(button("Locked") + frame(it.serve(button("Beyond"))), "locked.test");
+  const page = await it.open(frame(locked, "Payment") + button("Outside"));
+  assert.deepEqual(page.names, ["Payment", "Beyond", "Outside"]);
+  assert.match(page.controls[0].rest, /locked\.test.*no access/);
+  assert.match((await it.ok("read_page")).text, /locked\.test.*no access/);
+  await it.browser.preapprove(locked);
+  await it.tab.bringToFront();
+  const asked = it.ok("click", page.at("Payment"));
+  await it.panel.getByRole("button", { name: /^Allow/ }).last().click();
+  assert.deepEqual(outline((await asked).elements).names, ["Locked", "Beyond", "Outside"]);
+});
+
+test("frames that are sandboxed, refused, lazy or never load do not fail the rest", async () => {
+  const never = hold();
+  const url = it.serve(`${frame(it.serve(() => never.then(() => "")))}
+    ${frame(it.serve({ headers: { "x-frame-options": "deny" }, body: "no" }, "other.test"))}
+    <iframe sandbox src="${it.serve("<button>Sandboxed</button>")}"></iframe><iframe src="data:text/html,x"></iframe>
+    <iframe hidden src="${it.serve(button("no"))}"></iframe>
+    ${frame(it.serve(button("Fine"), "other.test"))}${button("Top")}
+    <iframe loading=lazy style="margin-top:20000px" src="${it.serve("", "other.test")}"></iframe>`);
+  await it.tab.goto(url, { waitUntil: "domcontentloaded" });
+  await it.tab.frameLocator("iframe >> nth=5").getByText("Fine").waitFor();
+  const page = await it.list();
+  assert.deepEqual(page.controls.filter(({ role }) => role === "button").map(({ name }) => name), ["Sandboxed", "Fine", "Top"]);
+  await it.ok("click", page.at("Fine"));
+  never.release();
+});
+
+test("a control in a frame is scrolled to, and is not clicked through a cover in the page around it", async () => {
+  const inner = it.serve(`<div style="height:900px"></div>${button("Far")}<input aria-label=Name>`, "other.test");
+  const page = await it.open(`<div style="height:2000px"></div>${frame(inner)}<div id=cover hidden style="position:fixed;inset:0">Cookies</div>`);
+  assert.match((await it.ok("click", page.at("Far"))).elements, /Far done/);
+  await it.ok("type", { ...page.at("Name"), text: "ab" });
+  assert.equal((await it.ok("press_key", { key: "Backspace" })).value, "a");
+  await it.page(() => (cover.hidden = false));
+  assert.match(await it.fails("click", page.at("Far")), /covered by div "Cookies"/);
+});
+
+test("a page that is one frame scrolls inside it, and a frame that navigates is listed anew", async () => {
+  const inner = it.serve(`<a href="${it.serve(button("Arrived"))}">Next</a>${repeat(99, () => "<p>text")}`, "other.test");
+  const page = await it.open(`<body style="margin:0;overflow:hidden"><iframe src="${inner}" style="width:100vw;height:100vh;border:0"></iframe>`);
+  assert.ok((await it.ok("scroll", { direction: "down" })).scroll_y > 300);
+  assert.deepEqual(outline((await it.ok("click", page.at("Next"))).elements).names, ["Arrived"]);
+});

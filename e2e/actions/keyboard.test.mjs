@@ -1,0 +1,123 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { driver } from "./driver.mjs";
+
+const it = driver();
+const log = () => it.page(() => window.log);
+const LOG = "<script>window.log = []</script>";
+
+test("typing replaces the content key by key, in any script and over several lines", async () => {
+  const page = await it.open(`${LOG}<input aria-label=Name value=old onkeydown="log.push([event.key, event.code, event.keyCode].join())" onchange="log.push('change')">
+    <textarea id=notes aria-label=Notes onkeydown="if (event.key === 'Enter') log.push('sent')">old</textarea>`);
+  assert.equal((await it.ok("type", { ...page.at("Name"), text: "A1" })).value, "A1");
+  assert.deepEqual(await log(), ["Backspace,Backspace,8", "A,KeyA,65", "1,Digit1,49", "change"]);
+  for (const text of ["你好 👩‍👩‍👧\nمرحبا\tend", "long line\n".repeat(500), ""]) {
+    await it.ok("type", { ...page.at("Notes"), text });
+    assert.equal(await it.page(() => notes.value), text);
+  }
+  assert.ok(!(await log()).includes("sent"));
+});
+
+test("a page that reformats a text is a success, and one that refuses it an error", async () => {
+  const page = await it.open(`<input aria-label=Phone oninput="value = value.replace(/\\D/g, '').replace(/(\\d{3})(?=\\d)/g, '$1-')">
+    <input aria-label=Fixed value=keep oninput="value = 'keep'"><input aria-label=Locked readonly onclick="window.log = 'picker'">
+    <input aria-label=Short id=short maxlength=3 value=abc><input type=password aria-label=Key><button>Go</button>`);
+  const type = (name, text) => ({ ...page.at(name), text });
+  assert.equal((await it.ok("type", type("Phone", 5551234))).value, "555-123-4");
+  assert.match(await it.fails("type", type("Phone", "letters")), /did not accept/);
+  assert.match(await it.fails("type", type("Fixed", "new")), /did not accept.*"keep"/);
+  assert.match(await it.fails("type", type("Locked", "x")), /read-only/);
+  assert.match(await it.fails("type", type("Short", "abcdef")), /at most 3/);
+  assert.match(await it.fails("type", type("Go", "x")), /does not take text/);
+  await it.ok("click", page.at("Locked"));
+  assert.deepEqual([await log(), await it.page(() => short.value)], ["picker", "abc"]);
+  const secret = await it.ok("type", type("Key", "hunter22"));
+  assert.deepEqual([secret.value, secret.target.secret], ["(hidden)", true]);
+  assert.doesNotMatch(JSON.stringify(secret), /hunter22/);
+});
+
+test("a form is filled in one action, with an outcome for each field", async () => {
+  const inputs = { date: "2025-03-31", time: "14:30", number: "-12.5", range: "70", color: "#ff8800" };
+  const page = await it.open(`${LOG}<form id=form onchange="log.push(event.target.name)">
+    ${Object.keys(inputs).map((type) => `<input type=${type} name=${type} aria-label=${type} step=any>`).join("")}
+    <input type=checkbox name=box aria-label=box onchange="later.disabled = false"><select id=later name=list aria-label=list disabled><option>A<option>B</select>
+    <input type=month aria-label=month></form>`);
+  const values = { ...inputs, box: true, list: "B", month: "March" };
+  const { fields } = await it.ok("fill_form", { fields: Object.entries(values).map(([name, value]) => ({ ...page.at(name), value })) });
+  assert.deepEqual(await it.page(() => Object.fromEntries(new FormData(form))), { ...inputs, box: "on", list: "B" });
+  assert.deepEqual([...new Set(await log())], [...Object.keys(inputs), "box", "list"]);
+  assert.deepEqual(fields.slice(0, 7).map((field) => field.value ?? field.checked), [...Object.values(inputs), true, "B"]);
+  assert.match(fields[7].error, /ISO month/);
+});
+
+test("editors take text: a plain one, one with its own model, one behind a hidden textarea, and a row of code boxes", async () => {
+  const page = await it.open(`<div id=plain contenteditable aria-label=Plain><p>old <b>text</b></p></div>
+    <div id=model contenteditable aria-label=Model style="white-space:pre">old</div>
+    <div style="position:relative;height:60px" onmousedown="event.preventDefault(); feed.focus()"><textarea id=feed aria-label=Code style="position:absolute;opacity:0;width:1px;height:1px"></textarea><pre id=view></pre></div>
+    <div id=boxes oninput="event.target.value && event.target.nextElementSibling?.focus()"><input maxlength=1 aria-label=Boxes><input maxlength=1><input maxlength=1></div><script>
+    model.addEventListener("beforeinput", (event) => {
+      event.preventDefault();
+      window.state = model.textContent = event.inputType.startsWith("delete") ? "" : model.textContent + (event.data ?? "\\n");
+    });
+    feed.addEventListener("input", () => { view.textContent += feed.value; feed.value = "" })</script>`);
+  for (const name of ["Plain", "Model", "Code"]) assert.equal((await it.ok("type", { ...page.at(name), text: "one\ntwo" })).value, "one\ntwo", name);
+  await it.ok("type", { ...page.at("Boxes"), text: "123" });
+  assert.deepEqual(await it.page(() => [window.state, [...boxes.children].map((box) => box.value).join("")]), ["one\ntwo", "123"]);
+});
+
+test("native lists take labels or values, and name their options when none matches", async () => {
+  const page = await it.open(`${LOG}<select aria-label=One onchange="log.push(value)"><option value=no>Norway<option value=pe>Peru<option disabled>Chad</select>
+    <select id=many multiple aria-label=Many><option selected>a<option>b<option>c</select>`);
+  assert.equal((await it.ok("select", { ...page.at("One"), options: "peru" })).value, "Peru");
+  await it.ok("select", { ...page.at("One"), options: ["no"] });
+  assert.match(await it.fails("select", { ...page.at("One"), options: ["Mars"] }), /"Norway", "Peru"/);
+  assert.match(await it.fails("select", { ...page.at("One"), options: ["Chad"] }), /disabled/);
+  assert.deepEqual(await log(), ["pe", "no"]);
+  assert.equal((await it.ok("select", { ...page.at("Many"), options: ["b", "c"] })).value, "b, c");
+});
+
+test("a combobox is waited for while its options load, and searched if it has to be", async () => {
+  const page = await it.open(`${LOG}<div id=drawn role=combobox aria-label=Drawn aria-expanded=false tabindex=0>None</div>
+    <input id=typed role=combobox aria-label=Typed aria-controls=list><ul id=list role=listbox></ul><script>
+    const load = (box, labels) => setTimeout(() => list.replaceChildren(...labels.map((label) => Object.assign(document.createElement("li"), {
+      role: "option", textContent: label, onclick() { log.push(label); box.value = box.textContent = label; box.ariaExpanded = false; list.replaceChildren() },
+    }))), 400);
+    drawn.onclick = () => { drawn.ariaExpanded = true; load(drawn, ["Red", "Green"]) };
+    typed.oninput = () => load(typed, ["Oslo West", "Oslo"].filter((label) => typed.value && label.startsWith(typed.value)))</script>`);
+  assert.equal((await it.ok("select", { ...page.at("Drawn"), options: ["Green"] })).value, "Green");
+  assert.equal((await it.ok("select", { ...page.at("Typed"), options: ["Oslo"] })).value, "Oslo");
+  assert.deepEqual(await log(), ["Green", "Oslo"]);
+});
+
+test("keys do what the browser would do for real ones", async () => {
+  const page = await it.open(`${LOG}<form onsubmit="log.push('submit ' + event.submitter.name + ' ' + q.value); return false">
+    <input name=q aria-label=Query><input hidden><input type=checkbox aria-label=Box>
+    <input type=radio name=r aria-label=A checked><input type=radio name=r id=second aria-label=B><input type=range aria-label=Level value=5><button name=go>Go</button></form>
+    <button onclick="d.showModal()">Open</button><dialog id=d><button>Inside</button></dialog>`);
+  const press = (key, name) => it.ok("press_key", { key, ...(name && page.at(name)) });
+  await it.ok("type", { ...page.at("Query"), text: "ac" });
+  await press("ArrowLeft");
+  assert.equal((await press("b")).value, "abc");
+  await press("Enter");
+  assert.match((await press("Tab")).elements, /checkbox "Box" focused/);
+  assert.equal((await press("Space")).checked, true);
+  await press("ArrowDown", "A");
+  assert.equal((await press("ArrowRight", "Level")).value, "6");
+  await it.ok("type", { ...page.at("Query"), text: "x", press_enter: "true" });
+  assert.deepEqual([await log(), await it.page(() => second.checked)], [["submit go abc", "submit go x"], true]);
+  assert.match((await press("Enter", "Open")).elements, /Inside/);
+  await press("Escape");
+  assert.equal(await it.page(() => d.open), false);
+});
+
+test("everything works under a strict policy with Trusted Types", async () => {
+  const policy = "default-src 'none'; script-src 'nonce-a'; require-trusted-types-for 'script'; trusted-types 'none'";
+  const page = await it.open({
+    headers: { "content-security-policy": policy },
+    body: `<div contenteditable aria-label=Note>x</div><button id=b>Go</button><script nonce=a>window.log = [];
+      b.onclick = () => log.push("click"); addEventListener("securitypolicyviolation", (event) => log.push(event.violatedDirective))</script>`,
+  });
+  assert.equal((await it.ok("type", { ...page.at("Note"), text: "a\nb" })).value, "a\nb");
+  await it.ok("click", page.at("Go"));
+  assert.deepEqual(await log(), ["click"]);
+});

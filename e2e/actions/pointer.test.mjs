@@ -1,0 +1,107 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { driver, outline, repeat } from "./driver.mjs";
+
+const it = driver();
+const log = () => it.page(() => window.log);
+const LOG = "<script>window.log = []</script>";
+
+test("a click is the whole sequence of a real one, at the element's own coordinates", async () => {
+  const page = await it.open(`${LOG}<button id=b style="position:absolute;left:100px;top:50px;width:40px;height:20px">Go</button><script>
+    for (const type of "pointerover mouseenter pointerdown mousedown focus pointerup mouseup click".split(" "))
+      b.addEventListener(type, (event) => log.push(type + (type === "click" ? " " + [event.clientX, event.clientY, event.detail] : "")))</script>`);
+  const outcome = await it.ok("click", { index: `${page.at("Go").index}`, tab_id: null });
+  assert.deepEqual(await log(), ["pointerover", "mouseenter", "pointerdown", "mousedown", "focus", "pointerup", "mouseup", "click 120,60,1"]);
+  assert.deepEqual(outcome, { changed: false, target: { role: "button", name: "Go" }, host: new URL(it.site.url()).host });
+});
+
+test("an outcome has the text and controls that appeared", async () => {
+  const page = await it.open(`<button aria-expanded=false onclick="this.ariaExpanded = true; more.hidden = false">More</button>
+    <div id=more hidden><p>Three left</p><a href=/buy>Buy</a></div><button>Same</button>
+    <input type=checkbox id=c hidden><label for=c>Gift</label>`);
+  assert.deepEqual(outline((await it.ok("click", page.at("More"))).elements).lines, ['text "Three left"', 'button "More" expanded', 'link "Buy" /buy']);
+  assert.equal((await it.ok("click", page.at("Gift"))).checked, true);
+});
+
+test("a disabled or covered target is an error that names the cause", async () => {
+  const page = await it.open(`${LOG}<body onclick="log.push(1)"><fieldset disabled><button>Off</button></fieldset>
+    <div style="position:relative"><button>Under</button><div role=dialog aria-label="Cookie notice" style="position:absolute;inset:0"></div></div>
+    <input type=file aria-label=Photo>`);
+  assert.match(await it.fails("click", page.at("Off")), /disabled/);
+  assert.match(await it.fails("click", page.at("Under")), /covered by dialog "Cookie notice"/);
+  assert.match(await it.fails("click", page.at("Photo")), /ask the user/);
+  assert.deepEqual(await log(), []);
+});
+
+test("a target is found where it shows: half covered, wrapped, deep in scrollers, or around another control", async () => {
+  const page = await it.open(`${LOG}<body onclick="log.push(event.target.id)">
+    <header style="position:sticky;top:0;height:80px;background:#eee;z-index:1"></header>
+    <div style="position:relative"><button id=half style="width:200px">Half</button><div style="position:absolute;inset:0;width:160px"></div></div>
+    <p style="width:20ch;font-family:monospace;line-height:3">aaaaaaaaaaaaaaa <a id=wrapped href="javascript:void log.push('ran')">two rows</a> bbbbbbbbbb</p>
+    <div id=card style="cursor:pointer;width:300px;display:grid;grid:40px/1fr 1fr 1fr">Card<button id=inner>Drop</button></div>
+    <div style="margin-top:2000px;height:99px;overflow:auto;scroll-behavior:smooth"><div style="margin-top:900px;width:99px;overflow:auto"><button id=deep style="margin-left:900px">Deep</button></div></div>`);
+  for (const name of ["Deep", "Half", "two rows", "Card Drop"]) await it.ok("click", page.at(name));
+  assert.deepEqual(await log(), ["deep", "half", "wrapped", "ran", "card"]);
+});
+
+test("a target is waited for until it is enabled and still", async () => {
+  const page = await it.open(`${LOG}<button id=b disabled onclick="log.push(b.getBoundingClientRect().left)" style="position:absolute;left:0">Late</button>
+    <div style="height:3000px"></div><button id=far disabled onclick="log.push('far')">Far</button>`);
+  const clicked = it.ok("click", page.at("Late"));
+  await it.page(() => {
+    b.animate([{ left: "0px" }, { left: "300px" }], { duration: 900, fill: "forwards" });
+    setTimeout(() => (b.disabled = false), 400);
+  });
+  await clicked;
+  assert.deepEqual(await log(), [300]);
+});
+
+test("hover opens a scripted menu, and says when only a real pointer would do", async () => {
+  const page = await it.open(`<style>.css div{display:none}.css:hover div{display:block}</style>
+    <div id=host><button>Scripted</button><a hidden id=item href=/x>Item</a></div>
+    <div class=css><button>Styled</button><div>Hidden</div></div>
+    <button onclick="Object.assign(document.createElement('input'), {type: 'file'}).click()">Upload</button>
+    <script>host.addEventListener("mouseenter", () => (item.hidden = false))</script>`);
+  assert.match((await it.ok("hover", page.at("Styled"))).note, /CSS :hover.*ask the user/);
+  assert.deepEqual(outline((await it.ok("hover", page.at("Scripted"))).elements).names, ["Item"]);
+  assert.match((await it.ok("click", page.at("Upload"))).note, /file picker/);
+});
+
+test("a row that shows its buttons under the pointer is still the row that was listed", async () => {
+  const page = await it.open(`<div onclick="window.opened = event.target === this" onmouseenter="firstElementChild.hidden = false">Mail from Bob <button hidden>Archive</button></div>`);
+  await it.ok("click", page.at("Mail from Bob"));
+  assert.equal(await it.page(() => window.opened), true);
+});
+
+test("a drag works with HTML drag-and-drop", async () => {
+  const page = await it.open(`${LOG}<div id=card draggable=true>Card</div><div id=zone class=dropzone style="margin-top:1500px;height:80px">Done</div><script>
+    card.addEventListener("dragstart", (event) => event.dataTransfer.setData("text/plain", "card-1"));
+    card.addEventListener("dragend", () => log.push("end"));
+    zone.addEventListener("dragover", (event) => event.preventDefault());
+    zone.addEventListener("drop", (event) => log.push(event.dataTransfer.getData("text/plain")))</script>`);
+  await it.ok("drag", { ...page.at("Card"), to_index: page.at("Done").index });
+  assert.deepEqual(await log(), ["card-1", "end"]);
+});
+
+test("a drag works with a captured pointer, in steps", async () => {
+  const page = await it.open(`${LOG}<div id=knob style="cursor:grab;width:40px">Knob</div><button id=goal style="margin:200px">Goal</button><script>
+    let moves = 0;
+    knob.addEventListener("pointerdown", (event) => knob.setPointerCapture(event.pointerId));
+    knob.addEventListener("pointermove", (event) => (moves += event.buttons === 1 && knob.hasPointerCapture(event.pointerId)));
+    knob.addEventListener("pointerup", (event) => log.push(moves > 5, document.elementFromPoint(event.clientX, event.clientY).id))</script>`);
+  await it.ok("drag", { ...page.at("Knob"), to_index: page.at("Goal").index });
+  assert.deepEqual(await log(), [true, "goal"]);
+  await it.tab.waitForFunction(() => `${Element.prototype.setPointerCapture}`.includes("native code"));
+});
+
+test("scrolling moves whichever element really scrolls, and lists what came into view", async () => {
+  const rows = (name) => repeat(30, (n) => `<div style="height:40px"><button>${name} ${n}</button></div>`);
+  const page = await it.open(`<body style="margin:0;height:100vh;overflow:hidden;display:flex">
+    <div id=side style="width:150px;height:200px;overflow:auto">${rows("Side")}</div><div id=pane style="flex:1;overflow:auto">${rows("Row")}</div>`);
+  const positions = () => it.page(() => [side.scrollTop, pane.scrollTop > 0]);
+  const scrolled = await it.ok("scroll", { direction: "down" });
+  assert.deepEqual([scrolled.at_end, await positions()], [true, [0, true]]);
+  assert.ok(outline(scrolled.elements).names.includes("Row 29"));
+  const inner = await it.ok("scroll", { direction: "Down", ...page.at("Side 0") });
+  assert.deepEqual([inner.scroll_y, inner.at_end, await positions()], [160, false, [160, true]]);
+});
