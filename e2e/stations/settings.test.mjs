@@ -139,9 +139,9 @@ test("turning off all sites keeps the stations and the sites that were allowed o
   const page = await browser.openOptions();
   const allSites = page.getByRole("switch", { name: /^Allow all sites/ });
   const holds = (...origins) => browser.control.evaluate((it) => chrome.permissions.contains(it), { origins });
-  await allSites.check();
+  await allSites.click();
   await until(() => holds("http://any.test/*", "https://any.test/*"));
-  await allSites.uncheck();
+  await allSites.click();
   await until(async () => !(await holds("http://any.test/*")) && (await holds(...before)));
   await card(page, station).getByText("Online").waitFor();
 });
@@ -192,11 +192,11 @@ test("the right-click menu follows its switch, and leaves a choice for the panel
   const page = await browser.openOptions();
   const toggle = page.getByRole("switch", { name: /^Show for selected text/ });
   const hasItem = (id) => page.evaluate((it) => chrome.contextMenus?.update(it, {}).then(() => true, () => false), id);
-  await toggle.check();
+  await toggle.click();
   for (const id of ["explain", "translate", "save"]) await until(() => hasItem(id));
-  await toggle.uncheck();
+  await toggle.click();
   await until(async () => !(await granted(browser)).permissions.includes("contextMenus"));
-  await toggle.check();
+  await toggle.click();
   await until(() => hasItem("save"));
 
   // Chrome's own menu cannot be opened from a test, so its event is raised in the worker.
