@@ -126,14 +126,21 @@ test("a full activity log drops its oldest record for a new one", async () => {
   assert.deepEqual([log.length, log[0]], [500, old(1)]);
 });
 
-test("signing out of the local station revokes the sign-in there", async (t) => {
+test("a sign-in at the local station survives a refresh whose reply was lost, and sign-out revokes it", async (t) => {
   const model = await startModel();
   const local = await startStation({ model });
   t.after(() => Promise.all([local.close(), model.close()]));
   const page = await browser.openOptions(`?${new URLSearchParams({ station: local.url })}`);
   await submitSignIn(page, local);
   await card(page, local).getByText("Online").waitFor();
-  const { accessToken } = (await saved(browser, local)).auth;
+  const { id, auth } = await saved(browser, local);
+  const spend = async ([url, refreshToken]) => {
+    const headers = { "content-type": "application/json" };
+    return (await fetch(url, { method: "POST", headers, body: JSON.stringify({ refreshToken }) })).status;
+  };
+  assert.equal(await page.evaluate(spend, [`${local.url}/api/auth/refresh`, auth.refreshToken]), 200);
+  const refresh = (stationId) => chrome.runtime.sendMessage({ type: "auth:refresh", stationId });
+  const { accessToken } = await page.evaluate(refresh, id);
   const status = async () => (await fetch(`${local.url}/api/profiles`, { headers: { authorization: `Bearer ${accessToken}` } })).status;
   assert.equal(await status(), 200);
   await button(card(page, local), "Sign out").click();
