@@ -9,6 +9,7 @@ mod fence;
 mod host;
 mod mend;
 mod mirror;
+mod pace;
 mod parse;
 mod plain;
 mod stream;
@@ -17,5 +18,6 @@ mod window;
 
 pub use dom::View;
 pub use host::{Host, Word};
+pub use pace::update_interval;
 pub use parse::parse;
 pub use plain::plain;

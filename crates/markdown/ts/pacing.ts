@@ -27,3 +27,18 @@ export async function nearlyVisible(element: Element, signal: AbortSignal): Prom
   signal.removeEventListener("abort", stop);
   signal.throwIfAborted();
 }
+
+const LONGEST_WAIT_FOR_TEXT_MS = 250;
+
+/** In an answer that is streaming, resumes as more text is added, so that one frame shows both. */
+export async function withNextText(element: Element): Promise<void> {
+  const answer = element.closest(".markdown[data-streaming]");
+  if (!answer) return;
+  const { promise, resolve } = Promise.withResolvers();
+  const changes = new MutationObserver(resolve);
+  changes.observe(answer, { childList: true, characterData: true, subtree: true });
+  const timer = setTimeout(resolve, LONGEST_WAIT_FOR_TEXT_MS);
+  await promise;
+  clearTimeout(timer);
+  changes.disconnect();
+}

@@ -43,6 +43,13 @@ impl Page {
         }
     }
 
+    /// Tells the scripts that more changes are coming, which theirs can share a frame with.
+    pub fn set_streaming(&self, streaming: bool) {
+        let _ = self
+            .container
+            .toggle_attribute_with_force("data-streaming", streaming);
+    }
+
     fn create(&mut self, kind: &Kind, in_link: bool) -> Fallible<Placed> {
         let host = &self.scope.host;
         let bare = |tag| element(tag, &[]);

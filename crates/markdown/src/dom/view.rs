@@ -20,7 +20,15 @@ pub struct View(Rc<State>);
 
 struct State {
     stream: RefCell<Stream<Page>>,
-    scheduled: Cell<bool>,
+    next: Cell<Next>,
+}
+
+/// When the next step is taken.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Next {
+    OnUpdate,
+    Frame,
+    After(Duration),
 }
 
 impl View {
@@ -29,7 +37,7 @@ impl View {
         let stream = Stream::new(Page::new(container, host), Limits::default());
         Self(Rc::new(State {
             stream: RefCell::new(stream),
-            scheduled: Cell::new(false),
+            next: Cell::new(Next::OnUpdate),
         }))
     }
 
@@ -44,41 +52,45 @@ impl View {
     }
 
     fn show(&self, text: &str, ending: Ending) {
-        self.0.stream.borrow_mut().set(text, ending);
-        if self.0.scheduled.get() {
-            // The end of an answer does not wait out a rest.
-            if ending == Ending::Final {
-                self.0.stream.borrow_mut().step();
+        let mut stream = self.0.stream.borrow_mut();
+        stream.set(text, ending);
+        stream.surface.set_streaming(ending == Ending::Open);
+        match (self.0.next.get(), ending) {
+            (Next::OnUpdate, _) => {
+                drop(stream);
+                if self.0.step() != Next::OnUpdate {
+                    spawn_local(carry_on(Rc::downgrade(&self.0)));
+                }
             }
-        } else if let Some(pause) = self.0.step() {
-            spawn_local(carry_on(Rc::downgrade(&self.0), pause));
+            // The end of an answer does not wait out a rest.
+            (Next::After(_), Ending::Final) => stream.step(),
+            (Next::After(_) | Next::Frame, _) => {}
         }
     }
 }
 
 impl State {
-    /// Returns how long to wait before the next step, if one is to be scheduled.
-    fn step(&self) -> Option<Duration> {
+    fn step(&self) -> Next {
         let mut stream = self.stream.borrow_mut();
         let had_work = stream.is_behind();
         stream.step();
-        let pause = if stream.is_behind() {
-            Some(Duration::ZERO)
-        } else {
-            stream.rest().filter(|_| had_work)
-        };
-        self.scheduled.set(pause.is_some());
-        pause
+        self.next.set(match stream.rest() {
+            _ if stream.is_behind() => Next::Frame,
+            Some(rest) if had_work => Next::After(rest),
+            _ => Next::OnUpdate,
+        });
+        self.next.get()
     }
 }
 
-async fn carry_on(state: Weak<State>, first: Duration) {
-    let mut next = Some(first);
-    while let Some(pause) = next {
-        if !pause.is_zero() {
-            sleep(pause).await;
+/// Takes steps until there is nothing to wait for, or the view is dropped.
+async fn carry_on(state: Weak<State>) {
+    let mut next = state.upgrade().map(|state| state.next.get());
+    while let Some(wait @ (Next::Frame | Next::After(_))) = next {
+        if let Next::After(rest) = wait {
+            sleep(rest).await;
         }
         next_frame().await;
-        next = state.upgrade().and_then(|state| state.step());
+        next = state.upgrade().map(|state| state.step());
     }
 }

@@ -5,12 +5,9 @@ use std::time::Duration;
 
 use crate::mend::close_open_markup;
 use crate::mirror::{Mirror, Surface};
+use crate::pace::rest_in_block;
 use crate::parse::Ending;
 use crate::window::Window;
-
-const REST_PER_KB: Duration = Duration::from_millis(6);
-const SHORTEST_REST: Duration = Duration::from_millis(30);
-const LONGEST_REST: Duration = Duration::from_millis(600);
 
 #[derive(Clone, Copy)]
 pub struct Limits {
@@ -25,7 +22,7 @@ pub struct Limits {
 impl Default for Limits {
     fn default() -> Self {
         Self {
-            step: 6 << 10,
+            step: 3 << 10,
             cut: 512,
             block: 512 << 10,
         }
@@ -89,13 +86,9 @@ impl<S: Surface> Stream<S> {
         }
     }
 
-    /// How long to leave the surface alone after a step, if the stream is in a long block.
-    ///
-    /// A browser lays out a whole table, list or paragraph again when its end changes. Resting in
-    /// proportion to the block's length keeps that cost per second level.
+    /// How long to leave the surface alone after a step, if at all.
     pub fn rest(&self) -> Option<Duration> {
-        let rest = REST_PER_KB * u32::try_from(self.last_block >> 10).ok()?;
-        (self.ending == Ending::Open && rest >= SHORTEST_REST).then(|| rest.min(LONGEST_REST))
+        rest_in_block(self.last_block).filter(|_| self.ending == Ending::Open)
     }
 
     pub fn step(&mut self) {

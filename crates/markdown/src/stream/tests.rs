@@ -167,19 +167,18 @@ fn the_work_for_an_update_does_not_grow_with_the_block_that_it_extends() {
 
 #[test]
 fn only_a_long_block_is_drawn_less_often() {
-    let rest_after = |line: &str| {
+    let rest_after = |line: &str, size: usize| {
         let mut stream = Stream::new(Model::default(), Limits::default());
-        let text = line.repeat(20_000 / line.len());
-        for end in (0..text.len()).step_by(500) {
+        let text = line.repeat(size / line.len());
+        for end in (0..text.len()).step_by(1000) {
             catch_up(&mut stream, &text[..end], Ending::Open);
         }
         stream.rest()
     };
-    assert_eq!(rest_after("A paragraph of its own.\n\n"), None);
-    assert_eq!(
-        rest_after("- an item of one list\n"),
-        Some(REST_PER_KB * 18)
-    );
+    let (paragraph, item) = ("A paragraph of its own.\n\n", "- an item of one list\n");
+    assert_eq!(rest_after(item, 2_500), None);
+    assert_eq!(rest_after(paragraph, 40_000), None);
+    assert!(rest_after(item, 40_000) > Some(Duration::from_millis(200)));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 import { element } from "../element.ts";
 import type { Highlighted, Job } from "../highlight/job.ts";
-import { nearlyVisible, ownTask } from "../pacing.ts";
+import { nearlyVisible, ownTask, withNextText } from "../pacing.ts";
 import type { Request } from "../request.ts";
 
 /** Longer code stays uncoloured, and so does a longer run of lines: it is minified. */
@@ -43,7 +43,9 @@ export async function render({ target, signal }: Request): Promise<void> {
   const job = { language: target.dataset.language ?? "", runs: texts };
   const answer = queue.then(() => (signal.aborted ? [] : ask(job)));
   queue = answer;
-  for (const [index, tokens] of (await answer).entries()) {
+  const highlighted = await answer;
+  await withNextText(target);
+  for (const [index, tokens] of highlighted.entries()) {
     if (texts[index].length > MAX_RUN_LENGTH) continue;
     // A few runs a frame: the cost is in laying them out.
     if (index % 4 === 3) await new Promise(requestAnimationFrame).then(() => ownTask(signal));

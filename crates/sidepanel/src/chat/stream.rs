@@ -134,14 +134,18 @@ impl Reader {
         (events, end)
     }
 
-    /// However many events arrive, the view is told once a frame.
+    /// However many events arrive, the view is told at most once a frame.
     fn paint(&self) {
         if !self.frame_due.replace(true) {
             let (turn, due) = (self.turn.clone(), self.frame_due.clone());
-            request_animation_frame(move || {
+            let tell = move || {
                 due.set(false);
                 turn.notify();
-            });
+            };
+            match markdown::update_interval(self.turn.read_untracked().answer.text.len()) {
+                Some(interval) => set_timeout(tell, interval),
+                None => request_animation_frame(tell),
+            }
         }
     }
 
