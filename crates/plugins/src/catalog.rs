@@ -6,9 +6,9 @@ use std::sync::Arc;
 use protocol::{Capability, PluginInfo, PluginList, PluginWorkflow};
 use workflow::Workflow;
 
-use crate::ChannelSpec;
 use crate::handler::Handler;
 use crate::plugin::Plugin;
+use crate::{ChannelSpec, Provider};
 
 #[derive(Default)]
 pub struct Catalog {
@@ -23,21 +23,29 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    /// The station's `native` capabilities rank with the bundled ones.
+    /// The station's own capabilities rank with the bundled ones.
     pub(crate) fn new(
         plugins: Vec<Arc<Plugin>>,
-        native: &[Arc<Handler>],
-        problems: Vec<String>,
+        provider: Option<&Provider>,
+        mut problems: Vec<String>,
     ) -> Self {
-        let handlers = plugins.iter().flat_map(|it| &it.handlers).chain(native);
         let channels = plugins.iter().flat_map(|it| &it.channels);
+        let channels = first_of_each(channels.cloned(), |it| &it.name);
+        let mut native = Vec::new();
+        for provided in provider.into_iter().flat_map(|provide| provide(&channels)) {
+            match Handler::native(provided) {
+                Ok(handler) => native.push(Arc::new(handler)),
+                Err(mistake) => problems.push(mistake),
+            }
+        }
+        let handlers = plugins.iter().flat_map(|it| &it.handlers).chain(&native);
         let workflows = plugins.iter().flat_map(|plugin| {
             let owned = |workflow| (plugin.manifest.name.clone(), Arc::clone(workflow));
             plugin.workflows.iter().map(owned)
         });
         Self {
             handlers: first_of_each(handlers.cloned(), |it| &it.capability.name),
-            channels: first_of_each(channels.cloned(), |it| &it.name),
+            channels,
             workflows: first_of_each(workflows, |(_, workflow)| workflow.name()),
             plugins,
             problems,

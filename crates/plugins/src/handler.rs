@@ -7,12 +7,16 @@ use futures::future::BoxFuture;
 use protocol::{Capability, CapabilityResult};
 use serde_json::Value;
 
-use crate::HostError;
 use crate::schema::InputSchema;
 use crate::worker::{CallError, Worker};
+use crate::{ChannelSpec, Host, HostError};
 
 /// A capability's code, where that is the station's own. Its input has passed the schema.
-pub type Execute = Box<dyn Fn(Value) -> BoxFuture<'static, CapabilityResult> + Send + Sync>;
+/// It is handed the host because holding one would keep the host alive for ever.
+pub type Execute = Box<dyn Fn(Host, Value) -> BoxFuture<'static, CapabilityResult> + Send + Sync>;
+
+/// Gives the station's own capabilities, which depend on the channels.
+pub type Provider = Box<dyn Fn(&[ChannelSpec]) -> Vec<(Capability, Execute)> + Send + Sync>;
 
 pub enum Executor {
     Node(Arc<Worker>, Duration),
@@ -26,14 +30,22 @@ pub struct Handler {
 }
 
 impl Handler {
+    pub fn native((capability, execute): (Capability, Execute)) -> Result<Self, String> {
+        Ok(Self {
+            schema: InputSchema::compile(&capability.input_schema)?,
+            capability,
+            executor: Executor::Native(execute),
+        })
+    }
+
     /// `None` if nothing was run, because the plugin has just been unloaded.
-    pub async fn call(&self, input: &Value) -> Option<CapabilityResult> {
+    pub async fn call(&self, host: &Host, input: &Value) -> Option<CapabilityResult> {
         let Capability { name, plugin, .. } = &self.capability;
         if let Err(mistakes) = self.schema.check(input) {
             return Some(failure(format!("Invalid input for {name}: {mistakes}.")));
         }
         let outcome = match &self.executor {
-            Executor::Native(execute) => Ok(execute(input.clone()).await),
+            Executor::Native(execute) => Ok(execute(host.clone(), input.clone()).await),
             Executor::Node(worker, limit) => worker.call(name, input, *limit).await,
         };
         match outcome {

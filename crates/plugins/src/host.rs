@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use futures::future::join_all;
-use protocol::{Capability, CapabilityResult};
+use protocol::CapabilityResult;
 use serde_json::Value;
 use tokio::sync::watch;
 use tokio::task::spawn_blocking;
@@ -13,12 +13,11 @@ use tokio::time::timeout;
 use crate::config::UNLOAD_LIMIT;
 use crate::discovery::Discovery;
 use crate::embedded::Runtime;
-use crate::handler::{Executor, Handler, failure};
+use crate::handler::failure;
 use crate::launcher::Launcher;
 use crate::loaded::Loaded;
-use crate::schema::InputSchema;
 use crate::{
-    Catalog, Channel, ChannelOptions, ChannelSpec, Config, Execute, HostError, Incoming, Node,
+    Catalog, Channel, ChannelOptions, ChannelSpec, Config, HostError, Incoming, Node, Provider,
     Wanted,
 };
 
@@ -31,7 +30,7 @@ struct State {
     launcher: Mutex<Option<Arc<Launcher>>>,
     /// Held for the length of a refresh. Calls go by `catalog`, and do not wait for it.
     loaded: Arc<tokio::sync::Mutex<Loaded>>,
-    native: watch::Sender<Vec<Arc<Handler>>>,
+    provider: watch::Sender<Option<Provider>>,
     catalog: watch::Sender<Arc<Catalog>>,
 }
 
@@ -41,7 +40,7 @@ impl Host {
             config,
             launcher: Mutex::default(),
             loaded: Arc::default(),
-            native: watch::Sender::default(),
+            provider: watch::Sender::default(),
             catalog: watch::Sender::default(),
         }))
     }
@@ -69,26 +68,20 @@ impl Host {
         self.catalog()
     }
 
-    /// Adds a capability that the station implements itself, from the next refresh on.
-    pub fn provide(&self, capability: Capability, execute: Execute) -> Result<(), String> {
-        let handler = Arc::new(Handler {
-            schema: InputSchema::compile(&capability.input_schema)?,
-            capability,
-            executor: Executor::Native(execute),
-        });
-        self.0.native.send_modify(|native| native.push(handler));
-        Ok(())
+    /// `provider` is asked at every refresh for the capabilities that the station implements itself.
+    pub fn provide(&self, provider: Provider) {
+        self.0.provider.send_replace(Some(provider));
     }
 
     /// Every failure is a result too. A call that is dropped still runs, under its time limit.
     pub async fn call(&self, capability: &str, input: Value) -> CapabilityResult {
         let (host, name) = (self.clone(), capability.to_owned());
         let calling = tokio::spawn(async move {
-            if let Some(result) = call_in(&host.catalog(), &name, &input).await {
+            if let Some(result) = call_in(&host, &host.catalog(), &name, &input).await {
                 return result;
             }
             let catalog = host.load(Wanted::Providers(vec![name.clone()])).await;
-            let result = call_in(&catalog, &name, &input).await;
+            let result = call_in(&host, &catalog, &name, &input).await;
             result.unwrap_or_else(|| failure(catalog.absence_of(&name)))
         });
         (calling.await).unwrap_or_else(|error| failure(format!("{capability} failed: {error}")))
@@ -131,7 +124,11 @@ impl Host {
             return;
         };
         loaded.apply(changes, launcher, &wanted).await;
-        let catalog = Catalog::new(loaded.plugins(), &self.0.native.borrow(), problems);
+        let catalog = Catalog::new(
+            loaded.plugins(),
+            self.0.provider.borrow().as_ref(),
+            problems,
+        );
         self.0.catalog.send_replace(Arc::new(catalog));
     }
 
@@ -165,6 +162,11 @@ impl Host {
     }
 }
 
-async fn call_in(catalog: &Catalog, name: &str, input: &Value) -> Option<CapabilityResult> {
-    catalog.handler(name)?.call(input).await
+async fn call_in(
+    host: &Host,
+    catalog: &Catalog,
+    name: &str,
+    input: &Value,
+) -> Option<CapabilityResult> {
+    catalog.handler(name)?.call(host, input).await
 }

@@ -34,7 +34,7 @@ pub use catalog::Catalog;
 pub use channel::{Channel, ChannelMessage, ChannelOptions, ChannelSpec, Incoming};
 pub use config::{Config, DEFAULT_CALL_LIMIT, DEFAULT_LOAD_LIMIT};
 pub use error::{Fault, HostError};
-pub use handler::Execute;
+pub use handler::{Execute, Provider};
 pub use host::Host;
 pub use loaded::Wanted;
 pub use node::Node;

@@ -1,5 +1,6 @@
 //! Settings: flags and the environment over `config.toml` over the defaults.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -7,6 +8,7 @@ use std::{env, fs, io};
 
 use serde::Deserialize;
 
+use crate::channels::ChannelSettings;
 use crate::model::ModelUrl;
 use crate::plugin_settings::PluginSettings;
 use crate::secret::Secret;
@@ -24,6 +26,7 @@ pub struct Settings {
     pub access_token_seconds: Option<NonZeroU32>,
     pub model: ModelSettings,
     pub plugins: PluginSettings,
+    pub channels: BTreeMap<String, ChannelSettings>,
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -103,6 +106,10 @@ impl Settings {
         })
     }
 
+    pub fn has_secrets(&self) -> bool {
+        self.model.key.is_some() || self.channels.values().any(ChannelSettings::has_secrets)
+    }
+
     pub fn port(&self) -> u16 {
         self.port.unwrap_or(DEFAULT_PORT)
     }
@@ -175,7 +182,7 @@ mod tests {
     fn every_setting_in_the_example_file_is_real() {
         let enable = |line: &'static str| {
             line.strip_prefix("# ")
-                .filter(|line| line.contains(" = "))
+                .filter(|line| line.contains(" = ") || line.starts_with('['))
                 .unwrap_or(line)
         };
         let text = EXAMPLE.lines().map(enable).collect::<Vec<_>>().join("\n");

@@ -6,6 +6,7 @@
 
 pub mod accounts;
 pub mod agent;
+pub mod channels;
 pub mod cli;
 pub mod config;
 pub mod http;

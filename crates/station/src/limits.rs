@@ -30,6 +30,11 @@ pub const HISTORY_MESSAGES: usize = 1000;
 pub const HISTORY_BYTES: usize = 8 * MIB;
 pub const HISTORY_IMAGES: usize = 10;
 
+/// In the inbox of one channel.
+pub const CHANNEL_WAITING_MESSAGES: usize = 1000;
+/// How long a redelivered message is recognised.
+pub const CHANNEL_RECEIPT_LIFE: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+
 /// The words for a size limit that `what` has passed.
 pub fn too_large(what: &str, limit: usize) -> String {
     if limit >= MIB {

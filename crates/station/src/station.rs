@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::accounts::Accounts;
 use crate::agent::RunningTurns;
+use crate::channels::Channels;
 use crate::config::Settings;
 use crate::model::{Model, ModelError};
 use crate::profile::Profile;
@@ -20,6 +21,7 @@ pub struct Station {
     pub accounts: Accounts,
     pub turns: RunningTurns,
     pub plugins: plugins::Host,
+    pub channels: Arc<Channels>,
     model: Option<Model>,
 }
 
@@ -31,10 +33,12 @@ impl Station {
         settings: Settings,
     ) -> Result<Arc<Self>, StoreError> {
         let store = Store::open(&data)?;
+        let plugins = plugins::Host::new(settings.plugins.host_config(&data, &project));
         Ok(Arc::new(Self {
             accounts: Accounts::new(store.clone(), settings.access_token_life()),
             turns: RunningTurns::default(),
-            plugins: plugins::Host::new(settings.plugins.host_config(&data, &project)),
+            channels: Channels::new(&data, &plugins),
+            plugins,
             model: Model::new(&settings.model).ok(),
             data,
             project,

@@ -82,8 +82,8 @@ fn config_file(data: &Path, settings: &Settings) -> Finding {
     let file = data.join(config::FILE_NAME);
     let path = file.display();
     match private::is_private(&file) {
-        Ok(false) if settings.model.key.is_some() => Finding::Warning(format!(
-            "Other users can read {path}. If it holds the key, run `chmod 600` on it."
+        Ok(false) if settings.has_secrets() => Finding::Warning(format!(
+            "Other users can read {path}. If it holds a key, run `chmod 600` on it."
         )),
         Ok(_) => Finding::Fine(format!("read from {path}")),
         Err(_) => Finding::Fine("no config file; `bridge-station config --init` writes one".into()),

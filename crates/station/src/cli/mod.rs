@@ -2,6 +2,7 @@
 
 mod ask;
 mod backup;
+mod channel;
 mod config;
 mod doctor;
 mod plugin;
@@ -57,6 +58,9 @@ enum Command {
     /// List and run the plugins' workflows
     #[command(subcommand)]
     Workflow(workflow::Command),
+    /// List channels, such as Slack, and turn them on and off
+    #[command(subcommand)]
+    Channel(channel::Command),
     /// Check the settings, database, port and model, and say how to mend each
     Doctor(Overrides),
     /// Show the settings in force, or write a documented config.toml
@@ -182,6 +186,7 @@ async fn run(Cli { folders, command }: Cli) -> Outcome {
         Command::Ask(options) => ask::run(&folders, options).await,
         Command::Plugin(command) => plugin::run(&folders, command).await,
         Command::Workflow(command) => workflow::run(&folders, command).await,
+        Command::Channel(command) => channel::run(&folders, command).await,
         Command::Doctor(overrides) => doctor::run(&folders, overrides).await,
         Command::Config(options) => config::run(&folders, options),
         Command::Backup { file } => backup::back_up(&folders, file),

@@ -1,6 +1,7 @@
 //! `plugin`: trusting, writing, inspecting and calling plugins. None needs an account or a server.
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
 
 use clap::Subcommand;
 use plugins::{Catalog, Host, Node, Wanted};
@@ -9,6 +10,7 @@ use serde_json::Value;
 
 use super::doctor::Finding;
 use super::{Folders, Outcome, Overrides, read_stdin, say};
+use crate::channels::Channels;
 use crate::limits::REQUEST_BYTES;
 
 #[derive(Subcommand)]
@@ -59,9 +61,15 @@ pub async fn run(folders: &Folders, command: Command) -> Outcome {
 }
 
 pub fn open(folders: &Folders) -> Outcome<Host> {
+    Ok(open_with_channels(folders)?.0)
+}
+
+pub fn open_with_channels(folders: &Folders) -> Outcome<(Host, Arc<Channels>)> {
     let settings = folders.settings(Overrides::default())?.plugins;
-    let config = settings.host_config(&folders.data()?, &folders.project()?);
-    Ok(Host::new(config))
+    let data = folders.data()?;
+    let host = Host::new(settings.host_config(&data, &folders.project()?));
+    let channels = Channels::new(&data, &host);
+    Ok((host, channels))
 }
 
 /// For `doctor`. Chat works without plugins, so nothing here is a failure.

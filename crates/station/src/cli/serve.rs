@@ -2,11 +2,16 @@
 
 use std::io;
 use std::net::Ipv4Addr;
+use std::sync::Arc;
+use std::time::Duration;
 
 use tokio::net::TcpListener;
 
 use super::{Folders, Outcome, Overrides, say};
-use crate::http;
+use crate::{channels, http};
+
+/// For the channels to tell their senders that a turn was stopped, and to disconnect.
+const CHANNEL_GRACE: Duration = Duration::from_secs(10);
 
 pub async fn run(folders: &Folders, overrides: Overrides) -> Outcome {
     let station = folders.open(overrides)?;
@@ -26,7 +31,9 @@ pub async fn run(folders: &Folders, overrides: Overrides) -> Outcome {
     ))?;
     let plugins = station.plugins.clone();
     tokio::spawn(plugins.clone().preload());
+    let channels = tokio::spawn(channels::supervise(Arc::clone(&station)));
     let served = http::serve(station, listener, stop).await;
+    let _ = tokio::time::timeout(CHANNEL_GRACE, channels).await;
     plugins.shut_down().await;
     Ok(served?)
 }

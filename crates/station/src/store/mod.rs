@@ -4,6 +4,7 @@
 //! account's data take its [`User`], or a [`Session`], which only that user's lookup yields.
 
 mod backup;
+mod channels;
 mod documents;
 mod messages;
 mod schema;
@@ -22,6 +23,7 @@ use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, Transactio
 use tokio::runtime::{Handle, RuntimeFlavor};
 
 pub use backup::restore;
+pub use channels::Arrival;
 pub use documents::{Document, Hit, scope_name};
 pub use messages::{Answer, History, Question, StoredMessage};
 pub use sessions::{Session, SessionFilter, SessionPatch, Status};

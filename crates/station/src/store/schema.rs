@@ -4,7 +4,10 @@ use rusqlite::{Connection, TransactionBehavior};
 
 use super::{Result, StoreError};
 
-const MIGRATIONS: &[&str] = &[include_str!("migrations/001_initial.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("migrations/001_initial.sql"),
+    include_str!("migrations/002_channels.sql"),
+];
 
 pub const VERSION: usize = MIGRATIONS.len();
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"GHBS");

@@ -65,6 +65,10 @@ impl Toolbox {
         self.tools.retain(|(spec, _)| spec.name != name);
     }
 
+    pub fn retain(&mut self, is_kept: impl Fn(&str) -> bool) {
+        self.tools.retain(|(spec, _)| is_kept(&spec.name));
+    }
+
     pub fn remove_writers(&mut self) {
         self.tools.retain(|(_, tool)| !tool.writes());
     }

@@ -37,6 +37,14 @@ impl PluginTool {
             Action::Workflow(workflow) => workflow.name(),
         }
     }
+
+    /// The capabilities that a call runs.
+    pub fn runs(&self) -> Vec<&str> {
+        match &self.action {
+            Action::Capability(name) => vec![name.as_str()],
+            Action::Workflow(it) => Vec::from_iter(it.steps().iter().map(|step| &*step.capability)),
+        }
+    }
 }
 
 /// Every capability, and every workflow that needs no browser.
