@@ -66,14 +66,14 @@ pub fn wasm_bindgen() -> Result {
     if version_of("wasm-bindgen").split_whitespace().nth(1) == Some(version) {
         return Ok(());
     }
-    // Nearly all of its running time is spent in walrus.
-    let quick = "--config=profile.dev.package.walrus.opt-level=1";
-    cargo_install(
-        "wasm-bindgen-cli",
-        version,
-        "bindgen",
-        &["--bin=wasm-bindgen", quick],
-    )
+    let options = [
+        "--bin=wasm-bindgen",
+        // The default is a TLS library for its test runner, which takes minutes to compile.
+        "--no-default-features",
+        // Most of its running time is spent in walrus.
+        "--config=profile.dev.package.walrus.opt-level=1",
+    ];
+    cargo_install("wasm-bindgen-cli", version, "bindgen", &options)
 }
 
 fn locked_version<'a>(lock: &'a str, package: &str) -> Option<&'a str> {
