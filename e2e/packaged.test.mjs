@@ -41,6 +41,15 @@ test("the store's manifest has no key, and the station's version", async () => {
   assert.equal(version.trim(), `bridge-station ${manifest.version}`);
 });
 
+test("a bundled plugin answers from the unpacked station", async () => {
+  const input = JSON.stringify({ filename: "basil", content: "Basil hates frost." });
+  const call = ["plugin", "call", "save_markdown", input, "--data", join(folder, "data")];
+  const answer = await runStation(call, { binary, cwd: folder, env: { HOME: folder } });
+  const saved = readdirSync(folder, { recursive: true }).find((path) => path.endsWith("basil.md"));
+  assert.equal(readFileSync(join(folder, saved), "utf8"), "Basil hates frost.\n");
+  assert.match(answer, /basil\.md/);
+});
+
 test("the unzipped extension signs in to the unpacked station, chats and clicks", async (t) => {
   const closing = (it) => (t.after(() => it.close()), it);
   const model = closing(await startModel());

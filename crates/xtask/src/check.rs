@@ -64,8 +64,16 @@ fn check_sources(jobs: &Jobs) -> bool {
     jobs.run("Chromium", || chromium::ensure().map(drop))
         & jobs.run("rustfmt", || run("cargo", &["fmt", "--all", "--check"]))
         & jobs.run("oxlint", || run("oxlint", &["--deny-warnings"]))
-        & jobs.run("tsc", || run("tsc", &[]))
+        & jobs.run("tsc", check_types)
         & jobs.run("licences and sources", check_licences)
+}
+
+/// The root's settings are for code in the browser; a crate with code for Node has its own.
+fn check_types() -> Result {
+    let mut projects = files::find(&project::path("crates"), "tsconfig.json");
+    projects.push(project::path("tsconfig.json"));
+    let check = |settings| process::command("tsc").arg("--project").arg(settings).run();
+    projects.iter().try_for_each(check)
 }
 
 fn check_licences() -> Result {
