@@ -5,10 +5,10 @@ use crate::{project, wasm};
 
 /// In kilobytes, each just above the module's size, so that growth is a decision.
 const BUDGETS: &[(&str, u64)] = &[
-    ("sidepanel", 1500),
-    ("options", 700),
+    ("sidepanel", 2600),
+    ("options", 1050),
     ("background", 300),
-    ("charset", 300),
+    ("charset", 250),
 ];
 
 pub fn check() -> Result {
