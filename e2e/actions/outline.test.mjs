@@ -108,6 +108,20 @@ test("the view comes first, and a cursor reaches every control once, under 8 KB 
   assert.deepEqual((await it.list({ query: '"699' })).names, ['按钮 "699"']);
 });
 
+test("a large page is skimmed, yet what floats in view leads and a cursor still reaches the rest", async () => {
+  const row = (n) => `<div><i></i><i></i><i></i><button>${n}</button>${n === 1000 ? "<button style='position:fixed;top:0;right:0'>Chat</button>" : ""}</div>`;
+  await it.visit(repeat(1200, row));
+  const names = [];
+  for (let cursor, first = true; first || cursor; first = false) {
+    const result = await it.ok("get_elements", { cursor });
+    const page = outline(result.elements);
+    if (first) assert.deepEqual([page.names.includes("Chat"), page.lines.at(-1)], [true, `(${1201 - page.names.length} more below)`]);
+    names.push(...page.names);
+    cursor = result.next_cursor;
+  }
+  assert.deepEqual(names.filter((name) => name !== "Chat"), Array.from({ length: 1200 }, (_, n) => `${n}`));
+});
+
 test("an open modal comes first, with or without a role", async () => {
   const behind = repeat(300, (n) => `<button>Behind ${n}</button>`);
   const native = await it.open(`${behind}<dialog id=d aria-label=Sure><button>Yes</button></dialog><script>d.showModal()</script>`);

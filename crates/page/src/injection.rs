@@ -46,6 +46,9 @@ pub enum Request<'a> {
     Scan {
         query: Option<&'a str>,
     },
+    ScanRest {
+        scan: u32,
+    },
     Describe {
         scan: u32,
         from: usize,
@@ -154,9 +157,9 @@ pub async fn send(
     frames: Frames<'_>,
     request: &Request<'_>,
 ) -> Result<Vec<Injected>, PageError> {
-    use Request::{Changes, Describe, Read, Scan, Watch};
+    use Request::{Changes, Describe, Read, Scan, ScanRest, Watch};
     let limit = match request {
-        Scan { .. } | Describe { .. } | Read | Watch | Changes => THOROUGH,
+        Scan { .. } | ScanRest { .. } | Describe { .. } | Read | Watch | Changes => THOROUGH,
         _ => PROMPT,
     };
     let deadline = Deadline::after(limit).epoch_milliseconds();

@@ -33,6 +33,8 @@ pub struct Control {
 pub struct Scan {
     scan: u32,
     counts: [usize; 3],
+    /// On a large page, about how many more there are below and above in rows not yet scanned.
+    unscanned: Option<[usize; 2]>,
 }
 
 /// A stretch of one scan that has yet to be shown.
@@ -41,7 +43,15 @@ struct Span {
     document: Rc<Document>,
     scan: u32,
     range: Range<usize>,
-    above: bool,
+    kind: SpanKind,
+}
+
+#[derive(Clone, Copy)]
+enum SpanKind {
+    Onward,
+    Above,
+    /// Stands for the rows that the scan passed over, with their estimate. Its range is empty.
+    Unscanned([usize; 2]),
 }
 
 /// What is left of a listing. A cursor names one.
@@ -68,36 +78,36 @@ impl Listing {
     }
 
     /// Puts what the document has in view next, and the rest of it last.
-    pub fn add(
-        &mut self,
-        document: &Rc<Document>,
-        Scan {
-            scan,
-            counts: [in_view, below, above],
-        }: Scan,
-    ) {
-        let span = |range, above| Span {
+    pub fn add(&mut self, document: &Rc<Document>, scan: Scan) {
+        let [in_view, below, above] = scan.counts;
+        let span = |range, kind| Span {
             document: document.clone(),
-            scan,
+            scan: scan.scan,
             range,
-            above,
+            kind,
         };
         let end = in_view + below;
-        self.spans.push_front(span(0..in_view, false));
+        self.spans.push_front(span(0..in_view, SpanKind::Onward));
+        self.spans.extend([
+            span(in_view..end, SpanKind::Onward),
+            span(end..end + above, SpanKind::Above),
+        ]);
+        self.spans.extend(
+            scan.unscanned
+                .map(|estimate| span(0..0, SpanKind::Unscanned(estimate))),
+        );
         self.spans
-            .extend([span(in_view..end, false), span(end..end + above, true)]);
-        self.spans.retain(|span| !span.range.is_empty());
+            .retain(|span| !span.range.is_empty() || matches!(span.kind, SpanKind::Unscanned(_)));
     }
 
     pub fn finish(&self, outline: Outline) -> String {
-        let left = |above| {
-            self.spans
-                .iter()
-                .filter(|s| s.above == above)
-                .map(|s| s.range.len())
-                .sum()
-        };
-        outline.finish(left(false), left(true))
+        let left = self.spans.iter().map(|span| match span.kind {
+            SpanKind::Onward => (span.range.len(), 0),
+            SpanKind::Above => (0, span.range.len()),
+            SpanKind::Unscanned([below, above]) => (below, above),
+        });
+        let (below, above) = left.fold((0, 0), |sum, next| (sum.0 + next.0, sum.1 + next.1));
+        outline.finish(below, above)
     }
 
     fn advance(&mut self) {
@@ -201,9 +211,18 @@ impl<P: Panel> Run<'_, P> {
             document,
             scan,
             range,
-            ..
+            kind,
         }) = listing.spans.front().cloned()
         {
+            if let SpanKind::Unscanned(_) = kind {
+                listing.spans.pop_front();
+                match document.call(&Request::ScanRest { scan }).await {
+                    Ok(rest) => listing.add(&document, rest),
+                    Err(_) if document.holder.is_some() => {}
+                    Err(error) => return Err(error),
+                }
+                continue;
+            }
             let request = Request::Describe {
                 scan,
                 from: range.start,

@@ -7,7 +7,7 @@ import { activity, changes, startWatching, stopWatching } from "./act/watch.ts";
 import { announce, heard, hello, tenants } from "./frames.ts";
 import { type Reply, abandon, resume, runNow, start } from "./job.ts";
 import { describe } from "./see/entry.ts";
-import { describeRange, list } from "./see/listing.ts";
+import { describeRange, list, listRest } from "./see/listing.ts";
 import { readPage } from "./see/reader.ts";
 import { elementOf } from "./see/registry.ts";
 import { focusedElement } from "./tree.ts";
@@ -17,6 +17,7 @@ type Request =
   | { op: "announce" | "heard"; round: number }
   | { op: "tenants" | "highlight"; id: number }
   | { op: "scan"; query: string | null }
+  | { op: "scan_rest"; scan: number }
   | { op: "describe"; scan: number; from: number; to: number; bytes: number }
   | { op: "aim"; element: Expected; purpose: Purpose }
   | { op: "through"; id: number; points: Point[] }
@@ -60,6 +61,8 @@ function immediate(request: Request): unknown {
       return tenants(elementOf(request.id));
     case "scan":
       return list(request.query);
+    case "scan_rest":
+      return listRest(request.scan);
     case "describe":
       return describeRange(request.scan, request.from, request.to, request.bytes);
     case "read":

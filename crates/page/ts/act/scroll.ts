@@ -78,7 +78,7 @@ export function scrollByKey(target: Element, key: string): void {
 
 /** What a person would scroll: an open dialog, a pane that fills the view, the page, the largest pane. */
 function mainArea(axis: Axis, sign: number): Element {
-  const { controls, dialogs } = scan();
+  const { controls, dialogs } = scan("skim");
   const share = (element: Element) => {
     const { left, right, top, bottom } = element.getBoundingClientRect();
     const [width, height] = [Math.min(right, innerWidth) - Math.max(left, 0), Math.min(bottom, innerHeight) - Math.max(top, 0)];

@@ -67,7 +67,7 @@ let subject: Element | undefined;
 
 export function startWatching(): void {
   stopWatching();
-  const found = scan();
+  const found = scan("skim");
   const inView = found.controls.filter((it) => it.placement === "view");
   const compared = [...inView, ...found.controls.filter((it) => it.placement !== "view")].slice(0, MAX_COMPARED);
   before = { scan: found, signatures: new Map(compared.map((it) => [it.element, signatureOf(it)])), focused: focusedElement() };
@@ -135,14 +135,16 @@ export function noteAppearances(): Element[] {
 
 export function changes(): { changed: boolean; controls: Kept; texts: string[] } {
   const fresh = noteAppearances();
-  const now = scan();
+  const now = scan("skim");
   const earlier = new Map(before?.scan.controls.map((it) => [it.element, it]));
   const focused = focusedElement();
   const hasFocusMoved = focused !== before?.focused && focused !== subject;
   const rewritten = new Set(fresh);
   const hasOwnChange = (control: Control) => {
     const signature = before?.signatures.get(control.element);
-    return !earlier.has(control.element) || (signature !== undefined && signature !== signatureOf(control));
+    // Two skims of a large page need not have passed over the same rows.
+    const couldBeOld = !!before?.scan.unscanned && !closest(control.element, (it) => rewritten.has(it));
+    return (!earlier.has(control.element) && !couldBeOld) || (signature !== undefined && signature !== signatureOf(control));
   };
   const own = new Set(now.controls.filter(hasOwnChange));
   const isWorthShowing = (control: Control) => {

@@ -12,6 +12,7 @@ export interface Kept {
   scan: number;
   /** In view, below, above. */
   counts: number[];
+  unscanned?: Scan["unscanned"];
 }
 
 const MAX_KEPT = 16;
@@ -22,8 +23,19 @@ const kept = new Map<number, { controls: Control[]; focused?: Element }>();
 let scans = 0;
 
 export function list(query: string | null): Kept {
-  const found = scan(query !== null);
-  return keep(query === null ? found : { ...found, controls: search(found, query) });
+  const found = scan(query === null ? "skim" : "thorough");
+  if (query !== null) return keep({ ...found, controls: search(found, query) });
+  if (!found.unscanned?.[0]) return { ...keep(found), unscanned: found.unscanned };
+  // What is above comes last, after the rows below that have yet to be scanned.
+  const controls = found.controls.filter((it) => it.placement !== "above");
+  const [below, above] = found.unscanned;
+  return { ...keep({ ...found, controls }), unscanned: [below, above + found.controls.length - controls.length] };
+}
+
+/** What a skimming scan passed over. */
+export function listRest(number: number): Kept {
+  const listed = new Set((kept.get(number) ?? fail({ kind: "listing_expired" })).controls.map((it) => it.element));
+  return keep({ controls: scan("thorough").controls.filter((it) => !listed.has(it.element)), dialogs: [] });
 }
 
 /** `focused` is marked as such when it is described. */
@@ -54,11 +66,20 @@ export function describeRange(number: number, from: number, to: number, bytes: n
     const entry = control.element.isConnected ? describe(control.element) : null;
     if (control.element === focused) entry?.states.push("focused");
     entries.push(entry);
-    bytes -= entry ? entry.role.length + entry.name.length + (entry.row?.length ?? 0) + 12 : 0;
+    bytes -= entry ? sizeOf(entry, entries.at(-2)) : 0;
     if (bytes < 0 || isFrame(control.element)) break;
   }
   tellApart(entries, batch);
   return entries;
+}
+
+/** A little under what Rust will write for an entry, so that one batch fills a result. */
+function sizeOf({ role, name, value = "", href = "", row, sections }: Entry, previous?: Entry | null): number {
+  const section = sections.at(-1)?.name;
+  const heading = section && section !== previous?.sections.at(-1)?.name ? section.length + 12 : 0;
+  const context = row && row !== previous?.row && row !== previous?.name ? row.length + 10 : 0;
+  const link = href.startsWith(location.origin) ? href.length - location.origin.length : href.length;
+  return 12 + role.length + name.length + Math.min(value.length, 200) + Math.min(link, 120) + heading + context;
 }
 
 /** Gives context to controls that would otherwise read the same. */

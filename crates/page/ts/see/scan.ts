@@ -7,6 +7,7 @@ import { labelOf, textOf } from "./name.ts";
 import { type Clip, type Placement, VIEWPORT, narrowed, placementOf } from "./placement.ts";
 import { FIELDS, GROUPS, ariaRole, explicitRole, isEditingHost } from "./role.ts";
 import { type Sign, delegatesToChildren, isPointing, isPopupList, looksLikeDropZone, signOf } from "./signs.ts";
+import { Skimming } from "./skimming.ts";
 
 /** A heading or a named group, with those that it is under. */
 export interface Section {
@@ -30,7 +31,12 @@ export interface Scan {
   roots: (Document | ShadowRoot)[];
   /** The tops of the parts that are not displayed. */
   hidden: Set<Element>;
+  /** For a skimmed page, about how many controls were passed over. */
+  unscanned?: [below: number, above: number];
 }
+
+/** On a large page, `skim` passes over rows out of view, and only `thorough` finds every closed root. */
+export type Depth = "skim" | "whole" | "thorough";
 
 interface Surroundings {
   pointing: boolean;
@@ -41,7 +47,7 @@ interface Surroundings {
   items?: boolean;
 }
 
-/** Up to this size, every element is asked for a closed shadow root. */
+/** Up to this size, every scan is thorough. */
 const SMALL_PAGE = 5_000;
 const SKIPPED = new Set(["head", "script", "style", "template", "noscript", "br", "wbr", "defs", "option", "optgroup"]);
 const GROUP_TAGS = new Set(["fieldset", "dialog", "form", "nav", "section"]);
@@ -49,11 +55,10 @@ const GROUP_TAGS = new Set(["fieldset", "dialog", "form", "nav", "section"]);
 /** Elements that an action made appear, which is a sign of a pop-up. */
 export const appeared = new WeakSet<Element>();
 
-/** `thorough` looks for closed shadow roots everywhere, however large the page. */
-export function scan(thorough = false): Scan {
+export function scan(depth: Depth = "whole"): Scan {
   const size = document.getElementsByTagName("*").length;
   checkSize(size);
-  const walk = new Walk(thorough || size <= SMALL_PAGE);
+  const walk = size <= SMALL_PAGE ? new Walk(true) : new Walk(depth === "thorough", depth === "skim" ? new Skimming() : undefined);
   if (document.documentElement) walk.visit(document.documentElement, { pointing: false, clip: VIEWPORT }, 0);
   return walk.result();
 }
@@ -68,12 +73,12 @@ class Walk {
   private visited = 0;
   private hasDraggable = !!document.querySelector('[draggable=true],[class*=drag],[aria-roledescription*=ort],[aria-roledescription*=drag]');
 
-  constructor(private thorough: boolean) {
+  constructor(private thorough: boolean, private skimming?: Skimming) {
     this.enter(document);
   }
 
   result(): Scan {
-    return { controls: this.controls, dialogs: this.dialogs, roots: this.roots, hidden: this.hidden };
+    return { controls: this.controls, dialogs: this.dialogs, roots: this.roots, hidden: this.hidden, unscanned: this.skimming?.estimate() };
   }
 
   private enter(root: Document | ShadowRoot): void {
@@ -128,9 +133,12 @@ class Walk {
       return;
     }
     const isFolded = tag === "details" && !element.hasAttribute("open");
+    let rows: Map<string, number> | undefined;
     for (let child = (root ?? element).firstElementChild; child; child = child.nextElementSibling) {
       if (isFolded && child.localName !== "summary") this.hidden.add(child);
-      else this.visit(child, inside, depth);
+      else if (!this.skimming?.hasEnough() || !this.skimming.skips(child, (rows ??= new Map()))) this.visit(child, inside, depth);
+      // The heading that applies from here on may be in what was passed over.
+      else while (this.section?.level) this.section = this.section.outer;
     }
   }
 
@@ -157,9 +165,12 @@ class Walk {
   private add(element: Element, sign: Sign, clip: Clip, section: Section | undefined): boolean {
     assignedFaces.delete(element);
     const placement = placementOf(element, clip);
-    if (placement) this.controls.push({ element, sign, placement, section });
-    else this.hidden.add(element);
-    return !!placement;
+    if (!placement) this.hidden.add(element);
+    // Past a gap, what is below would be out of order; it comes with the rest.
+    if (!placement || (placement === "below" && this.skimming?.skipped.below)) return false;
+    this.controls.push({ element, sign, placement, section });
+    this.skimming?.count(placement);
+    return true;
   }
 
   /** Lists a control that has others inside it only if it is something more than their wrapper. */

@@ -66,12 +66,13 @@ export function isPopupList(element: Element, tag: string, style: CSSStyleDeclar
   const role = element.getAttribute("role");
   if (role === "listbox" || role === "menu") return true;
   const isNamed = POPUP_CLASS.test(`${element.getAttribute("class")} ${element.getAttribute("id")}`);
-  if (!(LISTS.has(tag) || isNamed || justAppeared) || !hasUniformChildren(element, LISTS.has(tag) || isNamed ? 1 : 2)) return false;
-  if (element.previousElementSibling?.localName === "input" && (LISTS.has(tag) || isNamed)) return true;
+  const isList = LISTS.has(tag) || isNamed;
+  if (!isList && (!justAppeared || element.matches("dialog,[role]"))) return false;
   const floats = (it: CSSStyleDeclaration) => it.position === "absolute" || it.position === "fixed";
   const parent = element.parentElement;
   const isSoleContent = LISTS.has(tag) && parent?.childElementCount === 1 && floats(getComputedStyle(parent));
-  return (floats(style) || isSoleContent) && (LISTS.has(tag) || isNamed || !element.matches("dialog,[role]"));
+  const followsInput = isList && element.previousElementSibling?.localName === "input";
+  return (followsInput || floats(style) || isSoleContent) && hasUniformChildren(element, isList ? 1 : 2);
 }
 
 /** A container that listens on behalf of its children. */
