@@ -149,7 +149,7 @@ fn reader(chat: Chat, slug: String) -> AnyView {
     let body = focus::on_arrival::<html::Div>();
     view! {
         <div class="screen-bar">
-            <IconButton glyph=Glyph::BACK label=words::all_documents on:click=move |_| chat.link.screen.set(Screen::Knowledge(None)) />
+            <IconButton glyph=Glyph::BACK label=words::all_documents on_click=move |_| chat.link.screen.set(Screen::Knowledge(None)) />
             <span class="muted">{words::knowledge}</span>
         </div>
         <div class="screen-body" tabindex="0" node_ref=body>{fetched(chat, fetch, show)}</div>

@@ -49,11 +49,18 @@ pub fn Icon(glyph: Glyph) -> impl IntoView {
     view! { <svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=glyph.0 /></svg> }
 }
 
-/// A button that shows only an icon. Listen with `on:click`.
+/// A button that shows only an icon.
+///
+/// The handler is a property because Leptos drops an `on:click` that is spread onto a component
+/// when the view around it is rebuilt, and keeps the old one.
 #[component]
-pub fn IconButton(glyph: Glyph, label: fn() -> &'static str) -> impl IntoView {
+pub fn IconButton(
+    glyph: Glyph,
+    label: fn() -> &'static str,
+    on_click: impl FnMut(leptos::ev::MouseEvent) + 'static,
+) -> impl IntoView {
     view! {
-        <button type="button" class="icon-button" aria-label=label title=label>
+        <button type="button" class="icon-button" aria-label=label title=label on:click=on_click>
             <Icon glyph />
         </button>
     }

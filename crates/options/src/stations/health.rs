@@ -95,7 +95,7 @@ pub fn Health(base_url: BaseUrl, signed_in: Memo<bool>, feedback: Feedback) -> i
             <span aria-live="polite">{move || summary().1}</span>
             <Show
                 when=move || matches!(finding(), Some(Finding::NoAccess))
-                fallback=move || view! { <IconButton glyph=Glyph::RETRY label=words::check_again on:click=check_again /> }
+                fallback=move || view! { <IconButton glyph=Glyph::RETRY label=words::check_again on_click=check_again /> }
             >
                 <button type="button" class="button small" on:click=allow>{words::allow}</button>
             </Show>

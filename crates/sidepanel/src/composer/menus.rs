@@ -81,11 +81,11 @@ pub fn ProfileMenu(chat: Chat) -> impl IntoView {
                 }
             });
         };
-        view! { <Choice chosen name detail on:click=choose /> }
+        view! { <Choice chosen name detail on_click=choose /> }
     };
     let model_choice = move |id: Option<String>, name: String| {
         let chosen = *chat.model.read() == id;
-        view! { <Choice chosen name on:click=move |_| chat.model.set(id.clone()) /> }
+        view! { <Choice chosen name on_click=move |_| chat.model.set(id.clone()) /> }
     };
     let model_choices = move || {
         let choices = models

@@ -41,7 +41,7 @@ pub fn Notes(chat: Chat) -> impl IntoView {
             <div class="notice note small">
                 <span class="muted waiting-label">{words::waiting}</span>
                 <span class="truncate">{text}</span>
-                <IconButton glyph=Glyph::EDIT label=words::take_back on:click=take_back />
+                <IconButton glyph=Glyph::EDIT label=words::take_back on_click=take_back />
             </div>
         }
     };
@@ -76,7 +76,7 @@ fn shown(chat: Chat, note: Note) -> impl IntoView {
         <div class="notice note" class:error=is_error>
             <p role=if is_error { "alert" } else { "status" }>{text}</p>
             {retry}
-            <IconButton glyph=Glyph::CLOSE label=words::dismiss on:click=move |_| chat.note.set(None) />
+            <IconButton glyph=Glyph::CLOSE label=words::dismiss on_click=move |_| chat.note.set(None) />
         </div>
     }
 }

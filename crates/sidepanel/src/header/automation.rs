@@ -28,7 +28,7 @@ pub fn AutomationMenu() -> impl IntoView {
                             name: fn() -> &'static str,
                             detail: fn() -> &'static str| {
         let choose = move |_| spawn_local(async move { drop(MODE.set(&choice).await) });
-        view! { <Choice chosen=Signal::derive(move || mode.get() == choice) name detail on:click=choose /> }
+        view! { <Choice chosen=Signal::derive(move || mode.get() == choice) name detail on_click=choose /> }
     };
     let yolo_choice = move |host: Host| {
         let name = words::yolo_on(&host.to_string());
@@ -42,7 +42,7 @@ pub fn AutomationMenu() -> impl IntoView {
                 drop(TRUSTED_SITES.update(change).await);
             });
         };
-        view! { <hr /><Choice chosen=yolo name detail=words::yolo_detail on:click=flip /> }
+        view! { <hr /><Choice chosen=yolo name detail=words::yolo_detail on_click=flip /> }
     };
     view! {
         <Menu label=move || words::automation(name()) button class="pill">

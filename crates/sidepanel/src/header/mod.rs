@@ -25,7 +25,7 @@ pub fn Header(
             <IconButton
                 glyph=Glyph::SETTINGS
                 label=words::settings
-                on:click=|_| chrome::runtime::open_options_page()
+                on_click=|_| chrome::runtime::open_options_page()
             />
         </header>
     }
@@ -53,7 +53,7 @@ pub fn Tools() -> impl IntoView {
     };
     view! {
         <AutomationMenu />
-        <IconButton glyph=Glyph::PLUS label=words::new_chat on:click=move |_| link.open(None) />
+        <IconButton glyph=Glyph::PLUS label=words::new_chat on_click=move |_| link.open(None) />
         {toggle(Screen::History, Glyph::HISTORY, words::history)}
         {toggle(Screen::Knowledge(None), Glyph::BOOK, words::knowledge)}
     }
@@ -65,9 +65,10 @@ pub fn Choice(
     #[prop(into)] chosen: Signal<bool>,
     #[prop(into)] name: TextProp,
     #[prop(into, optional)] detail: TextProp,
+    on_click: impl FnMut(leptos::ev::MouseEvent) + 'static,
 ) -> impl IntoView {
     view! {
-        <button type="button" class="menu-item choice" aria-pressed=move || chosen.get().to_string()>
+        <button type="button" class="menu-item choice" aria-pressed=move || chosen.get().to_string() on:click=on_click>
             <span>
                 <span>{move || name.get()}</span>
                 <span class="muted small">{move || detail.get()}</span>

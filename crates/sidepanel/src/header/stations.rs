@@ -38,7 +38,7 @@ pub fn StationMenu(registry: Memo<Registry>, reachable: Signal<Option<bool>>) ->
             // A failure shows as the station staying as it was.
             spawn_local(async move { drop(client::stations::activate(id).await) });
         };
-        view! { <Choice chosen=active name=station.name detail on:click=activate /> }
+        view! { <Choice chosen=active name=station.name detail on_click=activate /> }
     };
     view! {
         <Menu label button class="pill station-button">

@@ -69,7 +69,7 @@ pub fn AnswerView(chat: Chat, turn: ArcRwSignal<Turn>, is_last: Memo<bool>) -> i
                 .into_any();
         };
         let regenerate = (is_last.get() && !ending::offers_retry(&ending)).then(|| view! {
-            <IconButton glyph=Glyph::RETRY label=words::regenerate on:click=move |_| { chat.redo(Redo::Regenerate); chat.focus.notify(); } />
+            <IconButton glyph=Glyph::RETRY label=words::regenerate on_click=move |_| { chat.redo(Redo::Regenerate); chat.focus.notify(); } />
         });
         let copy = has_text.then(
             || view! { <CopyButton text=move || turn.read_untracked().answer.text.clone() /> },
