@@ -99,7 +99,8 @@ impl Channel {
     /// Waits for a restart that is under way. A message is never sent twice.
     pub async fn send(&self, text: &str, metadata: Option<Value>) -> Result<(), HostError> {
         let mut current = self.process.clone();
-        let running = async { current.wait_for(Option::is_some).await.ok()?.clone() };
+        let is_up = |it: &Option<Arc<Process>>| it.as_ref().is_some_and(|it| !it.has_ended());
+        let running = async { current.wait_for(is_up).await.ok()?.clone() };
         let process = timeout(START_LIMIT, running).await.ok().flatten();
         let process = process.ok_or(HostError::Stopped)?;
         let message = json!({"text": text, "metadata": metadata});

@@ -104,7 +104,7 @@ impl Worker {
         if self.unloaded.is_cancelled() {
             return Err(CallError::Unloaded);
         }
-        let run = self.responsive(limit).await.map_err(CallError::Failed)?;
+        let run = self.responsive().await.map_err(CallError::Failed)?;
         let call = json!({"capability": capability, "input": input, "limit": RESULT_BYTES});
         let outcome = run.process.request("call", call, limit).await;
         if !matches!(outcome, Ok(_) | Err(HostError::Threw(_))) {
@@ -145,7 +145,8 @@ impl Worker {
 
     /// A process that has just answered a ping. A call may not be repeated, since it may have had
     /// its effect, so it must not be handed to a process that is already dead or spinning.
-    async fn responsive(&self, limit: Duration) -> Result<Arc<Run>, HostError> {
+    async fn responsive(&self) -> Result<Arc<Run>, HostError> {
+        let limit = self.launcher.config.call_limit;
         let mut failure = HostError::Stopped;
         for _ in 0..ATTEMPTS {
             let run = self.current().await?;

@@ -10,6 +10,8 @@ use crate::{download, files, project};
 
 const TRUNK_VERSION: &str = "0.21.14";
 const NODE_MAJOR: u32 = 22;
+/// The first with the module hooks that the plugin host needs.
+const NODE_MINOR: u32 = 15;
 
 fn version_of(program: &str) -> String {
     command(program).arg("--version").read().unwrap_or_default()
@@ -92,8 +94,9 @@ pub fn cargo_deny() -> Result<bool> {
 
 fn node() -> Result {
     let version = version_of("node");
-    let major = version.trim_start_matches('v').split('.').next();
-    if major.and_then(|it| it.parse().ok()) >= Some(NODE_MAJOR) && which("npm").is_some() {
+    let parts = version.trim_start_matches('v').split('.');
+    let numbers = parts.map_while(|it| it.parse::<u32>().ok());
+    if numbers.ge([NODE_MAJOR, NODE_MINOR]) && which("npm").is_some() {
         Ok(())
     } else if conda().is_some() {
         conda_install("node", &[&format!("nodejs={NODE_MAJOR}")])

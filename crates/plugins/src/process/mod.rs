@@ -108,6 +108,10 @@ impl Process {
         cause.cloned().unwrap_or(HostError::Stopped)
     }
 
+    pub fn has_ended(&self) -> bool {
+        self.shared.ended.is_cancelled()
+    }
+
     pub async fn stop(&self) {
         self.shared.stop.cancel();
         self.ended().await;
