@@ -89,6 +89,10 @@ const MISTAKES = {
   es_syntax: [code("\n\nexport default {,}"), /SyntaxError: .*es_syntax\/index\.js:3\)/],
   exits: [code("process.exit(4)"), /index\.js: it did not load: its process exited/],
   reserved: [(name) => plugin(name, { browser_click: says(""), save_to_knowledge: says("") }), /"browser_click" .* reserved/],
+  vast_schema: [
+    (name) => plugin(name, { [name]: { execute: says(""), inputSchema: { title: "x".repeat(300_000) } } }),
+    /"vast_schema" .* limit of 256 KiB/,
+  ],
   bad_schema: [
     (name) => plugin(name, { [name]: { execute: says(""), inputSchema: { required: "a" } } }),
     /index\.js: the "inputSchema" of "bad_schema" .*"required"/,

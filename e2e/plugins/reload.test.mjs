@@ -77,12 +77,14 @@ test("a call under way finishes on the old code, which is unloaded only then", a
     const fs = require("fs");
     fs.writeFileSync("began", String(process.pid));
     while (!fs.existsSync("go-on")) await new Promise((resolve) => setTimeout(resolve, 10));
-    return { content: "old" };
+    return { content: require("./late.js") };
   };
   await project.dev("slow", plugin("slow", { slow: { execute: slow, timeoutSeconds: 600 } }, journal("slow.txt", 1)));
+  await project.dev("slow", { "late.js": 'module.exports = "old";' });
   const underWay = nextTurn("slow");
   const pid = await until(() => project.read("began"));
   await project.dev("slow", plugin("slow", { slow: says("new") }, journal("slow.txt", 2)));
+  await project.dev("slow", { "late.js": 'module.exports = "edited";' });
   assert.equal(await nextTurn("slow"), "new");
   await project.write({ "go-on": "" });
   assert.equal(await underWay, "old");

@@ -1,6 +1,6 @@
 // Loads a plugin's code by what it says, not by the package.json of the project around it.
 "use strict";
-const { readFileSync } = require("node:fs");
+const { readFileSync, readdirSync } = require("node:fs");
 const { createRequire, isBuiltin, registerHooks } = require("node:module");
 const { join, relative, sep } = require("node:path");
 const { fileURLToPath, pathToFileURL } = require("node:url");
@@ -13,12 +13,19 @@ const loadedFiles = new Set();
 /** The plugin's own ES modules. @type {string[]} */
 const ownModules = [];
 
+/** The plugin's scripts as they were when it loaded, so that a call under way that imports one
+ * late does not get a newer edit. @type {Map<string, string>} */
+const kept = new Map();
+const KEPT_CHARS = 8 * 2 ** 20;
+
+const SCRIPT = /\.[cm]?js$/;
 const MODULE_SYNTAX = /import statement|'export'|import\.meta|await is only valid/;
 const MODULE_STATEMENT = /^\s*(?:export\s|import\s*[\w{*"'])/m;
 
 /** @param {string} file @param {string} source */
 function formatOf(file, source) {
   if (file.endsWith(".mjs")) return "module";
+  if (file.endsWith(".cjs")) return "commonjs";
   try {
     compileFunction(source, ["exports", "require", "module", "__filename", "__dirname"]);
     return "commonjs";
@@ -34,6 +41,23 @@ function readSource(file) {
   return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
 }
 
+/** @param {string} root */
+function keepScripts(root) {
+  const folders = [root];
+  let room = KEPT_CHARS;
+  for (const folder of folders) {
+    for (const entry of readdirSync(folder, { withFileTypes: true })) {
+      const path = join(folder, entry.name);
+      if (entry.name === "node_modules" || entry.name.startsWith(".")) continue;
+      if (entry.isDirectory()) folders.push(path);
+      if (!entry.isFile() || !SCRIPT.test(path)) continue;
+      const source = readSource(path);
+      if ((room -= source.length) < 0) return;
+      kept.set(path, source);
+    }
+  }
+}
+
 /** @param {string} folder */
 function detectFormats(folder) {
   registerHooks({
@@ -42,8 +66,8 @@ function detectFormats(folder) {
       const file = fileURLToPath(url);
       loadedFiles.add(file);
       const isDependency = relative(folder, file).split(sep).includes("node_modules");
-      if (isDependency || !/\.m?js$/.test(file)) return next(url, context);
-      const source = readSource(file);
+      if (isDependency || !SCRIPT.test(file)) return next(url, context);
+      const source = kept.get(file) ?? readSource(file);
       const format = formatOf(file, source);
       if (format === "module") ownModules.push(file);
       return { format, source, shortCircuit: true };
@@ -91,6 +115,11 @@ function locate(error) {
 async function loadExport({ file, folder, modules }) {
   detectFormats(folder);
   if (modules) lendPackages(folder, modules);
+  try {
+    keepScripts(folder);
+  } catch {
+    // A file that cannot be read matters only if it is imported, and is reported then.
+  }
   try {
     const isModule = formatOf(file, readSource(file)) === "module";
     const exported = isModule ? await import(pathToFileURL(file).href) : require(file);

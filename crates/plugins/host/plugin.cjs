@@ -2,6 +2,8 @@
 "use strict";
 const { loadExport } = require("./modules.cjs");
 
+const DESCRIPTION_CHARS = 8000;
+
 /** @type {import("../sdk/index.js").Plugin | undefined} */
 let plugin;
 
@@ -12,7 +14,7 @@ function describeHandler(handler, index) {
   if (typeof execute !== "function") throw new Error(`the capability "${name}" has no "execute" function`);
   return {
     name,
-    description: typeof description === "string" ? description : "",
+    description: typeof description === "string" ? description.slice(0, DESCRIPTION_CHARS) : "",
     inputSchema: inputSchema ?? { type: "object" },
     readOnly: readOnly === true,
     timeoutSeconds: timeoutSeconds > 0 ? Math.ceil(Math.min(timeoutSeconds, 86_400)) : undefined,

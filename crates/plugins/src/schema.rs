@@ -7,6 +7,8 @@ use boon::{
 use serde_json::{Value, json};
 
 const ADDRESS: &str = "plugin:///inputSchema";
+/// Every schema is sent before every turn, so one must not crowd out the rest.
+const SCHEMA_BYTES: usize = 256 * 1024;
 const SHOWN_MISTAKES: usize = 5;
 const MISTAKE_CHARS: usize = 300;
 
@@ -22,6 +24,12 @@ impl InputSchema {
     pub fn compile(schema: &Value) -> Result<Self, String> {
         if !schema.is_object() {
             return Err("it must be an object".into());
+        }
+        if schema.to_string().len() > SCHEMA_BYTES {
+            return Err(format!(
+                "it is larger than the limit of {} KiB",
+                SCHEMA_BYTES / 1024
+            ));
         }
         let (mut schema, mut unchecked_patterns) = (schema.clone(), Vec::new());
         drop_foreign_patterns(&mut schema, &mut unchecked_patterns);
@@ -46,13 +54,14 @@ fn compile(schema: &Value, draft: Draft) -> Result<(Schemas, SchemaIndex), Strin
     // With no scheme registered, a `$ref` can reach neither a file nor the network.
     compiler.use_loader(Box::new(SchemeUrlLoader::new()));
     compiler.set_default_draft(draft);
-    let root = compiler
-        .add_resource(ADDRESS, schema.clone())
-        .and_then(|()| compiler.compile(ADDRESS, &mut schemas));
+    let root = match compiler.add_resource(ADDRESS, schema.clone()) {
+        Ok(()) => compiler.compile(ADDRESS, &mut schemas),
+        Err(error) => Err(error),
+    };
     match root {
         Ok(root) => Ok((schemas, root)),
         Err(CompileError::ValidationError { src, .. }) => Err(explain(&src)),
-        Err(CompileError::UnsupportedUrlScheme { url }) => Err(format!(
+        Err(CompileError::LoadUrlError { url, .. }) => Err(format!(
             "it refers to {url}, and no other schema is fetched"
         )),
         Err(other) => Err(format!("{other:#}")),

@@ -18,8 +18,7 @@ async fn write_until_killed(
 ) -> reqwest::Result<()> {
     for n in 0.. {
         let question = format!("question {round}.{n}");
-        let chat =
-            json!({"session_id": session, "messages": [{"role": "user", "content": question}]});
+        let chat = json!({"session_id": session, "omit_write_tools": true, "messages": [{"role": "user", "content": question}]});
         let stream = client
             .request("POST", "/api/chat")
             .json(&chat)

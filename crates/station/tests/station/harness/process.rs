@@ -55,6 +55,8 @@ impl Folder {
             .arg("--data")
             .arg(self.data())
             .current_dir(&self.0)
+            // Keeps the developer's own plugins out.
+            .env("HOME", self.0.path())
             .kill_on_drop(true);
         command
             .stdin(Stdio::piped())
