@@ -1,4 +1,5 @@
 // Edits text the way that the browser does for a key, so that the page gets the same events.
+import { editContextOf, editInContext } from "../edit-context.ts";
 import { isTextField } from "../see/role.ts";
 
 const COMMANDS = {
@@ -22,6 +23,8 @@ export function edit(target: Element, inputType: InputType, data?: string): void
   const targetRanges = !isTextField(target) && selection?.rangeCount ? [new StaticRange(selection.getRangeAt(0))] : [];
   const init = { inputType, data, bubbles: true, composed: true };
   if (!target.dispatchEvent(new InputEvent("beforeinput", { ...init, cancelable: true, targetRanges }))) return;
+  const context = editContextOf(target);
+  if (context) return editInContext(context, inputType, data);
   if (document.execCommand(COMMANDS[inputType], false, data) || !isTextField(target) || target.readOnly) return;
   // `execCommand` refuses a field that is not laid out, or that could not take the focus.
   if (!/^(insert|delete)/.test(inputType)) return;

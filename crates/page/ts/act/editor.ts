@@ -1,4 +1,5 @@
 // Types into rich-text and code editors, which keep a model of their own behind the DOM.
+import { editContextOf } from "../edit-context.ts";
 import { fail } from "../fault.ts";
 import { pause, poll } from "../job.ts";
 import { isTextField } from "../see/role.ts";
@@ -22,8 +23,7 @@ export async function typeInEditor(editor: Element, text: string, keys: Key[]): 
   // A paste goes in as it is, whereas keys would set off auto-indent and bracket closing.
   const emptied = rawValue(editor);
   if (paste(target, text) && (await poll(400, () => rawValue(editor) !== emptied || document.hidden))) return;
-  const context = (target as { editContext?: EventTarget }).editContext;
-  if (context) return updateContext(context, text);
+  if (editContextOf(target)) return edit(target, "insertText", text);
   if (isTextField(target) || text.length <= 200) return typeKeys(editor, text, keys);
   for (const line of text.split(/(\n)/)) await typeKeys(editor, line, keys);
 }
@@ -33,14 +33,4 @@ function paste(target: Element, text: string): boolean {
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/plain", text);
   return !target.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }));
-}
-
-/** An editor built on `EditContext` takes text from that alone. */
-function updateContext(context: any, text: string): void {
-  const { selectionStart: updateRangeStart, selectionEnd: updateRangeEnd } = context;
-  const caret = updateRangeStart + text.length;
-  context.updateText(updateRangeStart, updateRangeEnd, text);
-  context.updateSelection(caret, caret);
-  const { TextUpdateEvent } = globalThis as any;
-  context.dispatchEvent(new TextUpdateEvent("textupdate", { text, updateRangeStart, updateRangeEnd, selectionStart: caret, selectionEnd: caret }));
 }

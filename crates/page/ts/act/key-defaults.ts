@@ -1,4 +1,5 @@
 // What the browser does for a real key, and leaves undone for a dispatched one.
+import { editContextOf } from "../edit-context.ts";
 import { fail } from "../fault.ts";
 import { isReadOnly, isTextField } from "../see/role.ts";
 import { closest } from "../tree.ts";
@@ -25,7 +26,7 @@ export function pressKey(target: Element, key: Key): Promise<boolean> {
 }
 
 function holdsText(target: Element): boolean {
-  return (isTextField(target) && target.type !== "range") || (target as HTMLElement).isContentEditable;
+  return (isTextField(target) && target.type !== "range") || (target as HTMLElement).isContentEditable || !!editContextOf(target);
 }
 
 function byDefault(target: Element, key: Key): void {

@@ -1,5 +1,6 @@
 // A control's face is what a person sees of it and points at: usually itself, but the label of a
 // hidden checkbox, or the editor around a hidden textarea.
+import { editContextOf } from "../edit-context.ts";
 import { childrenOf, lineage, parentOf } from "../tree.ts";
 import { labelsOf } from "./name.ts";
 import { isTextField } from "./role.ts";
@@ -14,7 +15,7 @@ export function faceOf(element: Element): Element {
 
 export function standIn(element: Element): Element | undefined {
   if (element instanceof HTMLAreaElement) return imageOf(element);
-  const takesText = isTextField(element) || !!(element as { editContext?: unknown }).editContext;
+  const takesText = isTextField(element) || !!editContextOf(element);
   if (!(takesText || element instanceof HTMLInputElement) || !isConcealed(element)) return;
   if (takesText) return editorAround(element);
   return labelsOf(element).find((label) => !isConcealed(label));
@@ -50,6 +51,11 @@ export function isClippedAway(style: CSSStyleDeclaration): boolean {
   return isClipped || /^(inset\(([5-9]\d|100)%|circle\(0(px|%)?[ )])/.test(style.clipPath);
 }
 
+/** An editor may keep a second input, hidden both from sight and from assistive technology. */
+export function isSpareInput(element: Element): boolean {
+  return element.getAttribute("aria-hidden") === "true" && isTextField(element) && isConcealed(element);
+}
+
 /** Whether an input is kept from sight, in any of the ways that pages do that. */
 function isConcealed(element: Element): boolean {
   if (!element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return true;
@@ -74,9 +80,7 @@ function editorAround(field: Element): Element | undefined {
     const { width, height } = around.getBoundingClientRect();
     if (width < 24 || height < 12) continue;
     const others = [...around.querySelectorAll("input:not([type=hidden]),textarea,select")].filter((it) => it !== field);
-    // An editor may keep a second, spare input, which is hidden from assistive technology.
-    const isSpare = field.getAttribute("aria-hidden") === "true";
     const isAlone = others.every((other) => isConcealed(other) || field.matches("[role=textbox]"));
-    return isAlone && !isSpare && around.checkVisibility({ opacityProperty: true }) ? around : undefined;
+    return isAlone && !isSpareInput(field) && around.checkVisibility({ opacityProperty: true }) ? around : undefined;
   }
 }

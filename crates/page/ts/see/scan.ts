@@ -1,7 +1,7 @@
 // One walk over the flat tree that finds every control, each once.
 import { MAX_DEPTH, checkSize } from "../fault.ts";
 import { probeShadow, shadowOf } from "../tree.ts";
-import { assignedFaces, standIn } from "./face.ts";
+import { assignedFaces, isSpareInput, standIn } from "./face.ts";
 import { type Handler, addHandlers } from "./handlers.ts";
 import { labelOf, textOf } from "./name.ts";
 import { type Clip, type Placement, VIEWPORT, narrowed, placementOf } from "./placement.ts";
@@ -150,7 +150,7 @@ class Walk {
 
   private sign(element: Element, tag: string, pointing: boolean, { owner, items, pointing: inherited }: Surroundings): Sign | undefined {
     const own = tag === "area" ? "widget" : signOf(element, tag, this.handlers.get(element));
-    if (own === "widget") return own;
+    if (own === "widget") return tag === "textarea" && isSpareInput(element) ? undefined : own;
     if (tag === "html" || tag === "body" || (tag === "label" && (element as HTMLLabelElement).control)) return;
     if (own === "handler" || own === "focusable") return own;
     if (items) return element.matches("[role=separator],[role=group],hr") || !element.textContent?.trim() ? own : "item";
