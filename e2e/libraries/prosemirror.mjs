@@ -1,0 +1,1 @@
+export { richText as default } from "./rich-text.mjs";
