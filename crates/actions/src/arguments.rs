@@ -69,7 +69,7 @@ pub(crate) fn parse<T: JsonSchema + DeserializeOwned>(
         .map_err(|error| ArgumentError::invalid("", format!("valid ({error})")))
 }
 
-fn coerce(value: &Value, schema: &Value, field: &str) -> Result<Value, ArgumentError> {
+pub(crate) fn coerce(value: &Value, schema: &Value, field: &str) -> Result<Value, ArgumentError> {
     let invalid = |expected: &str| ArgumentError::invalid(field, expected);
     match schema["type"].as_str() {
         Some("object") => object(value, schema, field),

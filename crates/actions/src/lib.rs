@@ -33,4 +33,4 @@ pub use policy::{Class, Decision, Grant, Mode, Place, Preferences, Reason, decid
 pub use protocol::KnowledgeWrite as SaveRequest;
 pub use provenance::Provenance;
 pub use signal::Signal;
-pub use table::{ACTIONS, Action, Call, descriptors, is_builtin};
+pub use table::{ACTIONS, Action, Call, as_understood, descriptors, is_builtin};

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::{
     ArgumentError, Class,
-    arguments::{parse, schema_of},
+    arguments::{coerce, parse, schema_of},
     parameters as p,
 };
 
@@ -86,6 +86,12 @@ impl Call {
             .ok_or_else(|| ArgumentError::UnknownAction(name.to_owned()))?
             .parse)(arguments)
     }
+}
+
+/// A model's arguments in the spelling and the types of the action's schema.
+pub fn as_understood(name: &str, arguments: &Value) -> Option<Value> {
+    let action = ACTIONS.iter().find(|action| action.name == name)?;
+    coerce(arguments, &(action.schema)(), "").ok()
 }
 
 /// The `client_actions` of a chat request.

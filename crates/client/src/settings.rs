@@ -1,7 +1,7 @@
 //! The user's settings. Their names and shapes are promises to later releases.
 
 use actions::{Host, Mode, Preferences};
-use bridge::prompts::SavedPrompt;
+use bridge::{address::BaseUrl, prompts::SavedPrompt, workflows::saved::SavedWorkflow};
 use protocol::ProfileId;
 
 pub use crate::key::Key;
@@ -13,6 +13,9 @@ pub const MODE: Key<Mode> = Key::new("automation-mode");
 pub const TRUSTED_SITES: Key<Vec<Host>> = Key::new("automation-yolo-sites");
 pub const STRICT: Key<bool> = Key::new("automation-strict");
 pub const SENSITIVE_SITES: Key<Vec<Host>> = Key::new("automation-sensitive-sites");
+pub const WORKFLOWS: Key<Vec<SavedWorkflow>> = Key::new("saved-workflows");
+/// The stations that may use the plugins of another.
+pub const PLUGIN_BORROWERS: Key<Vec<BaseUrl>> = Key::new("plugin-borrowers");
 
 /// What the gate goes by, as stored at this moment.
 pub async fn preferences() -> Preferences {

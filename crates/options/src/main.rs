@@ -12,9 +12,9 @@ mod stations;
 use leptos::prelude::*;
 
 use sections::{
-    activity::Activity, appearance::Appearance, automation::Automation, privacy::Privacy,
-    prompts::Prompts, selection_menu::SelectionMenu, set_aside::SetAside, site_access::SiteAccess,
-    transfer::Transfer,
+    activity::Activity, appearance::Appearance, automation::Automation, plugins::Plugins,
+    privacy::Privacy, prompts::Prompts, selection_menu::SelectionMenu, set_aside::SetAside,
+    site_access::SiteAccess, transfer::Transfer, workflows::Workflows,
 };
 
 mod words {
@@ -45,6 +45,8 @@ fn Page() -> impl IntoView {
                 <Automation />
                 <SiteAccess />
                 <Prompts />
+                <Workflows />
+                <Plugins />
                 <SelectionMenu />
                 <Activity />
                 <Transfer />

@@ -3,9 +3,11 @@
 pub mod activity;
 pub mod appearance;
 pub mod automation;
+pub mod plugins;
 pub mod privacy;
 pub mod prompts;
 pub mod selection_menu;
 pub mod set_aside;
 pub mod site_access;
 pub mod transfer;
+pub mod workflows;

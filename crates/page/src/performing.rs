@@ -15,7 +15,7 @@ use crate::{
 
 impl<P: Panel> Run<'_, P> {
     pub async fn perform(&self, permit: Permit) -> Result<Value, ActionError> {
-        let result = match permit.deed() {
+        let mut result = match permit.deed() {
             Deed::Click { target } => self.step(target, Purpose::Click, Step::Click).await,
             Deed::Type {
                 target,
@@ -53,6 +53,10 @@ impl<P: Panel> Run<'_, P> {
             Deed::FillForm { fields } => self.fill(fields).await,
             _ => Err(ActionError::Declined),
         };
+        if let (Ok(outcome), Deed::Drag { to, .. }) = (&mut result, permit.deed()) {
+            outcome["to_target"] =
+                json!({ "role": to.role, "name": to.name, "context": to.context });
+        }
         if matches!(&result, Err(ActionError::Fault(fault)) if fault.is_change()) {
             self.log(permit.deed().host(), Verdict::TargetChanged);
         }

@@ -13,6 +13,7 @@ mod focus;
 mod header;
 mod history;
 mod knowledge;
+mod lending;
 mod link;
 mod markdown_host;
 mod prose;
@@ -21,6 +22,7 @@ mod search;
 mod tasks;
 mod thread;
 mod words;
+mod workflows;
 
 fn main() {
     ui::start(app::App);

@@ -34,6 +34,8 @@ pub struct Entered {
 pub struct Recording {
     steps: Vec<Step>,
     entered: Vec<Entered>,
+    /// The host of the first page that it acted on, which tells the user where to run it.
+    site: Option<String>,
 }
 
 /// These only inform a model, and a replay has none.
@@ -49,6 +51,7 @@ const PREPARING: [&str; 4] = [
     "browser_hover",
     "browser_switch_tab",
 ];
+const MAX_SUGGESTED: usize = 30;
 const TOGGLES: [&str; 3] = ["checkbox", "radio", "switch"];
 
 impl Recording {
@@ -77,13 +80,27 @@ impl Recording {
         &self.entered
     }
 
+    /// After the control or the capability that the run ended with.
+    pub fn suggested_name(&self) -> String {
+        let names = self.steps.iter().rev().filter_map(|step| {
+            let own = (!is_browser_action(&step.capability)).then_some(&*step.capability);
+            own.or(step.input["target"]["name"].as_str())
+        });
+        let is_fit = |name: &String| (1..=MAX_SUGGESTED).contains(&name.chars().count());
+        names
+            .map(command_of)
+            .find(is_fit)
+            .unwrap_or_else(|| "workflow".into())
+    }
+
     /// The workflow, with an input for each secret and for each entered value that `is_asked`.
     pub fn workflow(
         &self,
         name: &str,
         is_asked: impl Fn(usize) -> bool,
     ) -> Result<Workflow, FormatError> {
-        let mut file = json!({ "name": name, "inputs": {}, "steps": self.steps });
+        let mut file =
+            json!({ "name": name, "description": self.site, "inputs": {}, "steps": self.steps });
         for (at, entered) in self.entered.iter().enumerate() {
             let mut input = json!({ "description": entered.label });
             match &entered.value {
@@ -136,6 +153,9 @@ impl Recorder {
         let tab = self.tabs.named(number(&call.input["tab_id"]));
         match action {
             _ if LOOKING.contains(&action) => {}
+            "browser_wait" if call.output["appeared"] == false => {}
+            // A click on a frame only asks for access to it.
+            "browser_click" if call.output["target"].is_null() => {}
             "browser_switch_tab" => self.tabs.switch(tab),
             "browser_close_tab" => {
                 self.tabs.close(&tab);
@@ -154,6 +174,8 @@ impl Recorder {
                     self.replay_tab = tab.clone();
                     self.push_as_written("browser_switch_tab", tab);
                 }
+                let host = call.output["host"].as_str().map(str::to_owned);
+                self.recording.site = self.recording.site.take().or(host);
                 let input = self.page_input(call);
                 self.push(action, input);
                 self.tabs.note_opened(call, self.recording.steps.len());
@@ -253,6 +275,7 @@ impl Recorder {
         let Recording {
             mut steps,
             mut entered,
+            site,
         } = self.recording;
         let is_secret = |text: &str| secret::is_in(text, &self.secrets);
         for entered in &mut entered {
@@ -283,7 +306,11 @@ impl Recorder {
                 *leaf = Value::Null;
             });
         }
-        Recording { steps, entered }
+        Recording {
+            steps,
+            entered,
+            site,
+        }
     }
 }
 

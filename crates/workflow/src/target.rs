@@ -82,6 +82,10 @@ impl Target {
 
     /// What to search the page for: the name, less what [`Target::find`] ignores.
     pub fn query(&self) -> Option<&str> {
+        // Plain text is searched only when no control fits, which one word too often does.
+        if self.role == "text" {
+            return Some(self.name.trim_matches(DECORATION));
+        }
         let words = self.name.split_whitespace();
         let words = words.map(|word| word.trim_matches(DECORATION));
         words
@@ -114,8 +118,8 @@ fn sole(found: &[usize]) -> Result<usize, Miss> {
     }
 }
 
-/// What a restyling adds around words: marks for a required field, colons and separators.
-const DECORATION: [char; 7] = ['*', ':', '：', '·', '•', '|', ','];
+/// What a restyling adds around words: an ellipsis, a required field's mark, separators.
+const DECORATION: [char; 8] = ['…', '*', ':', '：', '·', '•', '|', ','];
 
 fn fold(text: &str) -> String {
     let words = text.split_whitespace().map(|w| w.trim_matches(DECORATION));

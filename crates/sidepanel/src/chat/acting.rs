@@ -46,6 +46,9 @@ impl Drop for Shown {
 impl Chat {
     /// Runs one action through the gate. The error is a sentence for the model.
     pub async fn act(self, action: &str, params: &Value) -> Result<Value, String> {
+        if let Some(result) = crate::lending::act(self, action, params).await {
+            return result;
+        }
         self.agent
             .get_value()
             .run(action, params, &self)

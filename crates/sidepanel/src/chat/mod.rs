@@ -20,6 +20,7 @@ use crate::{
     cards::Cards,
     composer::Composer,
     knowledge::Knowledge,
+    lending::Troubles,
     link::{Link, Screen},
     thread::Thread,
 };
@@ -36,6 +37,7 @@ pub fn Conversation(session: Option<SessionId>) -> impl IntoView {
     // The style sheet puts it last, for the eye and for the Tab key.
     view! {
         <div class="dock">
+            <Troubles chat />
             <Cards />
             <div hidden=elsewhere><Composer /></div>
             <p class="visually-hidden" role="status">{chat.status}</p>

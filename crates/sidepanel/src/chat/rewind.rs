@@ -35,7 +35,7 @@ pub async fn rewind(chat: Chat, redo: Redo) -> Result<Rewound, ApiError> {
         .enumerate()
         .filter_map(|(at, entry)| match &entry.body {
             Body::Question(question) => Some((at, entry.key, question)),
-            Body::Answer(_) => None,
+            Body::Answer(_) | Body::Workflow(_) => None,
         });
     let questions: Vec<_> = questions.collect();
     let position = match &redo {

@@ -1,7 +1,10 @@
 use std::sync::Arc;
 
 use actions::TabId;
-use bridge::chat::{context::Item, turn::Turn};
+use bridge::{
+    chat::{context::Item, turn::Turn},
+    workflows::replay::command_in,
+};
 use futures::channel::oneshot;
 use leptos::prelude::*;
 use protocol::{Message, Role, SessionId};
@@ -9,9 +12,11 @@ use protocol::{Message, Role, SessionId};
 use super::{Prompt, Redo, stored, turn};
 use crate::{
     attach::{Attachments, Picture},
+    lending::Lending,
     link::Link,
     tasks::Tasks,
     words,
+    workflows::{self, Replay, Run},
 };
 
 #[derive(Clone, Copy)]
@@ -20,6 +25,7 @@ pub struct Chat {
     pub tasks: Tasks,
     pub agent: StoredValue<page::Agent, LocalStorage>,
     pub attachments: Attachments,
+    pub lending: Lending,
     pub phase: RwSignal<Phase>,
     pub entries: RwSignal<Vec<Entry>>,
     pub draft: RwSignal<String>,
@@ -60,6 +66,8 @@ pub struct Entry {
 pub enum Body {
     Question(Arc<Question>),
     Answer(ArcRwSignal<Turn>),
+    /// It is the panel's own: no station stores it.
+    Workflow(Run),
 }
 
 #[derive(Clone, Default)]
@@ -85,6 +93,7 @@ pub enum Note {
 pub(super) enum Job {
     Ask(Arc<Question>),
     Redo(Redo),
+    Replay(Replay),
 }
 
 impl Chat {
@@ -97,6 +106,7 @@ impl Chat {
             tasks,
             agent: StoredValue::new_local(page::Agent::new()),
             attachments: Attachments::new(tasks, note),
+            lending: Lending::default(),
             phase: RwSignal::new(Phase::Idle),
             entries: RwSignal::default(),
             draft: RwSignal::new(link.remembered().draft(session.as_ref())),
@@ -154,7 +164,14 @@ impl Chat {
     pub fn send_draft(self) {
         let text = self.draft.get_untracked();
         let blank = text.trim().is_empty();
-        if !blank || self.attachments.has_pictures() {
+        if command_in(&text).is_some() && !self.attachments.has_pictures() {
+            self.draft.set(String::new());
+            self.tasks.spawn(async move {
+                if !workflows::take_command(self, &text).await {
+                    self.say(text);
+                }
+            });
+        } else if !blank || self.attachments.has_pictures() {
             self.draft.set(String::new());
             let text = if blank {
                 words::about_these_images().into()
@@ -193,6 +210,12 @@ impl Chat {
         }
     }
 
+    pub fn replay(self, replay: Replay) {
+        if self.phase.get_untracked() == Phase::Idle {
+            self.start(Job::Replay(replay));
+        }
+    }
+
     pub fn stop(self) {
         self.stop.set_value(None);
     }
@@ -204,7 +227,7 @@ impl Chat {
         self.attachments.give_back(question);
     }
 
-    pub(super) fn entry(self, body: Body) -> Entry {
+    pub fn entry(self, body: Body) -> Entry {
         Entry {
             key: self.key(),
             body,

@@ -32,6 +32,7 @@ pub(super) async fn run(chat: Chat, job: Job, mut stopped: Receiver<()>) -> bool
             question,
             is_new: true,
         },
+        Job::Replay(replay) => return unless(&mut stopped, replay.play(chat)).await == Some(true),
         Job::Redo(redo) => {
             drop(link.settling().lock().await);
             match unless(&mut stopped, rewind(chat, redo)).await {
@@ -109,7 +110,8 @@ async fn request(
             images,
         });
     }
-    let (session, ()) = futures::join!(session(chat), link.acquaint());
+    // Asking for plugins also makes sure that the station's extras are known.
+    let (session, offer) = futures::join!(session(chat), chat.lending.renew(link));
     let session = session?;
 
     let agent = chat.agent.get_value();
@@ -125,7 +127,7 @@ async fn request(
         session_id: Some(session.clone()),
         messages,
         context_hint: context::hint(&context),
-        client_actions: actions::descriptors(),
+        client_actions: offer.actions(),
         // Without this, a Greenhouse server would let the model write knowledge with no card.
         omit_write_tools: true,
         model_override: chat.model.get_untracked(),

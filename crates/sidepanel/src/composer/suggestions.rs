@@ -1,5 +1,7 @@
 //! The list that `@` and `/` open.
 
+use std::sync::Arc;
+
 use bridge::{
     chat::{
         context::one_line,
@@ -10,8 +12,9 @@ use bridge::{
 use client::settings::PROMPTS;
 use leptos::{ev, prelude::*};
 use page::context::{Tab, open_tabs};
+use workflow::{Workflow, command_of};
 
-use crate::{chat::Chat, words};
+use crate::{chat::Chat, words, workflows};
 
 const MAX_SHOWN: usize = 6;
 
@@ -20,6 +23,7 @@ enum Suggestion {
     Tab(Tab),
     Summarize,
     Prompt(SavedPrompt),
+    Workflow(Arc<Workflow>),
 }
 
 impl Suggestion {
@@ -47,6 +51,13 @@ impl Suggestion {
             Self::Tab(tab) => (tab.title.clone(), tab.url.clone()),
             Self::Summarize => ("/summarize".into(), words::summarize_page().into()),
             Self::Prompt(prompt) => (format!("/{}", prompt.name), one_line(&prompt.text, 120)),
+            Self::Workflow(workflow) => (
+                format!("/{}", command_of(workflow.name())),
+                one_line(
+                    &words::workflow_about(workflow.steps().len(), workflow.description()),
+                    120,
+                ),
+            ),
         }
     }
 
@@ -79,6 +90,15 @@ impl Suggestions {
                     if trigger.get_untracked() == Some(wanted) {
                         all.set(found);
                     }
+                    // Last, because a station may be slow to list its plugins' workflows.
+                    if wanted == Trigger::Command {
+                        let found = workflows::all(chat).await.into_iter();
+                        if trigger.get_untracked() == Some(wanted) {
+                            let mut all = all.write();
+                            all.retain(|one| !matches!(one, Suggestion::Workflow(_)));
+                            all.extend(found.map(Suggestion::Workflow));
+                        }
+                    }
                 });
             }
         });
@@ -86,12 +106,11 @@ impl Suggestions {
             let Some(mention) = mention.get().filter(|_| !chat.draft.read().is_empty()) else {
                 return Vec::new();
             };
-            all.read()
-                .iter()
-                .filter(|one| one.matches(&mention))
-                .take(MAX_SHOWN)
-                .cloned()
-                .collect()
+            let all = all.read();
+            let mut found: Vec<_> = all.iter().filter(|one| one.matches(&mention)).collect();
+            // Enter on a command that is typed in full must take that command.
+            found.sort_by_key(|one| one.words().0.strip_prefix('/') != Some(&mention.query));
+            found.into_iter().take(MAX_SHOWN).cloned().collect()
         });
         Self {
             chat,
@@ -144,6 +163,7 @@ impl Suggestions {
             Suggestion::Tab(tab) => self.chat.attachments.attach_tab(tab),
             Suggestion::Summarize => self.chat.summarize_page(),
             Suggestion::Prompt(prompt) => insert = prompt.text,
+            Suggestion::Workflow(workflow) => workflows::open(self.chat, workflow, ""),
         }
         self.chat
             .draft

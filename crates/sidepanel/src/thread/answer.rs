@@ -1,6 +1,9 @@
 //! One answer. A streaming one and a stored one are drawn by the same code.
 
-use bridge::chat::turn::{Ending, Turn};
+use bridge::{
+    chat::turn::{Ending, Turn},
+    workflows::recording::is_recordable,
+};
 use leptos::prelude::*;
 use ui::{Glyph, Icon, IconButton};
 
@@ -13,6 +16,7 @@ use super::{
 use crate::{
     chat::{Chat, Redo},
     prose, words,
+    workflows::SaveAsWorkflow,
 };
 
 /// What of a turn decides which parts of the view exist.
@@ -48,6 +52,10 @@ pub fn AnswerView(chat: Chat, turn: ArcRwSignal<Turn>, is_last: Memo<bool>) -> i
             Some(_) => view.finish(&turn.answer.text),
             None => view.update(&turn.answer.text),
         }
+    });
+    let can_save = Memo::new(move |_| {
+        shape.read().ending == Some(Ending::Finished)
+            && is_recordable(&turn.read_untracked().answer)
     });
     let foot = move || {
         let Shape {
@@ -87,6 +95,7 @@ pub fn AnswerView(chat: Chat, turn: ArcRwSignal<Turn>, is_last: Memo<bool>) -> i
             {move || has_steps.get().then(|| view! { <Steps turn /> })}
             {text}
             {move || has_steps.get().then(|| view! { <Artifacts chat turn is_last /> })}
+            {move || can_save.get().then(|| view! { <SaveAsWorkflow chat turn /> })}
             {foot}
         </article>
     }

@@ -17,10 +17,12 @@ use leptos::{html, prelude::*};
 use ui::{Glyph, Icon};
 use wasm_bindgen::prelude::*;
 
+pub use self::step_words::attempt;
 use self::{answer::AnswerView, follow::Follow, question::QuestionView};
 use crate::{
     chat::{Body, Chat, Entry, Phase},
     words,
+    workflows::RunCard,
 };
 
 /// A long conversation is drawn from its end, this many entries to a task, so the panel stays live.
@@ -55,6 +57,7 @@ pub fn Thread(hidden: Signal<bool>) -> impl IntoView {
     };
     let entry = move |Entry { key, body }| match body {
         Body::Question(question) => view! { <QuestionView chat key question /> }.into_any(),
+        Body::Workflow(run) => view! { <RunCard chat run /> }.into_any(),
         Body::Answer(turn) => {
             let is_last = Memo::new(move |_| last.get() == Some(key));
             view! { <AnswerView chat turn is_last /> }.into_any()

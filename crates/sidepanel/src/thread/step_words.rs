@@ -52,11 +52,14 @@ fn done(step: &Step, output: &Value) -> Option<String> {
             |query| words::did_search(&query),
         ),
         "ask_user" => words::did_ask().into(),
-        tool => words::did_use(tool),
+        tool => match text(&output["workflow"]) {
+            Some(workflow) => words::did_run_workflow(&workflow),
+            None => words::did_use(output["capability"].as_str().unwrap_or(tool)),
+        },
     })
 }
 
-fn attempt(tool: &str) -> String {
+pub fn attempt(tool: &str) -> String {
     match tool {
         "browser_click" => words::try_click(),
         "browser_type" => words::try_type(),

@@ -5,5 +5,6 @@ mod composer;
 mod frame;
 mod steps;
 mod thread;
+mod workflows;
 
-pub use self::{cards::*, composer::*, frame::*, steps::*, thread::*};
+pub use self::{cards::*, composer::*, frame::*, steps::*, thread::*, workflows::*};

@@ -1,0 +1,46 @@
+//! The plugins of a station on this computer.
+
+use std::time::Duration;
+
+use actions::CapabilityPermit;
+use bridge::{address::BaseUrl, api_error::ApiError, registry::StationId};
+use protocol::{CapabilityRequest, CapabilityResult, Extra, PluginList};
+
+use crate::{Api, auth, http::limited};
+
+/// A station on this computer that is up answers at once.
+const STATUS_LIMIT: Duration = Duration::from_secs(3);
+/// Listing waits for the plugins that changed to load again.
+const LIST_LIMIT: Duration = Duration::from_secs(10);
+
+/// Whether the station announces plugins.
+pub async fn are_at(station: &BaseUrl) -> Result<bool, ApiError> {
+    match limited(STATUS_LIMIT, auth::status(station)).await {
+        Ok(status) => Ok(status.extras.contains(&Extra::Plugins)),
+        Err(ApiError::NotAStation) => Ok(false),
+        Err(error) => Err(error),
+    }
+}
+
+/// Also has the station reload its changed dev plugins. `None` for any account but its owner.
+pub async fn list(lender: &StationId) -> Result<Option<PluginList>, ApiError> {
+    match limited(LIST_LIMIT, Api::new(lender.clone()).get("/api/plugins")).await {
+        Err(ApiError::Refused { status: 403, .. }) => Ok(None),
+        listed => listed.map(Some),
+    }
+}
+
+/// Makes the very call that the gate allowed.
+pub async fn call(
+    lender: &StationId,
+    permit: CapabilityPermit,
+) -> Result<CapabilityResult, ApiError> {
+    let call = permit.into_call();
+    let request = CapabilityRequest {
+        capability: call.name,
+        input: call.input,
+    };
+    Api::new(lender.clone())
+        .post("/api/plugins/call", &request)
+        .await
+}

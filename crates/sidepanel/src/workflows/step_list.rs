@@ -1,0 +1,93 @@
+//! A workflow's steps in plain words, each with how far it has come.
+
+use bridge::chat::context::{clip, one_line};
+use leptos::prelude::*;
+use ui::{Glyph, Icon};
+use workflow::{Step, is_browser_action, target::slots};
+
+use super::setback::name_of;
+use crate::{thread::attempt, words};
+
+const LINE_LENGTH: usize = 120;
+const DETAIL_LENGTH: usize = 2_000;
+
+#[derive(Clone, PartialEq)]
+pub enum Mark {
+    Waiting,
+    Running,
+    Done(String),
+    NotDone,
+}
+
+pub fn step_list(
+    steps: &[Step],
+    mark_of: impl Fn(usize) -> Mark + Copy + Send + Sync + 'static,
+) -> AnyView {
+    let row = |(at, step): (usize, &Step)| {
+        let mark = Memo::new(move |_| mark_of(at));
+        // A browser action's result is an outline for a model; the page itself shows what it did.
+        let shows_result = !is_browser_action(&step.capability);
+        let result = move || match mark.get() {
+            Mark::Done(content) if shows_result && !content.trim().is_empty() => Some(
+                view! { <pre class="verbatim" tabindex="0">{clip(&content, DETAIL_LENGTH)}</pre> },
+            ),
+            _ => None,
+        };
+        view! {
+            <li aria-current=move || (mark.get() == Mark::Running).then_some("step")>
+                {move || sign(&mark.get(), at + 1)}
+                <span>{sentence(step)}</span>
+                {result}
+            </li>
+        }
+    };
+    let rows = steps.iter().enumerate().map(row).collect_view();
+    view! { <ol class="workflow-steps small" aria-label=words::steps>{rows}</ol> }.into_any()
+}
+
+fn sign(mark: &Mark, number: usize) -> AnyView {
+    let (class, label, picture) = match mark {
+        Mark::Waiting => return view! { <span class="workflow-mark">{number}</span> }.into_any(),
+        Mark::Running => (
+            "workflow-mark",
+            words::step_running(),
+            view! { <span class="spinner" /> }.into_any(),
+        ),
+        Mark::Done(_) => (
+            "workflow-mark done",
+            words::step_done(),
+            view! { <Icon glyph=Glyph::CHECK /> }.into_any(),
+        ),
+        Mark::NotDone => (
+            "workflow-mark failed",
+            words::not_done(),
+            view! { <Icon glyph=Glyph::CLOSE /> }.into_any(),
+        ),
+    };
+    view! { <span class=class role="img" aria-label=label>{picture}</span> }.into_any()
+}
+
+fn sentence(
+    Step {
+        capability, input, ..
+    }: &Step,
+) -> String {
+    let slots = slots(input).unwrap_or_default();
+    let names: Vec<_> = slots.iter().map(|slot| name_of(&slot.target)).collect();
+    let sentence = match (capability.as_str(), &names[..]) {
+        ("browser_click", [name]) => words::ask_click(name),
+        ("browser_type", [name]) => words::ask_type(name),
+        ("browser_select", [name]) => words::ask_select(name),
+        ("browser_drag", [name, to]) => words::ask_drag(name, to),
+        ("browser_fill_form", [_, ..]) => words::fill_fields(&names.join(words::comma())),
+        (action, _) if is_browser_action(action) => {
+            let mut details = ["url", "key", "to"].into_iter();
+            match details.find_map(|field| input[field].as_str()) {
+                Some(detail) => words::step_with(&attempt(action), detail),
+                None => attempt(action),
+            }
+        }
+        (capability, _) => attempt(capability),
+    };
+    one_line(&sentence, LINE_LENGTH)
+}
