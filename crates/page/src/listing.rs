@@ -26,6 +26,8 @@ pub struct Control {
     pub name: String,
     /// The text of its row, else the name of its section.
     pub context: String,
+    /// The name of its innermost section.
+    pub section: String,
 }
 
 /// A document's controls, which it keeps in this order: in view, below, above.
@@ -323,6 +325,7 @@ impl<P: Panel> Run<'_, P> {
                 role,
                 name,
                 context,
+                section: (entry.sections.last()).map_or_else(String::new, |it| it.name.clone()),
             }));
             fits
         });

@@ -8,6 +8,7 @@ mod format;
 mod input;
 mod outline;
 mod record;
+mod recorder;
 mod reference;
 mod run;
 mod secret;

@@ -24,6 +24,7 @@ pub struct Candidate<'a> {
     pub role: &'a str,
     pub name: &'a str,
     pub context: &'a str,
+    pub section: &'a str,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -69,9 +70,16 @@ impl Target {
         let Some(context) = self.context.as_deref().map(fold) else {
             return sole(&namesakes);
         };
-        let in_context: Vec<_> = (namesakes.iter().copied())
-            .filter(|at| fold(candidates[*at].context) == context)
-            .collect();
+        // Whether a section also counts as a row depends on the markup around it.
+        let is_there = |at: &usize| {
+            let Candidate {
+                context: row,
+                section,
+                ..
+            } = candidates[*at];
+            fold(row) == context || !section.is_empty() && fold(section) == context
+        };
+        let in_context: Vec<_> = namesakes.iter().copied().filter(is_there).collect();
         // Otherwise the last "Delete" left in a list would pass for that of a row that is gone.
         if in_context.is_empty() && self.unique {
             sole(&namesakes)

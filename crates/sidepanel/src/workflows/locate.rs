@@ -40,6 +40,7 @@ async fn control(chat: Chat, target: &Target) -> Result<Index, Setback> {
             role: &control.role,
             name: &control.name,
             context: &control.context,
+            section: &control.section,
         });
         match target.find(&candidates.collect::<Vec<_>>()) {
             Ok(at) => return Ok(controls[at].index),

@@ -126,6 +126,19 @@ fn fields_of_one_name_or_of_no_ascii_name_get_inputs_of_their_own() {
 }
 
 #[test]
+fn fields_of_one_name_are_labelled_with_their_context() {
+    let calls = ["Billing", "Shipping"].map(|context| {
+        let mut call = typing("City", "Oslo", false);
+        call.output["target"]["context"] = context.into();
+        call
+    });
+    assert_eq!(
+        saved(&calls)["inputs"]["city_shipping"]["description"],
+        "City (Shipping)"
+    );
+}
+
+#[test]
 fn a_target_is_unique_only_if_a_listing_showed_that_it_had_no_namesake() {
     let is_unique = |listing| {
         let file = saved(&[listing, click(json!({"index": 2}), "Ann")]);
@@ -141,6 +154,34 @@ fn a_target_is_unique_only_if_a_listing_showed_that_it_had_no_namesake() {
         "[2] button \"Go\"\n[3] button \"Go\""
     )));
     assert!(!is_unique(listing(Some("go ann"), "[2] button \"Go\"")));
+}
+
+#[test]
+fn a_row_is_saved_by_its_title_only_if_that_told_it_from_its_namesakes() {
+    let context = |lines: &[&str], row| {
+        let file = saved(&[
+            listing(None, &lines.join("\n")),
+            click(json!({"index": 2}), row),
+        ]);
+        file["steps"][0]["input"]["target"]["context"].clone()
+    };
+    let (first, second) = (r#"[1] button "Go""#, r#"[2] button "Go""#);
+    let sections = [
+        r#"group "Billing""#,
+        first,
+        r#"group "Shipping""#,
+        r#"text "Shipping Zip""#,
+        second,
+    ];
+    assert_eq!(context(&sections, "Shipping Zip"), "Shipping");
+    assert_eq!(
+        context(&[r#"heading "Order""#, first, second], "Order 2"),
+        "Order 2"
+    );
+    assert_eq!(
+        context(&[r#"heading "Order""#, second], "Order 2"),
+        "Order 2"
+    );
 }
 
 #[test]

@@ -8,6 +8,7 @@ fn find(target: Value, buttons: &[(&str, &str)]) -> Result<usize, Miss> {
             role,
             name,
             context,
+            section: "Users",
         })
         .collect();
     serde_json::from_value::<Target>(target)
@@ -42,6 +43,16 @@ fn a_control_that_had_no_namesake_may_move_to_another_section() {
     );
     assert_eq!(
         find(save(), &[("Save", "A"), ("Save", "B")]),
+        Err(Miss::Ambiguous(2))
+    );
+}
+
+#[test]
+fn a_section_still_tells_a_control_once_the_markup_makes_it_a_row() {
+    let edit = || json!({"role": "button", "name": "Edit", "context": "Users"});
+    assert_eq!(find(edit(), &[("Edit", "Users Name Email")]), Ok(0));
+    assert_eq!(
+        find(edit(), &[("Edit", "Ann"), ("Edit", "Bo")]),
         Err(Miss::Ambiguous(2))
     );
 }
