@@ -31,7 +31,7 @@ pub fn Troubles(chat: Chat) -> impl IntoView {
                 <div class="troubles" role=if is_error { "alert" } else { "status" } tabindex="0">
                     {troubles.iter().map(|trouble| view! { <p>{sentence(trouble)}</p> }).collect_view()}
                 </div>
-                <IconButton glyph=Glyph::CLOSE label=words::dismiss on:click=dismiss />
+                <IconButton glyph=Glyph::CLOSE label=words::dismiss on_click=dismiss />
             </div>
         })
     }
