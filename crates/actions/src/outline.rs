@@ -6,7 +6,7 @@ use std::fmt::Write;
 
 use serde::Deserialize;
 
-use crate::{Index, Secret};
+use crate::{Index, Secret, vocabulary::is_secret_parameter};
 
 /// The size of a whole `browser_get_elements` result, as JSON.
 pub const LISTING_BYTES: usize = 7_800;
@@ -185,6 +185,21 @@ pub fn clip(text: &str, characters: usize) -> String {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
+}
+
+/// A tab's address as a result shows it. A form sent by GET puts its secret fields there.
+pub fn address(url: &str) -> String {
+    let Some((path, query)) = url.split_once('?') else {
+        return clip(url, 500);
+    };
+    let shown = |pair: &str| match pair.split_once('=') {
+        Some((name, value)) if !value.is_empty() && is_secret_parameter(name) => {
+            format!("{name}=(hidden)")
+        }
+        _ => pair.to_owned(),
+    };
+    let pairs: Vec<_> = clip(query, 2_000).split('&').map(shown).collect();
+    clip(&format!("{path}?{}", pairs.join("&")), 500)
 }
 
 /// A JSON string that no reader takes for more than one line.

@@ -55,6 +55,10 @@ pub fn is_payment(labels: &str) -> bool {
     mentions(labels, PAYMENT)
 }
 
+pub fn is_secret_parameter(name: &str) -> bool {
+    is_password(name) || is_payment(name) || ["pw", "pass", "card", "ccnum"].contains(&name)
+}
+
 pub fn is_sensitive(host: &Host, added: &[String]) -> bool {
     let name = host.name().trim_end_matches('.');
     let is_under = |domain: &str| {

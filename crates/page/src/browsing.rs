@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use actions::{
     ArgumentError, Deed, Host, Permit, TabId, TabSummary, Traversal, Verdict,
-    outline::clip,
+    outline::{address, clip},
     parameters::{CloseTab, Navigate, OpenTab, SwitchTab},
 };
 use chrome::{
@@ -163,7 +163,7 @@ impl<P: Panel> Run<'_, P> {
 }
 
 fn describe(tab: &Tab) -> Value {
-    json!({ "tab_id": tab.id, "url": clip(&tab.url, 500), "title": clip(&tab.title, 150) })
+    json!({ "tab_id": tab.id, "url": address(&tab.url), "title": clip(&tab.title, 150) })
 }
 
 /// The URL as the browser will read it, so that the gate judges what is really loaded.

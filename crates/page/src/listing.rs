@@ -4,7 +4,7 @@ use std::{collections::VecDeque, ops::Range, rc::Rc};
 
 use actions::{
     Index, Rebinding,
-    outline::{Entry, LISTING_BYTES, Outline, clip, json_size},
+    outline::{Entry, LISTING_BYTES, Outline, address, json_size},
     parameters::GetElements,
 };
 use serde::Deserialize;
@@ -164,7 +164,7 @@ impl<P: Panel> Run<'_, P> {
             }
         };
         self.log_read(Some(&top.host));
-        let url = clip(&top.url, 500);
+        let url = address(&top.url);
         let bytes = LISTING_BYTES.saturating_sub(json_size(&url) + json_size(&top.title));
         let mut sheet = Sheet::new(bytes, &|_| Rebinding::Keep);
         self.write(&mut listing, &mut sheet).await?;

@@ -4,7 +4,7 @@ use std::{collections::HashSet, rc::Rc, time::Duration};
 
 use actions::{
     Host, Rebinding, TabId, Target,
-    outline::{CHANGES_BYTES, clip},
+    outline::{CHANGES_BYTES, address, clip},
 };
 use chrome::tabs::{self, Query, Status};
 use futures::future::join_all;
@@ -270,7 +270,7 @@ impl<P: Panel> Run<'_, P> {
                 self.agent.saw(&now.url, &now.title);
                 note(
                     "navigated",
-                    json!({ "url": clip(&now.url, 500), "title": clip(&now.title, 150) }),
+                    json!({ "url": address(&now.url), "title": clip(&now.title, 150) }),
                 );
             }
             Ok(_) => {}

@@ -4,7 +4,7 @@ use std::{collections::VecDeque, fmt::Write, rc::Rc, time::Duration};
 
 use actions::{
     Host,
-    outline::{clip, quoted},
+    outline::{address, quoted},
     parameters::{MAX_WAIT_SECONDS, ReadPage, Wait},
     reading::{Block, Content, PAGE_BYTES, part, separate},
 };
@@ -128,7 +128,7 @@ impl<P: Panel> Run<'_, P> {
         }
         self.log_read(Some(&reading.top.host));
         let mut result =
-            json!({ "url": clip(&reading.top.url, 500), "title": reading.top.title, "text": text });
+            json!({ "url": address(&reading.top.url), "title": reading.top.title, "text": text });
         if let Some(next) = next {
             result["next_cursor"] = format!("r{number}-{next}").into();
         }

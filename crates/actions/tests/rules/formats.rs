@@ -1,6 +1,6 @@
 use actions::{
     Index,
-    outline::{Entry, Outline, Section, Whereabouts, json_size},
+    outline::{Entry, Outline, Section, Whereabouts, address, json_size},
     reading::part,
 };
 use proptest::{prelude::*, test_runner::RngSeed};
@@ -32,6 +32,14 @@ fn a_link_is_shortened_only_within_its_own_origin() {
         outline.control(Index(9), &entry, &at, "");
         assert_eq!(outline.finish(0, 0), format!("[9] link \"\" {shown}"));
     }
+}
+
+#[test]
+fn an_address_does_not_show_the_secret_fields_of_a_form_sent_by_get() {
+    assert_eq!(
+        address("https://shop.example/?user=ann&user_password=hunter2&cc-number=4242&pin="),
+        "https://shop.example/?user=ann&user_password=(hidden)&cc-number=(hidden)&pin="
+    );
 }
 
 proptest! {
