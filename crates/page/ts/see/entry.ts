@@ -94,6 +94,7 @@ function statesOf(element: Element, sign: Sign | undefined): string[] {
     const state = element.getAttribute(`aria-${flag}`);
     if ((state && state !== "false") || (flag === "required" && element.hasAttribute(flag))) states.push(flag);
   }
+  if (element instanceof HTMLTextAreaElement || element.getAttribute("aria-multiline") === "true") states.push("multiline");
   if (isReadOnly(element)) states.push("readonly");
   if (isDisabled(element)) states.push("disabled");
   if (element instanceof HTMLInputElement && FORMATTED.has(element.type)) states.push(`type=${element.type}`);
