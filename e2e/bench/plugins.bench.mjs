@@ -48,7 +48,7 @@ try {
       check: () => timed(async () => assert.match(await ask(station, "/api/plugins"), /^{"capabilities":\[{/)),
       call: () => timed(async () => assert.equal(await ask(station, "/api/plugins/call", call), `{"content":"${before[0]}"}`)),
     },
-    { rounds: 51, warmUp: 10 },
+    { rounds: 21, warmUp: 3 },
   );
   assert.deepEqual(await pids(), before);
 
