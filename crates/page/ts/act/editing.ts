@@ -15,6 +15,9 @@ const COMMANDS = {
   formatUnderline: "underline",
 };
 
+/** `execCommand` inserts line by line, which for many lines blocks the page as a dialog would. */
+const MAX_COMMAND_LINES = 20;
+
 export type InputType = keyof typeof COMMANDS;
 
 /** Offers the edit to the page by `beforeinput`, which `execCommand` does not fire, then makes it. */
@@ -25,7 +28,8 @@ export function edit(target: Element, inputType: InputType, data?: string): void
   if (!target.dispatchEvent(new InputEvent("beforeinput", { ...init, cancelable: true, targetRanges }))) return;
   const context = editContextOf(target);
   if (context) return editInContext(context, inputType, data);
-  if (document.execCommand(COMMANDS[inputType], false, data) || !isTextField(target) || target.readOnly) return;
+  const isBulk = isTextField(target) && (data ?? "").split("\n").length > MAX_COMMAND_LINES;
+  if ((!isBulk && document.execCommand(COMMANDS[inputType], false, data)) || !isTextField(target) || target.readOnly) return;
   // `execCommand` refuses a field that is not laid out, or that could not take the focus.
   if (!/^(insert|delete)/.test(inputType)) return;
   const [start, end] = [target.selectionStart ?? target.value.length, target.selectionEnd ?? target.value.length];
