@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { send, until } from "../support/index.mjs";
-import { pdf } from "./pdf.mjs";
 import { panelRig } from "./rig.mjs";
+import { PNG, pdf } from "./samples.mjs";
 
 const rig = panelRig({
   "/": "<title>Seed shop</title><p id=offer>Tomato seeds cost 3 euros.</p><p>Delivery is on Thursdays.</p>",
@@ -12,7 +12,6 @@ const rig = panelRig({
 });
 const { button, composer, alert, answered } = rig;
 const hint = () => rig.station.chats.at(-1).context_hint ?? "";
-const PNG = Buffer.from("iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==", "base64");
 const pick = (name, content) =>
   rig.panel.locator("input[type=file]").setInputFiles({ name, mimeType: "", buffer: Buffer.from(content) });
 

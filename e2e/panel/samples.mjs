@@ -1,3 +1,6 @@
+/** One pixel. */
+export const PNG = Buffer.from("iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==", "base64");
+
 /** A one-page PDF that shows `text`. */
 export function pdf(text) {
   const drawing = `BT /F1 12 Tf 20 100 Td (${text}) Tj ET`;
