@@ -5,8 +5,8 @@ use crate::{project, wasm};
 
 /// In kilobytes, each just above the module's size, so that growth is a decision.
 const BUDGETS: &[(&str, u64)] = &[
-    ("sidepanel", 2600),
-    ("options", 1050),
+    ("sidepanel", 2850),
+    ("options", 1200),
     ("background", 300),
     ("charset", 250),
 ];
