@@ -156,7 +156,7 @@ test("a station that is down says so, and can still be signed out of", async () 
   const page = await browser.openOptions();
   await card(page, first).getByText("Online").waitFor();
   await first.close();
-  await button(page, "Check again").click();
+  await button(card(page, first), "Check again").click();
   await alert(card(page, first), "Cannot reach the station").waitFor();
   await button(page, "Sign out").click();
   await card(page, first).getByText("Signed out").waitFor();
