@@ -136,10 +136,8 @@ impl Turn {
                     message: error,
                 });
             }
-            Event::Notice { code, text } => {
-                if self.notices.iter().all(|notice| notice.code != code) {
-                    self.notices.push(Notice { code, text });
-                }
+            Event::Notice { code, text } if self.notices.iter().all(|seen| seen.code != code) => {
+                self.notices.push(Notice { code, text });
             }
             Event::Finish { finish_reason, .. } => {
                 let silent = self.answer.text.trim().is_empty() && self.answer.steps.is_empty();
