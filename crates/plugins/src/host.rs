@@ -12,13 +12,11 @@ use tokio::time::timeout;
 
 use crate::config::UNLOAD_LIMIT;
 use crate::discovery::Discovery;
-use crate::embedded::Runtime;
 use crate::handler::failure;
 use crate::launcher::Launcher;
 use crate::loaded::Loaded;
 use crate::{
-    Catalog, Channel, ChannelOptions, ChannelSpec, Config, HostError, Incoming, Node, Provider,
-    Wanted,
+    Catalog, Channel, ChannelOptions, ChannelSpec, Config, HostError, Incoming, Provider, Wanted,
 };
 
 /// Nothing is read or started until it is first refreshed or called.
@@ -96,7 +94,7 @@ impl Host {
     }
 
     pub fn node(&self) -> Result<PathBuf, HostError> {
-        Ok(self.launcher()?.node.program.clone())
+        self.launcher()?.node()
     }
 
     /// Gives every plugin its `onUnload`, and ends its process.
@@ -138,11 +136,7 @@ impl Host {
         if let Some(launcher) = &*known {
             return Ok(Arc::clone(launcher));
         }
-        let launcher = Launcher {
-            node: Node::find()?,
-            runtime: Runtime::unpack(&self.config().runtime_folder())?,
-            config: self.config().clone(),
-        };
+        let launcher = Launcher::new(self.config().clone())?;
         Ok(Arc::clone(known.insert(Arc::new(launcher))))
     }
 

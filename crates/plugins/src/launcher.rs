@@ -3,6 +3,7 @@
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use tokio::process::Command;
 
@@ -29,11 +30,28 @@ pub fn inherited_env(also: &[String]) -> Vec<(String, OsString)> {
 
 pub struct Launcher {
     pub config: Config,
-    pub node: Node,
+    node: Mutex<Node>,
     pub runtime: Runtime,
 }
 
 impl Launcher {
+    pub fn new(config: Config) -> Result<Self, HostError> {
+        Ok(Self {
+            node: Mutex::new(Node::find()?),
+            runtime: Runtime::unpack(&config.runtime_folder())?,
+            config,
+        })
+    }
+
+    /// Node's program. Its path often holds its version, so an upgrade calls for another search.
+    pub fn node(&self) -> Result<PathBuf, HostError> {
+        let mut node = self.node.lock().unwrap_or_else(PoisonError::into_inner);
+        if !node.program.is_file() {
+            *node = Node::find()?;
+        }
+        Ok(node.program.clone())
+    }
+
     /// The command that hosts code from the plugin in `folder`.
     pub fn command(&self, folder: &Path) -> Result<Command, HostError> {
         let config = &self.config;
@@ -45,14 +63,15 @@ impl Launcher {
         let roots = [config.dev_folder(), config.runtime_folder()];
         let roots = roots.into_iter().chain(config.user_folder());
         let roots = Vec::from_iter(roots.map(|root| root.to_string_lossy().into_owned()));
-        let mut command = Command::new(&self.node.program);
+        let node = self.node()?;
+        let mut command = Command::new(&node);
         command
             .arg(format!("--max-old-space-size={HEAP_MIB}"))
             .arg(self.runtime.host_script())
             .current_dir(&config.project)
             .env_clear()
             .envs(inherited_env(&config.pass_env))
-            .envs(self.path().map(|path| ("PATH", path)))
+            .envs(path_with(&node).map(|path| ("PATH", path)))
             .env("BRIDGE_PLUGIN_DATA", store)
             .env("BRIDGE_PLUGIN_ROOTS", serde_json::json!(roots).to_string())
             .envs(
@@ -63,11 +82,39 @@ impl Launcher {
             );
         Ok(command)
     }
+}
 
-    /// With Node's own folder last, so that a plugin can always run `node` and `npm`.
-    fn path(&self) -> Option<OsString> {
-        let path = env::var_os("PATH").unwrap_or_default();
-        let folders = env::split_paths(&path).filter(|folder| !folder.as_os_str().is_empty());
-        env::join_paths(folders.chain(self.node.program.parent().map(PathBuf::from))).ok()
+/// With Node's own folder last, so that a plugin can always run `node` and `npm`.
+fn path_with(node: &Path) -> Option<OsString> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let folders = env::split_paths(&path).filter(|folder| !folder.as_os_str().is_empty());
+    env::join_paths(folders.chain(node.parent().map(PathBuf::from))).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Trust;
+    use crate::config::{DEFAULT_CALL_LIMIT, DEFAULT_LOAD_LIMIT};
+
+    #[test]
+    fn a_node_that_an_upgrade_removed_is_looked_for_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path();
+        let launcher = Launcher::new(Config {
+            project: root.into(),
+            home: None,
+            data: root.join("data"),
+            trust: Trust::new(root, root, None),
+            export_folder: None,
+            pass_env: Vec::new(),
+            call_limit: DEFAULT_CALL_LIMIT,
+            load_limit: DEFAULT_LOAD_LIMIT,
+        })
+        .unwrap();
+        let installed = launcher.node().unwrap();
+        launcher.node.lock().unwrap().program = root.join("22.15.0/bin/node");
+        let command = launcher.command(&root.join("plugin")).unwrap();
+        assert_eq!(command.as_std().get_program(), installed);
     }
 }

@@ -26,6 +26,7 @@ pub fn command(mut args: Args) -> Result {
         data: None,
     }
     .config()?;
+    let source = config.url_source(&wish);
     let model = model::choose(wish.or(config.model), Consent::Given)?;
 
     // The user's settings, but none of their accounts or conversations.
@@ -40,7 +41,7 @@ pub fn command(mut args: Args) -> Result {
         data: Some(data.clone()),
     };
     let password = station.add_user(EMAIL)?;
-    let serving = station.serve(0, &model.endpoint)?;
+    let serving = station.serve(0, &model.endpoint, source)?;
 
     step("Asking about the example page in the side panel");
     let asked = driver

@@ -34,6 +34,7 @@ pub fn command(mut args: Args) -> Result {
     let port = port.unwrap_or(config.port);
     // Before the model, so that nobody waits through a download to hear this.
     check_port(port)?;
+    let source = config.url_source(&wish);
     let mut model = model::choose(wish.or(config.model), consent)?;
     let (email, password) = match station.owner()? {
         Some(owner) => (owner, None),
@@ -43,11 +44,13 @@ pub fn command(mut args: Args) -> Result {
             (email, Some(password))
         }
     };
-    let mut serving = station.serve(port, &model.endpoint).inspect_err(|_| {
-        if let Some(password) = &password {
-            println!("The account {email} was made. Save its password: {password}");
-        }
-    })?;
+    let mut serving = station
+        .serve(port, &model.endpoint, source)
+        .inspect_err(|_| {
+            if let Some(password) = &password {
+                println!("The account {email} was made. Save its password: {password}");
+            }
+        })?;
     print_instructions(&station, &serving.url, &email, password);
     let _browser = with_browser.then(|| open_browser(&options_url(&serving.url, &email)));
     println!("Ctrl-C stops everything.");

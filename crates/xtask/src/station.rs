@@ -27,6 +27,23 @@ pub struct Config {
     pub model: Wish,
 }
 
+/// Where the model's address came from.
+#[derive(Clone, Copy)]
+pub enum UrlSource {
+    /// The station reads it there again: what `config` shows lacks the query, which Azure needs.
+    Settings,
+    FlagOrDiscovery,
+}
+
+impl Config {
+    pub fn url_source(&self, flags: &Wish) -> UrlSource {
+        match (&flags.url, &self.model.url) {
+            (None, Some(_)) => UrlSource::Settings,
+            _ => UrlSource::FlagOrDiscovery,
+        }
+    }
+}
+
 pub struct Serving {
     pub process: Running,
     pub url: String,
@@ -75,9 +92,9 @@ impl Station {
     }
 
     /// Starts it and waits until it listens.
-    pub fn serve(&self, port: u16, model: &Endpoint) -> Result<Serving> {
+    pub fn serve(&self, port: u16, model: &Endpoint, source: UrlSource) -> Result<Serving> {
         let mut serve = self.command(&["serve", "--port", &port.to_string()]);
-        serve.args(["--model-url", &model.url, "--model", &model.name]);
+        serve.args(model_flags(model, source));
         if let Some(size) = model.context_tokens {
             serve.env("BRIDGE_MODEL_CONTEXT_TOKENS", size.to_string());
         }
@@ -97,6 +114,13 @@ impl Station {
     }
 }
 
+fn model_flags(model: &Endpoint, source: UrlSource) -> Vec<&str> {
+    match source {
+        UrlSource::Settings => vec!["--model", &model.name],
+        UrlSource::FlagOrDiscovery => vec!["--model-url", &model.url, "--model", &model.name],
+    }
+}
+
 /// 100 bits, in groups that are easy to read out and retype.
 fn generate_password() -> Result<String> {
     const LETTERS: &[u8; 32] = b"abcdefghijkmnpqrstuvwxyz23456789";
@@ -108,4 +132,37 @@ fn generate_password() -> Result<String> {
         .map(|it| it.iter().map(letter).collect())
         .collect();
     Ok(groups.join("-"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_from_the_stations_own_settings_is_not_passed_back_to_it() {
+        const URL: &str = "https://example.test/v1";
+        let wish = |url: Option<&str>| Wish {
+            url: url.map(String::from),
+            name: None,
+            context_tokens: None,
+        };
+        let model = Endpoint {
+            url: URL.into(),
+            name: "small".into(),
+            context_tokens: None,
+        };
+        let both = ["--model-url", URL, "--model", "small"];
+        for (flag, configured, passed) in [
+            (None, Some(URL), &both[2..]),
+            (Some(URL), Some(URL), &both),
+            (None, None, &both),
+        ] {
+            let config = Config {
+                data: PathBuf::new(),
+                port: 0,
+                model: wish(configured),
+            };
+            assert_eq!(model_flags(&model, config.url_source(&wish(flag))), passed);
+        }
+    }
 }

@@ -1,5 +1,7 @@
 //! One call to the model: getting the request accepted, then relaying the reply.
 
+use std::num::NonZeroU32;
+
 use protocol::{BROWSER_CHANNEL, CallId, Event, NoticeCode, Usage};
 
 use super::prompt;
@@ -123,7 +125,7 @@ impl Turn {
             .as_ref()
             .is_some_and(|claim| claim.session.channel == BROWSER_CHANNEL);
         loop {
-            self.fit_configured_context();
+            self.fit_configured_context()?;
             let mut request = Request {
                 messages: self.transcript.messages().collect(),
                 tools: self.tools.specs().collect(),
@@ -149,10 +151,21 @@ impl Turn {
     }
 
     /// For servers that cut an overlong request silently, and so never report an overflow.
-    fn fit_configured_context(&mut self) {
+    fn fit_configured_context(&mut self) -> Result<(), ModelError> {
         let Some(context) = self.station.settings.model.context_tokens else {
-            return;
+            return Ok(());
         };
+        let asked = estimate_tokens(self.transcript.question());
+        if asked > context.get() as usize {
+            return Err(ModelError::ContextOverflow(format!(
+                "the message is about {asked} tokens, and context_tokens is {context}"
+            )));
+        }
+        while self.is_over_budget(context) && self.transcript.shrink() {}
+        Ok(())
+    }
+
+    fn is_over_budget(&self, context: NonZeroU32) -> bool {
         let offered = self
             .tools
             .specs()
@@ -165,7 +178,7 @@ impl Turn {
         let share = context.get() as usize * REQUEST_SHARE_PERCENT / 100;
         // If the tools alone overflow, the model may be one that refuses them anyway.
         let budget = share.saturating_sub(in_tools).max(share / 4);
-        while self.transcript.estimated_tokens() > budget && self.transcript.shrink() {}
+        self.transcript.estimated_tokens() > budget
     }
 
     fn send_notices(&mut self, model: &Model) {
@@ -188,7 +201,11 @@ impl Turn {
                 format!("{name} could not take the images, so it answered without seeing them."),
             );
         }
-        if self.transcript.was_trimmed {
+        let context = self.station.settings.model.context_tokens;
+        if context.is_some_and(|context| self.is_over_budget(context)) {
+            let text = "This fills the model's context even with all else left out, so the model may have missed part of it. Shorten the message, or give the model a larger context.";
+            self.notify(NoticeCode::ContextTrimmed, text.into());
+        } else if self.transcript.was_trimmed {
             let text = "This is too long for the model's context, so older tool results, earlier messages or some page text were left out.";
             self.notify(NoticeCode::ContextTrimmed, text.into());
         }

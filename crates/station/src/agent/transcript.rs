@@ -14,6 +14,8 @@ const DROPPED: &str = "[Left out to fit the context.]";
 const CUT: &str = "\n[The rest was cut to fit the context.]";
 /// A text this short is dropped whole, since half of it would be of no use.
 const SMALLEST_CUT_BYTES: usize = 400;
+/// The page's opening says which page it is, so this much does not give way to tool results.
+const PAGE_OPENING_BYTES: usize = 1000;
 const TOKENS_PER_IMAGE: usize = 800;
 
 pub struct Transcript {
@@ -96,8 +98,9 @@ impl Transcript {
         self.messages().map(weight).sum()
     }
 
-    /// Leaves something out: the oldest tool results first, then the oldest messages, and last the
-    /// end of the newest result or of the page text. `false` when only the question is left.
+    /// Leaves something out: first the tool results that the model has seen, then the oldest
+    /// messages, then the end of the page text, and last the end of a result that it has yet to
+    /// see. `false` when nothing more can go.
     pub fn shrink(&mut self) -> bool {
         let goal = self.estimated_tokens() / 3;
         // When one text is most of the request, losing the conversation would gain little.
@@ -106,19 +109,20 @@ impl Transcript {
             .is_some_and(|text| estimate_tokens(text) > 2 * goal);
         let shrank = self.drop_old_results(goal)
             || (!one_text_dominates && self.drop_old_messages(goal))
-            || self.halve_largest_text()
+            || self.halve_page()
+            || self.largest_text().map(halve).is_some()
             || self.drop_old_messages(goal);
         self.was_trimmed |= shrank;
         shrank
     }
 
     fn drop_old_results(&mut self, goal: usize) -> bool {
-        let newest = self
+        let last_reply = self
             .steps
             .iter()
-            .rposition(|step| matches!(step, Message::Tool { .. }));
+            .rposition(|step| matches!(step, Message::Assistant { .. }));
         let mut freed = 0;
-        for step in &mut self.steps[..newest.unwrap_or(0)] {
+        for step in &mut self.steps[..last_reply.unwrap_or(0)] {
             if let Message::Tool { result, .. } = step
                 && freed <= goal
                 && result != DROPPED
@@ -142,17 +146,14 @@ impl Transcript {
         freed > 0
     }
 
-    fn halve_largest_text(&mut self) -> bool {
-        let Some(text) = self.largest_text() else {
-            return false;
-        };
-        if text.len() < SMALLEST_CUT_BYTES {
-            *text = DROPPED.into();
-        } else {
-            text.truncate(text.floor_char_boundary(text.len() / 2));
-            text.push_str(CUT);
+    fn halve_page(&mut self) -> bool {
+        match &mut self.context {
+            Some(Message::User { text, .. }) if text.len() / 2 >= PAGE_OPENING_BYTES => {
+                halve(text);
+                true
+            }
+            _ => false,
         }
-        true
     }
 
     fn largest_text(&mut self) -> Option<&mut String> {
@@ -169,6 +170,15 @@ impl Transcript {
         texts
             .filter(|text| text.len() > DROPPED.len())
             .max_by_key(|text| text.len())
+    }
+}
+
+fn halve(text: &mut String) {
+    if text.len() < SMALLEST_CUT_BYTES {
+        *text = DROPPED.into();
+    } else {
+        text.truncate(text.floor_char_boundary(text.len() / 2));
+        text.push_str(CUT);
     }
 }
 

@@ -31,6 +31,7 @@ pub struct Options {
 }
 
 pub async fn run(folders: &Folders, options: Options) -> Outcome {
+    folders.existing_data()?;
     let station = folders.open(Overrides {
         model: options.model,
         port: None,
@@ -87,7 +88,7 @@ fn read_context(file: &Path) -> Outcome<String> {
 /// The answer goes to standard output; tool calls and notices go to standard error.
 async fn print_answer(mut events: Events) -> Outcome {
     let (mut out, mut failure) = (io::stdout(), None);
-    let mut mid_line = false;
+    let (mut mid_line, mut has_answered) = (false, false);
     while let Some(event) = events.recv().await {
         if !matches!(
             event,
@@ -102,6 +103,7 @@ async fn print_answer(mut events: Events) -> Outcome {
                 write!(out, "{}", super::plugin::printable(&text))?;
                 out.flush()?;
                 mid_line = !text.ends_with('\n');
+                has_answered |= !text.trim().is_empty();
             }
             Event::ToolCall { tool_name, .. } => {
                 writeln!(io::stderr(), "[{}]", tool_name.escape_debug())?
@@ -116,5 +118,9 @@ async fn print_answer(mut events: Events) -> Outcome {
             _ => {}
         }
     }
-    failure.map_or(Ok(()), |failure| Err(failure.into()))
+    match failure {
+        Some(failure) => Err(failure.into()),
+        None if has_answered => Ok(()),
+        None => Err("The model gave no answer.".into()),
+    }
 }

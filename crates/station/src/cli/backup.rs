@@ -8,11 +8,7 @@ use crate::private;
 use crate::store::{self, Store};
 
 pub fn back_up(folders: &Folders, file: Option<PathBuf>) -> Outcome {
-    let data = folders.data()?;
-    // Opening would create one, and a mistyped --data would back up nothing without complaint.
-    if !data.join(store::FILE_NAME).exists() {
-        return Err(format!("there is no database in {}; check --data", data.display()).into());
-    }
+    let data = folders.existing_data()?;
     let name = format!(
         "station-{}.db",
         SystemTime::UNIX_EPOCH.elapsed()?.as_millis()

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::{Folders, Outcome, Overrides, say};
 use crate::config::{EXAMPLE, FILE_NAME};
+use crate::model::ModelUrl;
 use crate::private;
 
 #[derive(Args)]
@@ -14,7 +15,7 @@ pub struct Options {
     /// Print {data, port, model_url, model} as JSON, with null for what is unset, and any context_tokens
     #[arg(long)]
     json: bool,
-    /// Write a documented config.toml into the data folder, unless there is one
+    /// Write a documented config.toml into the data folder, unless there is one, with the flags given
     #[arg(long, conflicts_with = "json")]
     init: bool,
     #[command(flatten)]
@@ -25,8 +26,9 @@ pub fn run(folders: &Folders, options: Options) -> Outcome {
     let data = folders.data()?;
     let file = data.join(FILE_NAME);
     if options.init {
+        let text = example_with(options.overrides)?;
         let written = private::create_dir(&data)
-            .and_then(|()| private::create_file(&file)?.write_all(EXAMPLE.as_bytes()));
+            .and_then(|()| private::create_file(&file)?.write_all(text.as_bytes()));
         written.map_err(|error| format!("cannot write {}: {error}", file.display()))?;
         return say(file.display());
     }
@@ -61,4 +63,24 @@ pub fn run(folders: &Folders, options: Options) -> Outcome {
         "model key  {}",
         model.key.map_or(unset, |_| "(set)")
     ))
+}
+
+/// The documented file, with each flag in place of its setting's example.
+fn example_with(Overrides { port, model }: Overrides) -> Outcome<String> {
+    if let Some(url) = &model.model_url {
+        url.parse::<ModelUrl>()?;
+    }
+    let given = [
+        ("port", port.map(|port| toml::Value::Integer(port.into()))),
+        ("url", model.model_url.map(toml::Value::String)),
+        ("name", model.model.map(toml::Value::String)),
+    ];
+    let fill = |line: &str| {
+        let setting = given.iter().find_map(|(key, value)| {
+            let value = value.as_ref()?;
+            (line.starts_with(&format!("# {key} = "))).then(|| format!("{key} = {value}"))
+        });
+        setting.unwrap_or_else(|| line.to_owned()) + "\n"
+    };
+    Ok(EXAMPLE.lines().map(fill).collect())
 }

@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::time::Duration;
 
+use plugins::Node;
 use serde_json::json;
 
-use super::{Folders, Outcome, Overrides, say, serve};
+use super::{Folders, Outcome, Overrides, no_database, say, serve};
 use crate::config::{self, Settings};
 use crate::model::{Feature, Message, Model, ModelError, Request, ToolSpec};
 use crate::private;
@@ -49,7 +50,7 @@ pub async fn run(folders: &Folders, overrides: Overrides) -> Outcome {
         Ok(settings) => {
             report.add("settings", config_file(&data, &settings))?;
             report.add("port", port(settings.port()).await)?;
-            report.add("plugins", super::plugin::diagnose(folders).await?)?;
+            report.add("plugins", plugins(folders, &data).await?)?;
             model(&settings, &mut report).await?;
         }
         Err(error) => report.add("settings", Finding::Failure(error.to_string()))?,
@@ -62,6 +63,9 @@ pub async fn run(folders: &Folders, overrides: Overrides) -> Outcome {
 }
 
 fn database(data: &Path) -> Result<Finding, StoreError> {
+    if !store::exists(data) {
+        return Ok(Finding::Warning(no_database(data)));
+    }
     let store = Store::open(data)?;
     store.check()?;
     let file = data.join(store::FILE_NAME);
@@ -88,6 +92,20 @@ fn config_file(data: &Path, settings: &Settings) -> Finding {
         Ok(_) => Finding::Fine(format!("read from {path}")),
         Err(_) => Finding::Fine("no config file; `bridge-station config --init` writes one".into()),
     }
+}
+
+async fn plugins(folders: &Folders, data: &Path) -> Outcome<Finding> {
+    if data.exists() {
+        return super::plugin::diagnose(folders).await;
+    }
+    // Loading them would make the folder.
+    Ok(match Node::find() {
+        Ok(Node { version, program }) => Finding::Fine(format!(
+            "Node {version} at {}; plugins are checked once there is a data folder",
+            program.display()
+        )),
+        Err(missing) => Finding::Warning(missing.to_string()),
+    })
 }
 
 async fn port(port: u16) -> Finding {
@@ -143,10 +161,7 @@ async fn model(settings: &Settings, report: &mut Report) -> Outcome {
     report.add("model", Finding::Fine(format!("{} answers", model.name())))?;
     report.add("tools", tools(&model).await)?;
     let configured = settings.model.context_tokens.map(|size| size.get().into());
-    report.add(
-        "context",
-        context(model.context_tokens().await.or(configured)),
-    )
+    report.add("context", context(model.context_tokens().await, configured))
 }
 
 async fn tools(model: &Model) -> Finding {
@@ -180,14 +195,45 @@ async fn tools(model: &Model) -> Finding {
     }
 }
 
-fn context(tokens: Option<u64>) -> Finding {
-    match tokens {
-        Some(tokens) if tokens >= COMFORTABLE_CONTEXT => Finding::Fine(format!("{tokens} tokens")),
-        Some(tokens) => Finding::Warning(format!(
-            "{tokens} tokens is too few for most pages. Raise it to {COMFORTABLE_CONTEXT}: start Ollama with \
-             OLLAMA_CONTEXT_LENGTH={COMFORTABLE_CONTEXT}, or llama.cpp with -c, or set it when loading the model in LM Studio."
+/// Compares the size that the server reports with the `context_tokens` setting.
+fn context(served: Option<u64>, configured: Option<u64>) -> Finding {
+    let set = |tokens| format!("context_tokens = {tokens} under [model] in config.toml");
+    match (served, configured) {
+        (Some(tokens), _) | (None, Some(tokens)) if tokens < COMFORTABLE_CONTEXT => {
+            let meanwhile = match configured == Some(tokens) {
+                true => String::new(),
+                false => format!(" Until then, set it to {tokens}."),
+            };
+            Finding::Warning(format!(
+                "{tokens} tokens is too few for most pages. Raise it to {COMFORTABLE_CONTEXT}: start Ollama with \
+                 OLLAMA_CONTEXT_LENGTH={COMFORTABLE_CONTEXT}, or llama.cpp with -c, or set it when loading the model in LM Studio. \
+                 Then set {}.{meanwhile}",
+                set(COMFORTABLE_CONTEXT)
+            ))
+        }
+        (Some(served), None) => Finding::Warning(format!(
+            "The server takes {served} tokens, and may drop what does not fit without saying so. Set {}.",
+            set(served)
         )),
-        None => Finding::Fine(format!(
+        (Some(served), Some(configured)) if configured > served => Finding::Warning(format!(
+            "The server takes {served} tokens, but the station sends up to {configured}. Set {}.",
+            set(served)
+        )),
+        (Some(served), Some(configured)) if configured < COMFORTABLE_CONTEXT => {
+            Finding::Warning(format!(
+                "The server takes {served} tokens, but the station trims to {configured}, too few for most pages. Set {}.",
+                set(served)
+            ))
+        }
+        (Some(served), Some(configured)) if configured < served => Finding::Fine(format!(
+            "{configured} of the server's {served} tokens; to use them all, set {}",
+            set(served)
+        )),
+        (Some(served), Some(_)) => Finding::Fine(format!("{served} tokens")),
+        (None, Some(configured)) => Finding::Fine(format!(
+            "{configured} tokens, by context_tokens; the server does not say"
+        )),
+        (None, None) => Finding::Fine(format!(
             "the server does not say; pages need about {COMFORTABLE_CONTEXT} tokens"
         )),
     }

@@ -11,7 +11,7 @@ mod user;
 mod workflow;
 
 use std::io::{self, Write};
-use std::path::{self, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -19,7 +19,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::config::{Settings, default_data_folder};
 use crate::model::ModelUrl;
-use crate::{Station, text_file};
+use crate::{Station, store, text_file};
 
 /// A command's result. Its error is printed as it stands, so it must say what to do next.
 pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -124,6 +124,16 @@ impl Folders {
         )?)
     }
 
+    /// The data folder, if it has a database. Opening one would create it, and a mistyped
+    /// `--data` would from then on pass for the real one.
+    pub fn existing_data(&self) -> Outcome<PathBuf> {
+        let data = self.data()?;
+        if !store::exists(&data) {
+            return Err(no_database(&data).into());
+        }
+        Ok(data)
+    }
+
     pub fn project(&self) -> Outcome<PathBuf> {
         let folder = path::absolute(self.project.as_deref().unwrap_or(".".as_ref()))?;
         if !folder.is_dir() {
@@ -152,6 +162,14 @@ impl Folders {
             self.settings(overrides)?,
         )?)
     }
+}
+
+fn no_database(data: &Path) -> String {
+    format!(
+        "there is no database in {}; check --data, or make the first account with \
+         `bridge-station user add EMAIL --password-stdin`",
+        data.display()
+    )
 }
 
 pub fn main() -> ExitCode {

@@ -49,22 +49,34 @@ pub async fn bind(port: u16) -> Result<TcpListener, String> {
 #[cfg(unix)]
 pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (
-        signal(SignalKind::interrupt())?,
-        signal(SignalKind::terminate())?,
-    );
+    let mut kinds = vec![SignalKind::interrupt(), SignalKind::terminate()];
+    if hangup_is_fatal() {
+        kinds.push(SignalKind::hangup());
+    }
+    let mut signals = (kinds.into_iter().map(signal)).collect::<io::Result<Vec<_>>>()?;
     Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
+        let arrivals = signals.iter_mut().map(|signal| Box::pin(signal.recv()));
+        futures::future::select_all(arrivals).await;
     })
+}
+
+/// False under `nohup`, which listening for SIGHUP would undo. Asking the system takes unsafe
+/// code, but a child inherits an ignored signal, so one that hangs itself up shows the answer.
+#[cfg(unix)]
+fn hangup_is_fatal() -> bool {
+    let mut shell = std::process::Command::new("/bin/sh");
+    let ended = shell.args(["-c", "kill -s HUP $$"]).env_clear().status();
+    ended.is_ok_and(|status| !status.success())
 }
 
 #[cfg(windows)]
 pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    use tokio::signal::windows::{ctrl_c, ctrl_close};
+    let (mut interrupt, mut close) = (ctrl_c()?, ctrl_close()?);
     Ok(async move {
-        interrupt.recv().await;
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = close.recv() => {}
+        }
     })
 }

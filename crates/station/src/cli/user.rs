@@ -7,6 +7,7 @@ use clap::{Args, Subcommand};
 use super::{Folders, Outcome, Overrides, read_stdin, say};
 use crate::limits::PUBLIC_REQUEST_BYTES;
 use crate::secret::Secret;
+use crate::store;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -28,6 +29,12 @@ pub struct Credentials {
 }
 
 pub fn run(folders: &Folders, command: Command) -> Outcome {
+    match command {
+        Command::Add(_) => {}
+        // Scripts read an empty list as "no account yet".
+        Command::List if !store::exists(&folders.data()?) => return Ok(()),
+        Command::List | Command::Passwd(_) => drop(folders.existing_data()?),
+    }
     let station = folders.open(Overrides::default())?;
     match command {
         Command::Add(Credentials { email, .. }) => {

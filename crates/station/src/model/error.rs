@@ -26,6 +26,10 @@ pub enum ModelError {
     )]
     NotAnApi { url: ModelUrl },
     #[error(
+        "The server at {url} refused the request: {message}. Check --model, and that --model-url is an OpenAI-compatible base address, which usually ends in /v1."
+    )]
+    NotServed { url: ModelUrl, message: String },
+    #[error(
         "The model server refused the key ({0}). Check BRIDGE_MODEL_KEY or the key in config.toml."
     )]
     Unauthorized(String),
@@ -102,7 +106,7 @@ const UNSUPPORTED: &[&str] = &[
 impl ModelError {
     /// Names the error behind a server's complaint. Servers agree on neither status nor wording.
     pub(super) fn classify(status: Option<u16>, complaint: Complaint) -> Self {
-        let Complaint { message, code } = complaint;
+        let Complaint { message, code, .. } = complaint;
         let text = format!("{message} {code}").to_lowercase();
         match status {
             Some(401 | 403) => Self::Unauthorized(message),
@@ -130,6 +134,7 @@ impl ModelError {
             Self::UnsendableKey | Self::Unauthorized(_) => ErrorCode::ModelKey,
             Self::Busy(_) => ErrorCode::ModelBusy,
             Self::UnknownModel(_)
+            | Self::NotServed { .. }
             | Self::OutOfQuota(_)
             | Self::ContextOverflow(_)
             | Self::Failed(_)

@@ -152,16 +152,21 @@ impl Model {
         if complaint.message.is_empty() || complaint.message.starts_with('<') {
             complaint = Complaint::new(format!("status {status}"));
         }
+        // Web frameworks answer any unknown path with the status's own name, as JSON.
+        let reason = status.canonical_reason().unwrap_or_default();
+        let is_explained = complaint.is_from_api && !complaint.message.eq_ignore_ascii_case(reason);
         let error = self.error(Some(status.as_u16()), complaint);
-        let is_wrong_address = (status.is_redirection() || matches!(status.as_u16(), 404 | 405))
-            && matches!(error, ModelError::Failed(_))
+        let is_not_served = (status.is_redirection() || matches!(status.as_u16(), 404 | 405))
             // OpenRouter answers 404 when no provider of the model has a feature.
             && !error.refuses(Feature::Tools)
             && !error.refuses(Feature::Images);
-        Err(if is_wrong_address {
-            self.not_an_api()
-        } else {
-            error
+        Err(match error {
+            ModelError::Failed(message) if is_not_served && is_explained => ModelError::NotServed {
+                url: self.url.clone(),
+                message,
+            },
+            ModelError::Failed(_) if is_not_served => self.not_an_api(),
+            error => error,
         })
     }
 

@@ -7,6 +7,7 @@ mod backup;
 mod channels;
 mod documents;
 mod messages;
+mod presence;
 mod schema;
 mod search;
 mod sessions;
@@ -22,7 +23,7 @@ use std::time::Duration;
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Params, Row, TransactionBehavior};
 use tokio::runtime::{Handle, RuntimeFlavor};
 
-pub use backup::restore;
+pub use backup::{BackupFlaw, restore};
 pub use channels::Arrival;
 pub use documents::{Document, Hit, scope_name};
 pub use messages::{Answer, History, Question, StoredMessage};
@@ -31,6 +32,7 @@ pub use sign_ins::{Grant, Reuse};
 pub use uploads::Image;
 pub use users::{User, UserId};
 
+use self::presence::Presence;
 use crate::{lock, private};
 
 pub const FILE_NAME: &str = "station.db";
@@ -55,8 +57,17 @@ pub enum StoreError {
         schema::VERSION
     )]
     Newer { found: usize },
-    #[error("That file is not a bridge-station database. It was left untouched.")]
+    #[error(
+        "The data folder's {FILE_NAME} is not a bridge-station database. It was left untouched."
+    )]
     Foreign,
+    #[error(
+        "A running station still has the old database open, and would go on writing to it. \
+         Nothing was changed: stop the station first, then restore again."
+    )]
+    InUse,
+    #[error("Cannot restore {}: {flaw}. Nothing was changed.", path.display())]
+    Backup { path: PathBuf, flaw: BackupFlaw },
     #[error("Cannot use {}: {source}.", path.display())]
     File { path: PathBuf, source: io::Error },
     #[error("The station's database failed: {0}.")]
@@ -94,12 +105,13 @@ pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 pub struct Store {
     writer: Arc<Mutex<Connection>>,
     reader: Arc<Mutex<Connection>>,
+    _presence: Arc<Presence>,
 }
 
 impl Store {
     /// Opens the database in the `data` folder, creating or migrating it as needed.
     pub fn open(data: &Path) -> Result<Self> {
-        private::create_dir(data).map_err(StoreError::at(data))?;
+        let presence = Presence::shared(data)?;
         let path = data.join(FILE_NAME);
         // Made here because SQLite would make it readable by all; its side files copy the mode.
         match private::create_file(&path) {
@@ -112,6 +124,7 @@ impl Store {
         Ok(Self {
             writer: Arc::new(Mutex::new(writer)),
             reader: Arc::new(Mutex::new(connect(&path)?)),
+            _presence: Arc::new(presence),
         })
     }
 
@@ -160,6 +173,11 @@ impl Store {
     pub fn check(&self) -> Result<()> {
         check(&lock(&self.reader))
     }
+}
+
+/// Whether the `data` folder has a database. If that cannot be told, opening it will say why.
+pub fn exists(data: &Path) -> bool {
+    data.join(FILE_NAME).try_exists().unwrap_or(true)
 }
 
 fn connect(path: &Path) -> Result<Connection> {

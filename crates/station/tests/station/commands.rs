@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Folder, KEY, OWNER, PASSWORD, Script, World, call, stderr, stdout};
+use crate::harness::{Folder, KEY, Model, OWNER, PASSWORD, Script, World, call, stderr, stdout};
 
 #[tokio::test]
 async fn accounts_are_added_once_and_the_first_is_the_owner() {
@@ -92,6 +92,35 @@ async fn flags_win_over_the_environment_which_wins_over_the_file_and_the_key_is_
 }
 
 #[tokio::test]
+async fn a_new_config_file_holds_the_flags_that_were_given() {
+    let folder = Folder::new();
+    let refused = folder
+        .run(&["config", "--init", "--model-url", "ftp://localhost"])
+        .await;
+    assert!(stderr(&refused).contains("http or https"));
+    let (url, name) = (
+        "http://localhost:2/v1?api-version=1",
+        r#"C:\models\"small""#,
+    );
+    let init = [
+        "config",
+        "--init",
+        "--port",
+        "7",
+        "--model-url",
+        url,
+        "--model",
+        name,
+    ];
+    let file = stdout(&folder.run(&init).await);
+    let written: Value = toml::from_str(&std::fs::read_to_string(file.trim()).unwrap()).unwrap();
+    assert_eq!(
+        written,
+        json!({"port": 7, "model": {"url": url, "name": name}, "plugins": {}})
+    );
+}
+
+#[tokio::test]
 async fn a_port_in_use_is_named_with_the_next_step() {
     let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port().to_string();
@@ -136,6 +165,10 @@ async fn ask_runs_a_turn_with_the_owners_notes_and_a_failure_is_a_failing_status
             .count(),
         1
     );
+    for nothing in ["", " \n"] {
+        world.model.reply([Script::text(nothing)]);
+        assert!(stderr(&world.folder.run(&ask).await).contains("The model gave no answer"));
+    }
     assert!(stderr(&world.folder.run(&["ask", "Hi"]).await).contains("No model is set"));
 }
 
@@ -172,6 +205,91 @@ async fn doctor_reports_each_part_and_says_how_to_mend_it() {
     let failed = world.folder.run(&doctor).await;
     assert!(stderr(&failed).contains("1 check failed"));
     assert!(String::from_utf8_lossy(&failed.stdout).contains("is not a model API"));
+}
+
+#[tokio::test]
+async fn doctor_compares_the_configured_context_with_the_servers() {
+    let (folder, model) = (Folder::new(), Model::start().await);
+    for (configured, mark) in [
+        ("", "warn"),
+        ("2048", "warn"),
+        ("131072", "warn"),
+        ("16384", "ok"),
+    ] {
+        let mut doctor = folder.command(&[
+            "doctor",
+            "--port",
+            "0",
+            "--model-url",
+            &model.url,
+            "--model",
+            "sized",
+        ]);
+        doctor.env("BRIDGE_MODEL_CONTEXT_TOKENS", configured);
+        let report = stdout(&doctor.output().await.unwrap());
+        let finding = report.lines().last().unwrap();
+        assert!(finding.starts_with(mark), "{finding}");
+        assert_eq!(
+            finding.contains("context_tokens = 16384"),
+            mark == "warn",
+            "{finding}"
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_mistyped_data_folder_is_named_and_not_created() {
+    let folder = Folder::new();
+    let report = folder.run(&["doctor", "--port", "0"]).await.stdout;
+    assert!(String::from_utf8_lossy(&report).contains("there is no database in"));
+    assert_eq!(stdout(&folder.run(&["user", "list"]).await), "");
+    let passwd = ["user", "passwd", OWNER, "--password-stdin"];
+    for command in [&["ask", "Hi"][..], &passwd, &["backup"]] {
+        assert!(stderr(&folder.run(command).await).contains("there is no database in"));
+    }
+    assert!(!folder.data().exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn each_units_instructions_install_it_on_a_fresh_account_with_the_users_node() {
+    let units = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("service");
+    let node = plugins::Node::find().unwrap().program;
+    let bin = node.parent().unwrap().display();
+    for (unit, indent, place, setting) in [
+        (
+            "bridge-station.service",
+            "#   ",
+            ".config/systemd/user",
+            "\nEnvironment=\"PATH=",
+        ),
+        (
+            "bridge-station.plist",
+            "    ",
+            "Library/LaunchAgents",
+            "<key>PATH</key>\n    <string>",
+        ),
+    ] {
+        let (home, text) = (
+            Folder::new(),
+            std::fs::read_to_string(units.join(unit)).unwrap(),
+        );
+        let steps = text.lines().filter_map(|line| line.strip_prefix(indent));
+        let before_starting = Vec::from_iter(steps.take_while(|step| !step.contains("ctl ")));
+        let mut shell = std::process::Command::new("/bin/sh");
+        shell
+            .args(["-ec", &before_starting.join("\n")])
+            .current_dir(&units);
+        shell
+            .env("HOME", home.path(""))
+            .env("PATH", format!("{bin}:/usr/bin:/bin"));
+        stdout(&shell.output().unwrap());
+        let installed = std::fs::read_to_string(home.path(place).join(unit)).unwrap();
+        assert!(
+            installed.contains(&format!("{setting}{bin}:")),
+            "{installed}"
+        );
+    }
 }
 
 #[tokio::test]

@@ -54,6 +54,38 @@ async fn an_overflow_drops_the_oldest_tool_result_first_and_says_so() {
 }
 
 #[tokio::test]
+async fn the_page_gives_way_before_results_that_the_model_has_not_seen() {
+    let world = World::start().await;
+    let calls = ["a", "b", "c"].map(|id| call(id, "act", json!({"text": id.repeat(15_000)})));
+    world.model.reply([
+        Script::calls(calls),
+        overflow(),
+        overflow(),
+        overflow(),
+        Script::text("Done"),
+    ]);
+    let page = json!({"context_hint": "p".repeat(45_000)});
+    let turn = world.owner.ask(&world.session, "Compare", page).await;
+    assert_eq!(turn.notices(), [NoticeCode::ContextTrimmed]);
+    let results = world.model.was_told("tool");
+    assert_eq!(results.iter().filter(|it| it.len() > 15_000).count(), 3);
+    assert!(world.model.was_told("user")[0].len() < 6000);
+}
+
+#[tokio::test]
+async fn a_question_over_the_configured_size_is_refused_and_one_that_fills_it_gets_a_notice() {
+    let world = World::with_config("[model]\ncontext_tokens = 4096").await;
+    let ask = async |bytes| world.begin(&"q".repeat(bytes)).await.finish().await;
+    assert_eq!(ask(16_000).await.notices(), [NoticeCode::ContextTrimmed]);
+    ask(200_000).await.assert_failed(
+        ErrorCode::ModelFailed,
+        "about 50000 tokens, and context_tokens is 4096",
+    );
+    assert_eq!(world.model.requests().len(), 1);
+    assert_eq!(ask(10).await.ending(), "stop");
+}
+
+#[tokio::test]
 async fn with_no_tool_results_the_oldest_messages_go() {
     let world = World::start().await;
     for question in ["old ".repeat(500), "recent".into()] {

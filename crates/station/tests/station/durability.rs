@@ -113,16 +113,31 @@ async fn actions_already_taken_survive_a_kill_in_mid_turn() {
 
 #[cfg(unix)]
 #[tokio::test]
-async fn stopping_the_station_keeps_a_partial_answer() {
-    let mut world = World::start().await;
-    let _turn = world.stalled_turn().await;
-    let terminate = format!("kill -TERM {}", world.server.child.id().unwrap());
-    std::process::Command::new("sh")
-        .args(["-c", &terminate])
-        .status()
-        .unwrap();
-    assert!(world.server.child.wait().await.unwrap().success());
-    assert!(world.folder.stores("Part"));
+async fn stopping_the_station_or_closing_its_terminal_keeps_a_partial_answer() {
+    // Should the tests run under nohup, this keeps the station from inheriting that.
+    let _handled = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::hangup()).unwrap();
+    for signal in ["TERM", "HUP"] {
+        let mut world = World::start().await;
+        let _turn = world.stalled_turn().await;
+        world.server.signal(signal).await;
+        assert!(
+            world.server.child.wait().await.unwrap().success(),
+            "{signal}"
+        );
+        assert!(world.folder.stores("Part"), "{signal}");
+    }
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn under_nohup_the_station_outlives_its_terminal() {
+    let (folder, model) = (Folder::new(), Model::start().await);
+    folder.add_user(OWNER).await;
+    let server = folder.serve_under_nohup(&model.url).await;
+    server.signal("HUP").await;
+    let owner = server.sign_in(OWNER).await;
+    let session = owner.new_session(Some("Titled")).await;
+    assert_eq!(owner.ask(&session, "Hi", json!({})).await.ending(), "stop");
 }
 
 /// The station runs in this process, where SQLite can be given a size limit that it reports as
@@ -233,6 +248,46 @@ async fn a_damaged_database_is_named_and_a_backup_mends_it_but_any_other_file_is
     assert!(folder.stores(&garbage));
 }
 
+#[cfg(unix)]
+#[tokio::test]
+async fn a_damaged_or_deleted_database_is_not_replaced_under_a_running_station() {
+    let mut world = World::start().await;
+    let (folder, live) = (&world.folder, world.folder.data().join("station.db"));
+    stdout(&folder.run(&["backup", "good.db"]).await);
+    let mut damaged = std::fs::read(&live).unwrap();
+    damaged[4096..].fill(0xff);
+    std::fs::write(&live, &damaged).unwrap();
+    let restore = async || folder.run(&["restore", "good.db"]).await;
+    assert!(stderr(&restore().await).contains("stop the station first"));
+    assert!(std::fs::read(&live).unwrap() == damaged);
+    std::fs::remove_file(&live).unwrap();
+    assert!(stderr(&restore().await).contains("stop the station first"));
+
+    world.server.child.kill().await.unwrap();
+    stdout(&restore().await);
+    assert_eq!(stdout(&folder.run(&["user", "list"]).await).trim(), OWNER);
+}
+
+#[tokio::test]
+async fn a_damaged_backup_is_named_and_the_database_is_not_blamed() {
+    let folder = Folder::new();
+    folder.add_user(OWNER).await;
+    stdout(&folder.run(&["backup", "good.db"]).await);
+    let good = std::fs::read(folder.path("good.db")).unwrap();
+    let mut overwritten = good.clone();
+    overwritten[4096..8192].fill(0xff);
+    let cuts = [10, 200, 8192, good.len() - 1].map(|length| &good[..length]);
+    for content in cuts.into_iter().chain([&overwritten[..]]) {
+        std::fs::write(folder.path("bad.db"), content).unwrap();
+        let error = stderr(&folder.run(&["restore", "bad.db"]).await);
+        assert!(
+            error.contains("bad.db: it is damaged or cut short"),
+            "{error}"
+        );
+    }
+    assert_eq!(stdout(&folder.run(&["user", "list"]).await).trim(), OWNER);
+}
+
 #[tokio::test]
 async fn a_database_from_a_newer_version_is_refused_and_left_untouched() {
     let folder = Folder::new();
@@ -260,6 +315,7 @@ async fn every_file_that_the_station_makes_is_private() {
         "station.db",
         "station.db-wal",
         "station.db-shm",
+        "station.lock",
         "config.toml",
         "backups",
         backup.trim(),

@@ -92,6 +92,7 @@ async fn an_address_that_is_not_a_model_api_is_named() {
         Script::raw(200, "<!doctype html>\n<p>Hello"),
         Script::raw(200, "{\"ok\": true}"),
         Script::raw(404, "404 page not found"),
+        Script::raw(404, r#"{"detail": "Not Found"}"#),
         redirect,
     ] {
         world.turn([script]).await.assert_failed(
@@ -104,6 +105,10 @@ async fn an_address_that_is_not_a_model_api_is_named() {
         .turn([missing])
         .await
         .assert_failed(ErrorCode::ModelFailed, "correct --model");
+    let reason =
+        "This is not a chat model and thus not supported in the v1/chat/completions endpoint";
+    let turn = world.turn([Script::refusal(404, reason)]).await;
+    turn.assert_failed(ErrorCode::ModelFailed, reason);
 }
 
 #[tokio::test]

@@ -9,6 +9,8 @@ use crate::json;
 pub struct Complaint {
     pub message: String,
     pub code: String,
+    /// The message was a field of a JSON error, so an API wrote it and not just any web server.
+    pub is_from_api: bool,
 }
 
 impl Complaint {
@@ -16,6 +18,7 @@ impl Complaint {
         Self {
             message: message.into(),
             code: String::new(),
+            is_from_api: false,
         }
     }
 
@@ -47,6 +50,7 @@ impl Complaint {
         Self {
             message: message.map_or_else(|| value.to_string(), str::to_owned),
             code: format!("{} {}", value["code"], value["type"]),
+            is_from_api: message.is_some(),
         }
     }
 }

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use axum::body::{Body, Bytes};
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{HeaderMap, Response};
-use axum::{Json, Router, routing::post};
+use axum::{Json, Router, routing::get, routing::post};
 use futures::{StreamExt, stream};
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
@@ -147,7 +147,9 @@ impl Model {
         let desk = Arc::default();
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let url = format!("http://{}/v1", listener.local_addr().unwrap());
+        let listing = json!({"data": [{"id": "sized", "context_length": 16384}]});
         let app = Router::new()
+            .route("/v1/models", get(async || Json(listing)))
             .route("/v1/chat/completions", post(answer))
             .layer(DefaultBodyLimit::disable());
         tokio::spawn(axum::serve(listener, app.with_state(Arc::clone(&desk))).into_future());

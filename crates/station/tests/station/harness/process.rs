@@ -12,6 +12,8 @@ pub const OWNER: &str = "owner@example.test";
 pub const PASSWORD: &str = "correct horse battery";
 pub const KEY: &str = "sk-the-models-key";
 
+const STATION: &str = env!("CARGO_BIN_EXE_bridge-station");
+
 pub struct Folder(tempfile::TempDir);
 
 pub struct Server {
@@ -44,7 +46,10 @@ impl Folder {
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_bridge-station"));
+        self.prepare(Command::new(STATION), args)
+    }
+
+    fn prepare(&self, mut command: Command, args: &[&str]) -> Command {
         for (name, _) in
             std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("BRIDGE_"))
         {
@@ -90,15 +95,29 @@ impl Folder {
     }
 
     pub async fn serve(&self, model_url: &str) -> Server {
-        let mut command = self.command(&[
-            "serve",
-            "--port",
-            "0",
-            "--model-url",
-            model_url,
-            "--model",
-            "scripted",
-        ]);
+        self.serve_by(Command::new(STATION), model_url).await
+    }
+
+    #[cfg(unix)]
+    pub async fn serve_under_nohup(&self, model_url: &str) -> Server {
+        let mut nohup = Command::new("nohup");
+        nohup.arg(STATION);
+        self.serve_by(nohup, model_url).await
+    }
+
+    async fn serve_by(&self, program: Command, model_url: &str) -> Server {
+        let mut command = self.prepare(
+            program,
+            &[
+                "serve",
+                "--port",
+                "0",
+                "--model-url",
+                model_url,
+                "--model",
+                "scripted",
+            ],
+        );
         let log = std::fs::File::create(self.path("log")).unwrap();
         let mut child = command
             .env("BRIDGE_MODEL_KEY", KEY)
@@ -134,6 +153,18 @@ impl Folder {
 }
 
 impl Server {
+    #[cfg(unix)]
+    pub async fn signal(&self, name: &str) {
+        let kill = format!("kill -s {name} {}", self.child.id().unwrap());
+        stdout(
+            &Command::new("sh")
+                .args(["-c", &kill])
+                .output()
+                .await
+                .unwrap(),
+        );
+    }
+
     pub fn anonymous(&self) -> Client {
         Client::new(&self.url)
     }
