@@ -20,6 +20,15 @@ pub(crate) fn rest_in_block(bytes: usize) -> Option<Duration> {
     in_proportion(bytes, 6, 600)
 }
 
+/// How much of a backlog to take next, after `bytes` of it took `frame` to draw.
+pub(crate) fn next_stride(bytes: usize, frame: Duration) -> usize {
+    match frame.as_millis() {
+        ..8 => bytes + bytes / 4,
+        8..16 => bytes,
+        16.. => bytes / 2,
+    }
+}
+
 fn in_proportion(bytes: usize, ms_per_kb: u64, most_ms: u64) -> Option<Duration> {
     let rest = Duration::from_millis(((bytes >> 10) as u64 * ms_per_kb).min(most_ms));
     (rest >= SHORTEST).then_some(rest)

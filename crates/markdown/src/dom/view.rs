@@ -8,7 +8,7 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::Element;
 
 use super::page::Page;
-use super::wait::{next_frame, sleep};
+use super::wait::{next_frame, past_next_frame, sleep};
 use crate::Host;
 use crate::parse::Ending;
 use crate::stream::{Limits, Stream};
@@ -87,10 +87,18 @@ impl State {
 async fn carry_on(state: Weak<State>) {
     let mut next = state.upgrade().map(|state| state.next.get());
     while let Some(wait @ (Next::Frame | Next::After(_))) = next {
-        if let Next::After(rest) = wait {
+        let frame = if let Next::After(rest) = wait {
             sleep(rest).await;
-        }
-        next_frame().await;
-        next = state.upgrade().map(|state| state.step());
+            next_frame().await;
+            None
+        } else {
+            Some(past_next_frame().await)
+        };
+        next = state.upgrade().map(|state| {
+            if let Some(frame) = frame {
+                state.stream.borrow_mut().drawn_in(frame);
+            }
+            state.step()
+        });
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use js_sys::Promise;
+use js_sys::{Date, Promise};
 use wasm_bindgen_futures::JsFuture;
 
 pub async fn sleep(duration: Duration) {
@@ -20,4 +20,12 @@ pub async fn next_frame() {
         web_sys::window().map(|window| window.request_animation_frame(&resolve));
     });
     let _ = JsFuture::from(frame).await;
+}
+
+/// Resumes in a task of its own once the next frame is drawn, with the time that drawing took.
+pub async fn past_next_frame() -> Duration {
+    next_frame().await;
+    let start = Date::now();
+    sleep(Duration::ZERO).await;
+    Duration::from_millis((Date::now() - start) as u64)
 }

@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use crate::mend::close_open_markup;
 use crate::mirror::{Mirror, Surface};
-use crate::pace::rest_in_block;
+use crate::pace::{next_stride, rest_in_block};
 use crate::parse::Ending;
 use crate::window::Window;
 
 #[derive(Clone, Copy)]
 pub struct Limits {
-    /// New text taken in by one step. Laying it out costs more than parsing it.
+    /// New text that one step takes in whole. Laying it out costs more than parsing it. More is
+    /// taken in strides of half to twice this, as the machine allows.
     pub step: usize,
     /// The fewest bytes for which a cut repays the parse that checks it.
     pub cut: usize,
@@ -40,6 +41,7 @@ enum Pass {
 pub struct Stream<S: Surface> {
     pub surface: S,
     limits: Limits,
+    stride: usize,
     text: String,
     ending: Ending,
     /// How much of `text` has entered the window.
@@ -56,6 +58,7 @@ impl<S: Surface> Stream<S> {
         Self {
             surface,
             limits,
+            stride: limits.step.div_ceil(2),
             text: String::new(),
             ending: Ending::Open,
             taken: 0,
@@ -91,13 +94,17 @@ impl<S: Surface> Stream<S> {
         rest_in_block(self.last_block).filter(|_| self.ending == Ending::Open)
     }
 
+    /// Notes how long the browser took to draw the last step.
+    pub fn drawn_in(&mut self, frame: Duration) {
+        let step = self.limits.step;
+        self.stride = next_stride(self.stride, frame).clamp(step.div_ceil(2), step * 2);
+    }
+
     pub fn step(&mut self) {
         if !self.is_behind() {
             return;
         }
-        // A window that cannot be cut grows by a share of itself, which keeps the total linear.
-        let size = self.limits.step.max(self.window.len() / 8);
-        let end = self.text.ceil_char_boundary(self.taken + size);
+        let end = self.text.ceil_char_boundary(self.taken + self.step_size());
         self.window.push(&self.text[self.taken..end]);
         self.last_block += end - self.taken;
         self.taken = end;
@@ -117,6 +124,17 @@ impl<S: Surface> Stream<S> {
         } else {
             self.show_unfinished();
         }
+    }
+
+    fn step_size(&self) -> usize {
+        let step = self.limits.step;
+        if self.text.len() - self.taken <= step {
+            return step;
+        }
+        // A long block is laid out whole whatever is added to it, so a short stride saves nothing.
+        let in_block = step.min(self.last_block / 8);
+        // A window that cannot be cut grows by a share of itself, which keeps the total linear.
+        self.stride.max(in_block).max(self.window.len() / 8)
     }
 
     fn show_unfinished(&mut self) {

@@ -182,14 +182,23 @@ fn only_a_long_block_is_drawn_less_often() {
 }
 
 #[test]
-fn a_huge_update_is_taken_in_a_step_at_a_time() {
+fn a_huge_update_is_taken_in_strides_that_follow_the_time_to_draw_them() {
     let mut stream = Stream::new(Model::default(), Limits::default());
-    stream.set(&"A line.\n\n".repeat(100_000), Ending::Final);
-    stream.step();
-    assert_eq!(
-        stream.surface.tree().len(),
-        Limits::default().step.div_ceil(9)
-    );
+    stream.set(&"A line\n\n".repeat(100_000), Ending::Final);
+    let mut bytes_after = |frames: &[u64]| {
+        for &frame in frames {
+            stream.drawn_in(Duration::from_millis(frame));
+        }
+        let before = stream.surface.tree().len();
+        stream.step();
+        (stream.surface.tree().len() - before) * 8
+    };
+    assert_eq!(bytes_after(&[]), 1024);
+    assert_eq!(bytes_after(&[2]), 1280);
+    assert_eq!(bytes_after(&[2; 20]), 4096);
+    assert_eq!(bytes_after(&[12]), 4096);
+    assert_eq!(bytes_after(&[30]), 2048);
+    assert_eq!(bytes_after(&[30; 20]), 1024);
     assert!(stream.is_behind());
 }
 
