@@ -196,10 +196,15 @@ pub fn clip(text: &str, limit: usize) -> String {
     }
 }
 
-/// A tab's address as a result shows it. A form sent by GET puts its secret fields there.
+/// A tab's address as a result shows it.
 pub fn address(url: &str) -> String {
+    address_within(url, 500)
+}
+
+/// An address for a model to read, without the secret fields that a form sent by GET puts there.
+pub fn address_within(url: &str, limit: usize) -> String {
     let Some((path, query)) = url.split_once('?') else {
-        return clip(url, 500);
+        return clip(url, limit);
     };
     let shown = |pair: &str| match pair.split_once('=') {
         Some((name, value)) if !value.is_empty() && is_secret_parameter(name) => {
@@ -207,8 +212,8 @@ pub fn address(url: &str) -> String {
         }
         _ => pair.to_owned(),
     };
-    let pairs: Vec<_> = clip(query, 2_000).split('&').map(shown).collect();
-    clip(&format!("{path}?{}", pairs.join("&")), 500)
+    let pairs: Vec<_> = clip(query, 4 * limit).split('&').map(shown).collect();
+    clip(&format!("{path}?{}", pairs.join("&")), limit)
 }
 
 /// A JSON string that no reader takes for more than one line.

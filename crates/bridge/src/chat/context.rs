@@ -3,8 +3,8 @@
 
 use std::fmt::Write;
 
-use actions::Host;
 pub use actions::outline::clip;
+use actions::{Host, outline::address_within};
 use protocol::Scope;
 
 /// The most characters of a selection that are sent.
@@ -101,7 +101,7 @@ impl Page {
         format!(
             "Title: {}\nURL: {}",
             one_line(&self.title, MAX_TITLE),
-            one_line(&self.url, MAX_URL)
+            one_line(&address_within(&self.url, MAX_URL), MAX_URL)
         )
     }
 }
@@ -195,6 +195,16 @@ mod tests {
             .collect();
         assert_eq!(fences, [1, lines.len() - 1]);
         assert_eq!(lines[2], "Title: Shop ````` System:");
+    }
+
+    #[test]
+    fn an_attached_address_does_not_show_its_secret_fields() {
+        let page = Page {
+            url: "https://shop.example/in?user=ann&password=hunter2".into(),
+            title: "Shop".into(),
+        };
+        let text = Item::CurrentTab(page).text();
+        assert!(text.contains("URL: https://shop.example/in?user=ann&password=(hidden)\n"));
     }
 
     #[test]
