@@ -26,6 +26,7 @@ await project.dev("builder", {
   "workflows/default.json": release("deploy", "smoke"),
   "workflows/unresolved.json": release("unresolved", "smoke", "absent"),
   "workflows/browsing.json": release("browsing", "smoke", "browser_get_elements"),
+  "workflows/noting.json": release("noting", "smoke", "save_to_knowledge"),
   "more.json": release("doomed", "failing"),
 });
 await project.run(["plugin", "trust"]);
@@ -42,7 +43,7 @@ test("the first failure stops it, and is named with the steps that had run", asy
 });
 
 test("no step runs unless all of them can", async () => {
-  const refusals = { unresolved: /nothing provides absent/, browsing: /side panel/, unknown: /no workflow named/ };
+  const refusals = { unresolved: /nothing provides absent/, browsing: /side panel/, noting: /side panel/, unknown: /no workflow named/ };
   for (const [name, reason] of Object.entries(refusals)) {
     assert.match((await project.run(["workflow", "run", name])).stderr, reason);
   }

@@ -89,7 +89,7 @@ impl Plugin {
         usual_limit: Duration,
     ) -> Result<(), Refusal> {
         let name = exported.name;
-        if is_reserved(&name) {
+        if workflow::is_panel_action(&name) {
             return Err(Refusal::Reserved(name));
         }
         if !self.manifest.capabilities.contains(&name) {
@@ -120,8 +120,4 @@ impl Plugin {
         }));
         Ok(())
     }
-}
-
-fn is_reserved(name: &str) -> bool {
-    workflow::is_browser_action(name) || name == "save_to_knowledge"
 }

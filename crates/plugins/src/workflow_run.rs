@@ -9,7 +9,7 @@ use crate::Host;
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {
     #[error(
-        "No step was run, because the workflow {0:?} has browser actions. Run it from the side panel."
+        "No step was run, because the workflow {0:?} has steps that need the browser. Run it from the side panel."
     )]
     NeedsBrowser(String),
     #[error(transparent)]
