@@ -1,4 +1,4 @@
-// Everything that a browser test needs. docs/development.md describes it.
+// Everything that a browser test needs. docs/browser-tests.md describes it.
 export { launch, stationId } from "./browser.mjs";
 export { startModel } from "./model.mjs";
 export { servePages } from "./pages.mjs";

@@ -15,7 +15,7 @@ pub struct Profile {
 pub const DEFAULT: &Profile = &Profile {
     id: "default",
     name: "Quick assistant",
-    description: "For questions and short tasks. Reads your notes but does not save any.",
+    description: "For questions and short tasks. Reads your notes, and saves none by itself.",
     max_steps: 12,
     saves_knowledge: false,
 };
