@@ -1,7 +1,7 @@
 // The history list, drafts, knowledge, and the cards that tools make.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { send, until } from "../support/index.mjs";
+import { hold, send, until } from "../support/index.mjs";
 import { exchange, panelRig } from "./rig.mjs";
 
 const rig = panelRig();
@@ -59,6 +59,23 @@ test("a deletion can be undone, and one that is not is finished even if the pane
   await until(() => rig.station.sessions.length === 0);
 });
 
+test("a deletion that the station failed to finish is not forgotten for a later one", async () => {
+  for (const title of ["Seeds", "Soil"]) rig.station.addSession({ title, messages: exchange(2) });
+  const refused = hold();
+  const mend = rig.station.route("DELETE /api/sessions/:id", () => {
+    refused.release();
+    return { status: 503, body: { error: "Database down" } };
+  });
+  await button("History").click();
+  await choose("Seeds", "Delete");
+  await listed(["Soil"]);
+  await choose("Soil", "Delete");
+  await Promise.all([refused, listed([])]);
+  mend();
+  await rig.panel.reload();
+  await until(() => rig.station.sessions.length === 0);
+});
+
 test("a conversation exports whole, as Markdown and as JSON", async () => {
   rig.station.addSession({ title: "Seeds: a/b", messages: exchange(104) });
   await button("History").click();
@@ -80,6 +97,14 @@ test("the panel reopens where it was, and each conversation keeps its own draft"
   assert.equal(await composer().inputValue(), "For Seeds");
   await button("New chat").click();
   await until(async () => (await composer().inputValue()) === "For a new chat");
+});
+
+test("the last keys before Chrome closes the side panel are kept", async () => {
+  const panel = await rig.browser.openPanel();
+  await panel.locator("textarea").first().pressSequentially("Half a thought");
+  await rig.browser.control.evaluate(async () => chrome.sidePanel.close({ windowId: (await chrome.windows.getCurrent()).id }));
+  const kept = () => rig.browser.control.evaluate(() => Object.values(localStorage));
+  await until(async () => (await kept()).includes("Half a thought"), "the draft");
 });
 
 test("a conversation that cannot be fetched is not continued blind", async () => {
@@ -145,6 +170,15 @@ test("an export downloads from the station, and an image elsewhere is never fetc
   const file = await rig.download(() => rig.panel.getByRole("button", { name: /seeds\.csv/ }).click());
   assert.deepEqual(file, { name: "seeds.csv", text: "a,b\n1,2\n" });
   assert.ok(rig.site.requests.every(({ path }) => path !== "/beacon.png"));
+});
+
+test("a station's SVG is not shown, because it could be opened as a page of the extension", async () => {
+  const body = '<svg xmlns="http://www.w3.org/2000/svg"/>';
+  rig.station.route("GET /api/files/2", { headers: { "content-type": "image/svg+xml" }, body });
+  rig.station.reply([result("generate_image", { url: "/api/files/2", prompt: "A tomato" }), "Here."]);
+  await send(rig.panel, "Draw");
+  await rig.panel.getByText("The image is not available.").waitFor();
+  assert.equal(await rig.panel.getByRole("img", { name: "A tomato" }).count(), 0);
 });
 
 test("a long run of steps is shortened, and a step opens to show its detail", async () => {

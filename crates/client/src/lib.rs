@@ -9,6 +9,7 @@ mod api;
 pub mod auth;
 mod http;
 mod key;
+pub mod page_store;
 pub mod plugins;
 pub mod settings;
 pub mod stations;

@@ -131,16 +131,7 @@ pub async fn rename(id: StationId, name: String) -> Result<(), ApiError> {
 pub async fn remove(id: StationId) -> Result<(), ApiError> {
     let prefix = panel_prefix(&id);
     worker::change(vec![Change::Remove { id }]).await?;
-    forget_drafts(&prefix);
+    // Only a removal does this. A station that is merely missing may be in a value set aside.
+    crate::page_store::remove_under(&prefix);
     Ok(())
-}
-
-/// Only a removal does this. A station that is merely missing may be in a value that was set aside.
-fn forget_drafts(prefix: &str) -> Option<()> {
-    let storage = web_sys::window()?.local_storage().ok()??;
-    let keys = (0..storage.length().ok()?).filter_map(|at| storage.key(at).ok()?);
-    let keys: Vec<_> = keys.filter(|key| key.starts_with(prefix)).collect();
-    keys.iter()
-        .try_for_each(|key| storage.remove_item(key))
-        .ok()
 }

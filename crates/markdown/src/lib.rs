@@ -16,7 +16,7 @@ mod stream;
 pub mod tree;
 mod window;
 
-pub use dom::View;
+pub use dom::{View, is_inert_image};
 pub use host::{Host, Word};
 pub use pace::update_interval;
 pub use parse::parse;

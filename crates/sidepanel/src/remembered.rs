@@ -1,12 +1,8 @@
 //! Drafts and the open conversation, in `localStorage` so that the first paint already has them.
 
 use bridge::{registry::Station, stored::panel_prefix};
-use leptos::prelude::window;
+use client::page_store;
 use protocol::SessionId;
-
-fn storage() -> Option<web_sys::Storage> {
-    window().local_storage().ok().flatten()
-}
 
 /// What is remembered for one account on one station.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -34,29 +30,26 @@ impl Remembered {
         self.set(&draft_key(session), text);
     }
 
-    /// The conversation whose deletion can still be undone.
-    pub fn deleting(&self) -> Option<SessionId> {
-        self.get("deleting").map(SessionId)
+    /// The conversations that are marked as deleted and not yet erased.
+    pub fn deleting(&self) -> Vec<SessionId> {
+        let lines = self.get("deleting").unwrap_or_default();
+        lines.lines().map(|id| SessionId(id.to_owned())).collect()
     }
 
-    pub fn set_deleting(&self, session: Option<&SessionId>) {
-        self.set("deleting", session.map_or("", SessionId::as_str));
+    pub fn set_deleting(&self, session: &SessionId, deleting: bool) {
+        let known = self.deleting();
+        let others = known.iter().filter(|other| *other != session);
+        let all = others.chain(deleting.then_some(session));
+        let lines: Vec<_> = all.map(SessionId::as_str).collect();
+        self.set("deleting", &lines.join("\n"));
     }
 
     fn get(&self, name: &str) -> Option<String> {
-        storage()?
-            .get_item(&format!("{}{name}", self.0))
-            .ok()
-            .flatten()
+        page_store::get(&format!("{}{name}", self.0))
     }
 
-    /// A full store costs only the memory across a reopening; the text stays on screen.
     fn set(&self, name: &str, value: &str) {
-        let key = format!("{}{name}", self.0);
-        let _ = storage().map(|storage| match value {
-            "" => storage.remove_item(&key),
-            value => storage.set_item(&key, value),
-        });
+        page_store::set(&format!("{}{name}", self.0), value);
     }
 }
 

@@ -1,3 +1,4 @@
+use client::page_store;
 use leptos::{ev, prelude::*};
 
 /// A choice kept in `localStorage`, where a page can read it before its first paint.
@@ -6,22 +7,14 @@ pub(crate) struct Preference {
     value: ArcRwSignal<Option<String>>,
 }
 
-fn storage() -> Option<web_sys::Storage> {
-    window().local_storage().ok().flatten()
-}
-
-fn stored(key: &str) -> Option<String> {
-    storage()?.get_item(key).ok().flatten()
-}
-
 impl Preference {
     /// Reads the choice, and keeps up with changes made in the extension's other pages.
     pub fn new(key: &'static str) -> Self {
-        let value = ArcRwSignal::new(stored(key));
+        let value = ArcRwSignal::new(page_store::get(key));
         let followed = value.clone();
         window_event_listener(ev::storage, move |event| {
             if event.key().is_none_or(|changed| changed == key) {
-                followed.set(stored(key));
+                followed.set(page_store::get(key));
             }
         });
         Self { key, value }
@@ -36,8 +29,7 @@ impl Preference {
     }
 
     pub fn set(&self, value: &str) {
-        // Where storage is full, the choice still holds until the page closes.
-        let _ = storage().map(|storage| storage.set_item(self.key, value));
+        page_store::set(self.key, value);
         self.value.set(Some(value.to_owned()));
     }
 }

@@ -56,12 +56,14 @@ fn placeholder(frame: Element, name: &str, note: &str) -> Fallible<Element> {
     Ok(frame)
 }
 
+/// Opened in a tab, an SVG or HTML blob would be a document of the extension's own origin.
+pub fn is_inert_image(blob: &Blob) -> bool {
+    let kind = blob.type_();
+    (kind.starts_with("image/") && !kind.contains("xml")) || kind == "application/octet-stream"
+}
+
 async fn show(scope: &Weak<Scope>, frame: &Element, blob: Option<Blob>, alt: &str) -> Option<()> {
-    // Opened in a tab, an SVG or HTML blob would be a document of the extension's own origin.
-    let blob = blob.filter(|blob| {
-        let kind = blob.type_();
-        (kind.starts_with("image/") && !kind.contains("xml")) || kind == "application/octet-stream"
-    })?;
+    let blob = blob.filter(is_inert_image)?;
     let url = scope.upgrade()?.blob_url(&blob).ok()?;
     let image: HtmlImageElement = element("img", &[("src", &url), ("alt", alt)])
         .ok()?

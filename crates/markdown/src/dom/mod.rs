@@ -12,6 +12,7 @@ mod script;
 mod view;
 mod wait;
 
+pub use image::is_inert_image;
 pub use view::View;
 
 /// A DOM call that failed. It costs the node that was being made and nothing else.

@@ -2,6 +2,7 @@
 
 mod acting;
 mod briefing;
+mod draft;
 mod entry;
 mod menu_request;
 mod rewind;

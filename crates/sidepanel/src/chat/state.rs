@@ -5,7 +5,12 @@ use futures::channel::oneshot;
 use leptos::prelude::*;
 use protocol::SessionId;
 
-use super::{Author, Body, Entry, Prompt, Question, Redo, briefing::Briefing, stored, turn};
+use super::{
+    Author, Body, Entry, Prompt, Question, Redo,
+    briefing::Briefing,
+    draft::{self, paragraphs},
+    stored, turn,
+};
 use crate::{
     attach::Attachments,
     lending::Lending,
@@ -97,7 +102,7 @@ impl Chat {
             stop: StoredValue::default(),
             keys: StoredValue::default(),
         };
-        chat.remember_draft(session);
+        draft::remember(chat, session);
         chat.load();
         chat
     }
@@ -263,40 +268,4 @@ impl Chat {
             self.take_back(question);
         }
     }
-
-    /// Keeps all text that the station does not have yet, in case the panel closes.
-    fn remember_draft(self, opened: Option<SessionId>) {
-        let remembered = self.link.remembered();
-        let mut kept_under = opened;
-        Effect::new(move || {
-            let session = self
-                .link
-                .session
-                .read()
-                .as_ref()
-                .map(|session| session.id.clone());
-            let unknown = matches!(self.phase.get(), Phase::Loading | Phase::Unopened);
-            if !unknown && session != kept_under {
-                remembered.set_draft(std::mem::replace(&mut kept_under, session).as_ref(), "");
-            }
-            let (unsent, waiting, draft) =
-                (self.unsent.read(), self.waiting.read(), self.draft.read());
-            let questions = unsent
-                .iter()
-                .chain(waiting.iter())
-                .map(|question| question.text.as_str());
-            remembered.set_draft(
-                kept_under.as_ref(),
-                &paragraphs(questions.chain([draft.as_str()])),
-            );
-        });
-    }
-}
-
-fn paragraphs<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
-    texts
-        .into_iter()
-        .filter(|text| !text.is_empty())
-        .collect::<Vec<_>>()
-        .join("\n\n")
 }

@@ -28,7 +28,7 @@ pub struct Deletion {
 }
 
 impl Deletion {
-    /// Finishes a deletion that the panel's closing interrupted.
+    /// Finishes the deletions that the panel's closing or the station's failure interrupted.
     pub fn resume(link: Link) -> Self {
         let deletion = Self {
             link,
@@ -36,7 +36,7 @@ impl Deletion {
             deletions: StoredValue::new(0),
             restored: Trigger::new(),
         };
-        if let Some(id) = link.remembered().deleting() {
+        for id in link.remembered().deleting() {
             link.tasks.spawn(deletion.erase(id));
         }
         deletion
@@ -45,7 +45,7 @@ impl Deletion {
     pub(super) async fn delete(self, session: Session) -> Result<(), ApiError> {
         let link = self.link;
         self.mark(&session.id, "deleted").await?;
-        link.remembered().set_deleting(Some(&session.id));
+        link.remembered().set_deleting(&session.id, true);
         if link.session_id().as_ref() == Some(&session.id) {
             link.remembered().set_conversation(None);
             link.opening.set(None);
@@ -73,7 +73,7 @@ impl Deletion {
             let Some((_, session)) = self.undoable.write().take() else {
                 return;
             };
-            self.link.remembered().set_deleting(None);
+            self.link.remembered().set_deleting(&session.id, false);
             self.link.tasks.spawn(async move {
                 match self.mark(&session.id, "active").await {
                     Ok(_) => self.restored.notify(),
@@ -113,8 +113,8 @@ impl Deletion {
             .api()
             .delete::<IgnoredAny>(&session_path(&id))
             .await;
-        if matches!(erased, Ok(_) | Err(ApiError::NotFound)) && remembered.deleting() == Some(id) {
-            remembered.set_deleting(None);
+        if matches!(erased, Ok(_) | Err(ApiError::NotFound)) {
+            remembered.set_deleting(&id, false);
         }
     }
 }

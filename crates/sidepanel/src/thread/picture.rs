@@ -9,6 +9,7 @@ pub fn StationImage(chat: Chat, url: String, description: String) -> impl IntoVi
     let link = chat.link;
     Tasks::of_this_view().spawn(async move {
         let blob = link.api().blob(&url).await.ok();
+        let blob = blob.filter(markdown::is_inert_image);
         fetched.set(Some(blob.as_ref().map(BlobUrl::of)));
     });
     move || match &*fetched.read() {

@@ -1,0 +1,111 @@
+//! Keeps all text that the station does not have yet, in case the panel closes.
+
+use std::time::Duration;
+
+use leptos::{ev, prelude::*};
+use protocol::SessionId;
+
+use super::{Chat, Phase};
+use crate::remembered::Remembered;
+
+/// A write costs as much as the rest of a keystroke's script, so typing is written in batches.
+const BATCH: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Typing {
+    /// The next change is written at once.
+    Paused,
+    Written,
+    Unwritten,
+}
+
+#[derive(Clone, Copy)]
+struct Keeper {
+    chat: Chat,
+    remembered: StoredValue<Remembered>,
+    kept_under: StoredValue<Option<SessionId>>,
+    typing: StoredValue<Typing>,
+}
+
+pub(super) fn remember(chat: Chat, opened: Option<SessionId>) {
+    let keeper = Keeper {
+        chat,
+        remembered: StoredValue::new(chat.link.remembered()),
+        kept_under: StoredValue::new(opened),
+        typing: StoredValue::new(Typing::Paused),
+    };
+    Effect::new(move || {
+        chat.unsent.track();
+        chat.waiting.track();
+        keeper.follow_session();
+        keeper.write();
+    });
+    Effect::watch(
+        move || chat.draft.track(),
+        move |_, _, _| keeper.typed(),
+        false,
+    );
+    let leaving = [
+        window_event_listener(ev::focusout, move |_| keeper.flush()),
+        window_event_listener(ev::pagehide, move |_| keeper.flush()),
+    ];
+    on_cleanup(move || {
+        leaving.into_iter().for_each(|listener| listener.remove());
+        keeper.flush();
+    });
+}
+
+impl Keeper {
+    /// A new chat's draft moves to its session, once it has one.
+    fn follow_session(self) {
+        let session = self.chat.link.session.read();
+        let id = session.as_ref().map(|session| session.id.clone());
+        let unknown = matches!(self.chat.phase.get(), Phase::Loading | Phase::Unopened);
+        if !unknown && id != *self.kept_under.read_value() {
+            let before = std::mem::replace(&mut *self.kept_under.write_value(), id);
+            self.remembered.read_value().set_draft(before.as_ref(), "");
+        }
+    }
+
+    fn typed(self) {
+        if self.typing.get_value() != Typing::Paused {
+            return self.typing.set_value(Typing::Unwritten);
+        }
+        self.write();
+        self.typing.set_value(Typing::Written);
+        self.chat.tasks.spawn(async move {
+            chrome::timer::sleep(BATCH).await;
+            self.flush();
+            self.typing.set_value(Typing::Paused);
+        });
+    }
+
+    fn flush(self) {
+        if self.typing.try_get_value() == Some(Typing::Unwritten) {
+            self.write();
+            self.typing.set_value(Typing::Written);
+        }
+    }
+
+    fn write(self) {
+        let (unsent, waiting, draft) = (
+            self.chat.unsent.read_untracked(),
+            self.chat.waiting.read_untracked(),
+            self.chat.draft.read_untracked(),
+        );
+        let questions = unsent.iter().chain(waiting.iter());
+        let texts = questions.map(|question| question.text.as_str());
+        self.remembered.read_value().set_draft(
+            self.kept_under.read_value().as_ref(),
+            &paragraphs(texts.chain([draft.as_str()])),
+        );
+    }
+}
+
+pub(super) fn paragraphs<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
+    texts
+        .into_iter()
+        .filter(|text| !text.is_empty())
+        .collect::<Vec<_>>()
+        .join("\n\n")
+}
