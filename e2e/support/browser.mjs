@@ -8,6 +8,16 @@ import { PATIENCE_MS, until } from "./waiting.mjs";
 
 const DIST = fileURLToPath(new URL("../../dist", import.meta.url));
 
+const FEATURES_OFF = [
+  // Two pages behind the address bar, which cost more at each launch than the rest of it.
+  "WebUIOmniboxPopup,WebUIOmniboxAimPopup",
+  // Chrome heeds only the last list, so this one repeats what Playwright needs to drive it,
+  "AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose",
+  "HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,PaintHolding,ThirdPartyStoragePartitioning",
+  // and what keeps it off the network.
+  "AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch",
+];
+
 /** `./x` sets `BRIDGE_CHROMIUM`; the search is for a test that is run with plain `node`. */
 function findChromium() {
   const onPath = process.env.PATH.split(delimiter)
@@ -38,6 +48,7 @@ export async function launch({ extension = DIST, hosts = [], args = [], ...optio
       "--remote-debugging-port=0",
       "--window-size=1280,900",
       "--disable-gpu",
+      `--disable-features=${FEATURES_OFF.join(",")}`,
       `--host-resolver-rules=${local.join(",")},MAP * ~NOTFOUND,EXCLUDE 127.0.0.1`,
       ...args,
     ],
@@ -87,7 +98,8 @@ class Browser {
   /** Makes Chrome say yes, with no prompt, when the extension asks for these URLs' hosts. */
   async preapprove(...urls) {
     const settings = await this.context.newPage();
-    await settings.goto("chrome://extensions");
+    // Any document of that origin has its API, and this one has no interface to load.
+    await settings.goto("chrome://extensions/strings.m.js");
     for (const pattern of urls.map(hostPattern)) {
       const add = ([id, host]) => chrome.developerPrivate.addHostPermission(id, host);
       await settings.evaluate(add, [this.id, pattern]);
