@@ -41,6 +41,17 @@ test("the store's manifest has no key, and the station's version", async () => {
   assert.equal(version.trim(), `bridge-station ${manifest.version}`);
 });
 
+test("each package has our licence, and those of the libraries that it holds", () => {
+  const held = { [extension]: ["leptos", "katex", "pdfjs-dist", "@kurkle/color"], [dirname(binary)]: ["axum", "rusqlite"] };
+  for (const [root, libraries] of Object.entries(held)) {
+    assert.match(readFileSync(join(root, "LICENSE"), "utf8"), /MIT/);
+    const notices = readFileSync(join(root, "THIRD-PARTY-NOTICES.txt"), "utf8");
+    for (const name of libraries) assert.match(notices, new RegExp(`^${name} \\d`, "m"));
+    assert.match(notices, /Permission is hereby granted/);
+    assert.doesNotMatch(notices, /^(proptest|playwright-core) /m);
+  }
+});
+
 test("a bundled plugin answers from the unpacked station", async () => {
   const input = JSON.stringify({ filename: "basil", content: "Basil hates frost." });
   const call = ["plugin", "call", "save_markdown", input, "--data", join(folder, "data")];

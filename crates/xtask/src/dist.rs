@@ -18,6 +18,7 @@ const NPM_FILES: &[(&str, &str)] = &[
         "pdf/worker.mjs",
     ),
     ("pdfjs-dist/cmaps/*.bcmap", "pdf/cmaps"),
+    ("pdfjs-dist/cmaps/LICENSE", "pdf/cmaps/LICENSE"),
 ];
 
 /// The other sheets build on these, in this order.

@@ -7,7 +7,7 @@ use crate::args::Args;
 use crate::error::Result;
 use crate::process::{self, Run};
 use crate::project::{self, Profile, VERSION};
-use crate::{build, download, files};
+use crate::{build, download, files, wasm};
 
 /// What goes into the station's archive beside the program.
 const WITH_STATION: &[&str] = &[
@@ -16,6 +16,8 @@ const WITH_STATION: &[&str] = &[
     "crates/station/service/bridge-station.service",
     "crates/station/service/bridge-station.plist",
 ];
+
+const NOTICES: &str = "THIRD-PARTY-NOTICES.txt";
 
 pub fn command(mut args: Args) -> Result {
     let out = args.path("--out")?;
@@ -37,9 +39,12 @@ pub fn command(mut args: Args) -> Result {
 
 fn zip_extension(out: &Path) -> Result<PathBuf> {
     let zip = out.join(format!("greenhouse-bridge-{VERSION}.zip"));
+    let notices = project::path("target").join(NOTICES);
+    let wasm = ["--npm", wasm::TARGET];
+    write_notices(&notices, &[&wasm, wasm::MODULES].concat())?;
     process::command("node")
         .args(["crates/xtask/js/store-zip.mjs", "dist"])
-        .arg(&zip)
+        .args([&zip, &project::path("LICENSE"), &notices])
         .run()?;
     Ok(zip)
 }
@@ -52,6 +57,10 @@ fn archive_station(out: &Path) -> Result<PathBuf> {
     for file in extras.chain([build::last_station()?]) {
         files::copy(&file, &stage.join(&name).join(files::name(&file)))?;
     }
+    write_notices(
+        &stage.join(&name).join(NOTICES),
+        &["host-tuple", "bridge-station"],
+    )?;
     let archive = out.join(format!("{name}.tar.gz"));
     process::command("tar")
         .current_dir(&stage)
@@ -60,4 +69,13 @@ fn archive_station(out: &Path) -> Result<PathBuf> {
         .arg(name)
         .run()?;
     Ok(archive)
+}
+
+/// The libraries' licences ask that their text goes with each copy.
+fn write_notices(to: &Path, of: &[&str]) -> Result {
+    let mut script = process::command("node");
+    files::write(
+        to,
+        script.arg("crates/xtask/js/notices.mjs").args(of).read()?,
+    )
 }
