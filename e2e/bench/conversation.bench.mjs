@@ -55,6 +55,8 @@ async function subject(extension) {
     const [end, found, drawn] = await panel.getByText("Long report").evaluate(timeOpening, [`End of ${MESSAGES - 1}.`, "End of 1."]);
 
     const keystroke = await timeKeystroke(panel);
+    // Or the next round would begin with this draft.
+    await panel.locator("textarea").first().clear();
     await panel.evaluate(() => document.body.replaceChildren(document.createElement("textarea")));
     const bare = await timeKeystroke(panel);
 

@@ -54,6 +54,17 @@ test("the page's full text goes with Summarize page, and with no later turn", as
   assert.doesNotMatch(hint(), /Thursdays/);
 });
 
+test("a /summarize that the station did not take is retried with the page, which then goes no more", async () => {
+  rig.station.reply({ status: 500, body: { error: "Broken pipe" } });
+  await composer().fill("/summarize");
+  await button("Send").click();
+  await button("Retry").click();
+  await answered("Done.");
+  assert.match(hint(), /Thursdays/);
+  await ask("more");
+  assert.doesNotMatch(hint(), /Thursdays/);
+});
+
 test("@ attaches another tab, and / inserts a saved prompt", async (t) => {
   await inFront(t, "/rival");
   await rig.browser.storage.set({ "saved-prompts": [{ name: "compare", text: "Compare the prices." }] });
@@ -159,9 +170,15 @@ test("a choice from the right-click menu explains a selection, or saves it after
       const { id } = await chrome.windows.getCurrent();
       await chrome.storage.session.set({ "pending-request": { ...choice, windowId: id } });
     }, { kind, text: "Damping off", url: rig.site.url(), title: "Seed shop" });
+  rig.station.reply({ status: 500, body: { error: "Broken pipe" } });
   await choose("explain");
+  await button("Retry").click();
   await answered("Done.");
   assert.match(hint(), /Damping off/);
+  await choose("save");
+  await button("Decline").click();
+  await button("Decline").waitFor({ state: "detached" });
+  assert.equal(await alert().count(), 0);
   await choose("save");
   await button("Allow once").click();
   await rig.panel.getByText("Saved to knowledge as “Seed shop”.").waitFor();

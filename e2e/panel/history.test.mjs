@@ -1,4 +1,4 @@
-// The history list, drafts, knowledge, and the cards that tools make.
+// The history list, knowledge, and the cards that tools make.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hold, send, until } from "../support/index.mjs";
@@ -35,7 +35,9 @@ test("a conversation can be renamed and pinned", async () => {
   rig.station.route("POST /api/sessions/:id/pin", { body: { ok: true } });
   await button("History").click();
   await choose("Older", "Rename");
-  await rig.panel.getByRole("textbox", { name: "Rename" }).fill("Seeds");
+  const field = rig.panel.getByRole("textbox", { name: "Rename" });
+  await field.fill("Seeds");
+  await field.dispatchEvent("keydown", { key: "Escape", isComposing: true });
   await rig.panel.keyboard.press("Enter");
   await listed(["Newer", "Seeds"]);
   assert.equal(older.title, "Seeds");
@@ -76,6 +78,19 @@ test("a deletion that the station failed to finish is not forgotten for a later 
   await until(() => rig.station.sessions.length === 0);
 });
 
+test("another window's panel does not erase what can still be undone", async (t) => {
+  const session = rig.station.addSession({ title: "Seeds", messages: exchange(2) });
+  await button("History").click();
+  await choose("Seeds", "Delete");
+  await button("Undo").waitFor();
+  const other = await rig.browser.openPanelTab();
+  t.after(() => other.close());
+  await until(() => other.evaluate(async () => (await navigator.locks.query()).pending.length), "it to wait");
+  await button("Undo").click();
+  await listed(["Seeds"]);
+  assert.equal(session.status, "active");
+});
+
 test("a conversation exports whole, as Markdown and as JSON", async () => {
   rig.station.addSession({ title: "Seeds: a/b", messages: exchange(104) });
   await button("History").click();
@@ -84,27 +99,6 @@ test("a conversation exports whole, as Markdown and as JSON", async () => {
   assert.match(markdown.text, /^# Seeds: a\/b\n\n## You\n\nMessage 0\.[^]*## Agent\n\nMessage 103\.\n$/);
   const json = await rig.download(() => choose("Seeds: a/b", "Export as JSON"));
   assert.deepEqual(JSON.parse(json.text).messages.map(({ role, content }) => ({ role, content })), exchange(104));
-});
-
-test("the panel reopens where it was, and each conversation keeps its own draft", async () => {
-  rig.station.addSession({ title: "Seeds", messages: exchange(2) });
-  await composer().fill("For a new chat");
-  await rig.open("Seeds");
-  await answered("Message 1.");
-  await composer().fill("For Seeds");
-  await rig.panel.reload();
-  await answered("Message 1.");
-  assert.equal(await composer().inputValue(), "For Seeds");
-  await button("New chat").click();
-  await until(async () => (await composer().inputValue()) === "For a new chat");
-});
-
-test("the last keys before Chrome closes the side panel are kept", async () => {
-  const panel = await rig.browser.openPanel();
-  await panel.locator("textarea").first().pressSequentially("Half a thought");
-  await rig.browser.control.evaluate(async () => chrome.sidePanel.close({ windowId: (await chrome.windows.getCurrent()).id }));
-  const kept = () => rig.browser.control.evaluate(() => Object.values(localStorage));
-  await until(async () => (await kept()).includes("Half a thought"), "the draft");
 });
 
 test("a conversation that cannot be fetched is not continued blind", async () => {
@@ -135,7 +129,7 @@ test("knowledge can be searched and read, and a document picked to append to", a
   assert.match(rig.station.chats[0].context_hint, /"mode":"append","doc_id":"doc-1","scope":"team"/);
 });
 
-test("a form needs its required answers, and sends them as numbered lines", async () => {
+test("a form outlasts a workflow's card, needs its required answers, and sends them as numbered lines", async () => {
   const options = (...labels) => labels.map((label) => ({ value: label[0], label }));
   const questions = [
     { id: "a", label: "Crop?", type: "single_choice", options: options("Tomato", "Basil") },
@@ -146,6 +140,10 @@ test("a form needs its required answers, and sends them as numbered lines", asyn
   await send(rig.panel, "Plan");
   await answered("Please fill it in.");
   assert.equal(await composer().getAttribute("aria-label"), "Message");
+  const sow = { name: "sow", inputs: { crop: { description: "Crop" } }, steps: [{ capability: "browser_wait" }] };
+  await rig.browser.storage.set({ "saved-workflows": [{ version: 1, file: JSON.stringify(sow) }] });
+  await send(rig.panel, "/sow ");
+  await button("Run").waitFor();
   await rig.panel.getByLabel("Basil").check();
   await button("Submit").click();
   await alert("“Days?” needs an answer").waitFor();

@@ -156,7 +156,7 @@ pub fn RemovableList(
 
 pub fn on_escape(close: impl Fn() + 'static) -> impl Fn(ev::KeyboardEvent) {
     move |event| {
-        if event.key() == "Escape" && !event.is_composing() {
+        if ui::keys::is_plain_escape(&event) {
             close();
         }
     }

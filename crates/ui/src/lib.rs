@@ -6,6 +6,7 @@
 pub mod download;
 pub mod errors;
 mod icon;
+pub mod keys;
 pub mod locale;
 mod menu;
 mod preference;

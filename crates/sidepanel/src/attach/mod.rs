@@ -32,6 +32,8 @@ pub struct Attachments {
     pub pictures: RwSignal<Vec<Picture>>,
     /// How many files and tabs are still being read.
     pub reading: RwSignal<u32>,
+    /// Those of `items` that came back with an unsent question, and go with one message only.
+    given_back: StoredValue<Vec<Item>>,
     tasks: Tasks,
     note: RwSignal<Option<Note>>,
 }
@@ -49,6 +51,7 @@ impl Attachments {
             items,
             pictures,
             reading,
+            given_back: StoredValue::default(),
             tasks,
             note,
         }
@@ -81,13 +84,21 @@ impl Attachments {
         self.pictures
             .write()
             .splice(..0, question.pictures.iter().cloned());
-        for item in question
-            .context
-            .iter()
-            .filter(|item| matches!(item, Item::PageText { .. }))
-        {
+        for item in &question.context {
+            let before = self.items.read_untracked().len();
             self.add(item.clone());
+            if self.items.read_untracked().len() > before {
+                self.given_back.write_value().push(item.clone());
+            }
         }
+    }
+
+    pub fn take_given_back(self) -> Vec<Item> {
+        let given_back = std::mem::take(&mut *self.given_back.write_value());
+        let mut items = self.items.write();
+        items
+            .extract_if(.., |item| given_back.contains(item))
+            .collect()
     }
 
     pub fn add(self, item: Item) {

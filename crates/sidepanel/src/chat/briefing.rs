@@ -22,7 +22,7 @@ impl Chat {
             Author::Other => "",
         };
         agent.begin_turn(question.tab, own_words);
-        for item in &question.context {
+        for item in &question.sent_along {
             match item {
                 Item::CurrentTab(page) => agent.saw(&page.url, &page.title),
                 Item::PageText {

@@ -24,6 +24,8 @@ struct Keeper {
     chat: Chat,
     remembered: StoredValue<Remembered>,
     kept_under: StoredValue<Option<SessionId>>,
+    /// Another window may share the key, so what has not changed here is not written again.
+    written: StoredValue<String>,
     typing: StoredValue<Typing>,
 }
 
@@ -32,6 +34,7 @@ pub(super) fn remember(chat: Chat, opened: Option<SessionId>) {
         chat,
         remembered: StoredValue::new(chat.link.remembered()),
         kept_under: StoredValue::new(opened),
+        written: StoredValue::new(chat.draft.get_untracked()),
         typing: StoredValue::new(Typing::Paused),
     };
     Effect::new(move || {
@@ -47,7 +50,7 @@ pub(super) fn remember(chat: Chat, opened: Option<SessionId>) {
     );
     let leaving = [
         window_event_listener(ev::focusout, move |_| keeper.flush()),
-        window_event_listener(ev::pagehide, move |_| keeper.flush()),
+        window_event_listener(ev::pagehide, move |_| keeper.write_last()),
     ];
     on_cleanup(move || {
         leaving.into_iter().for_each(|listener| listener.remove());
@@ -56,15 +59,22 @@ pub(super) fn remember(chat: Chat, opened: Option<SessionId>) {
 }
 
 impl Keeper {
-    /// A new chat's draft moves to its session, once it has one.
+    /// The draft moves to a new chat's session, and back from a session that is gone.
     fn follow_session(self) {
         let session = self.chat.link.session.read();
         let id = session.as_ref().map(|session| session.id.clone());
         let unknown = matches!(self.chat.phase.get(), Phase::Loading | Phase::Unopened);
-        if !unknown && id != *self.kept_under.read_value() {
-            let before = std::mem::replace(&mut *self.kept_under.write_value(), id);
-            self.remembered.read_value().set_draft(before.as_ref(), "");
+        if unknown || id == *self.kept_under.read_value() {
+            return;
         }
+        let remembered = self.remembered.read_value();
+        if id.is_none() {
+            let waiting_there = remembered.draft(None);
+            (self.chat.draft).update(|draft| *draft = paragraphs([&**draft, &waiting_there]));
+        }
+        let before = std::mem::replace(&mut *self.kept_under.write_value(), id);
+        remembered.set_draft(before.as_ref(), "");
+        self.written.write_value().clear();
     }
 
     fn typed(self) {
@@ -87,6 +97,13 @@ impl Keeper {
         }
     }
 
+    /// Another window may have written over this one's text.
+    fn write_last(self) {
+        self.flush();
+        self.written.write_value().clear();
+        self.write();
+    }
+
     fn write(self) {
         let (unsent, waiting, draft) = (
             self.chat.unsent.read_untracked(),
@@ -95,10 +112,14 @@ impl Keeper {
         );
         let questions = unsent.iter().chain(waiting.iter());
         let texts = questions.map(|question| question.text.as_str());
-        self.remembered.read_value().set_draft(
-            self.kept_under.read_value().as_ref(),
-            &paragraphs(texts.chain([draft.as_str()])),
-        );
+        let text = paragraphs(texts.chain([draft.as_str()]));
+        if text != *self.written.read_value() {
+            let session = self.kept_under.read_value();
+            self.remembered
+                .read_value()
+                .set_draft(session.as_ref(), &text);
+            self.written.set_value(text);
+        }
     }
 }
 

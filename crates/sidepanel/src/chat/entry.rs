@@ -28,7 +28,10 @@ pub struct Question {
     pub text: String,
     pub author: Author,
     pub pictures: Vec<Picture>,
+    /// What belongs to this question alone, such as the page to summarize.
     pub context: Vec<Item>,
+    /// That and the composer's chips, as they were when it was sent.
+    pub sent_along: Vec<Item>,
     /// The tab that was active when the user sent it.
     pub tab: Option<TabId>,
 }

@@ -6,6 +6,7 @@ use bridge::{
 };
 use chrome::storage::SESSION;
 use leptos::prelude::*;
+use page::ActionError;
 use serde_json::json;
 
 use super::{Chat, Note, Question};
@@ -67,12 +68,14 @@ async fn carry_out(
             );
             let params =
                 json!({"mode": "create", "title": title, "content": format!("{text}\n\n{url}")});
+            let agent = chat.agent.get_value();
             return chat
                 .note
-                .set(Some(match chat.act("save_to_knowledge", &params).await {
-                    Ok(_) => Note::Info(words::selection_saved(&title)),
-                    Err(error) => Note::Error(words::selection_not_saved(&error)),
-                }));
+                .set(match agent.run("save_to_knowledge", &params, &chat).await {
+                    Ok(_) => Some(Note::Info(words::selection_saved(&title))),
+                    Err(ActionError::Declined) => None,
+                    Err(error) => Some(Note::Error(words::selection_not_saved(&error.to_string()))),
+                });
         }
     };
     let selection = Item::Selection {

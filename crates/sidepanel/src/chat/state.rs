@@ -13,11 +13,12 @@ use super::{
 };
 use crate::{
     attach::Attachments,
+    composer,
     lending::Lending,
     link::{Link, Screen},
     tasks::Tasks,
     words,
-    workflows::{self, Replay},
+    workflows::Replay,
 };
 
 #[derive(Clone, Copy)]
@@ -121,14 +122,11 @@ impl Chat {
                         .set(whole.caveat.map(|caveat| Note::Info(caveat.words())));
                     self.link.session.set(Some(whole.detail.session));
                     let bodies = whole.detail.messages.into_iter().filter_map(Body::of);
-                    self.entries
-                        .set(bodies.map(|body| self.entry(body)).collect());
+                    // A workflow's card may have been opened meanwhile.
+                    let stored = bodies.map(|body| self.entry(body));
+                    self.entries.write().splice(..0, stored);
                 }
-                Err(client::ApiError::NotFound) => {
-                    self.link.remembered().set_conversation(None);
-                    self.note
-                        .set(Some(Note::Info(words::conversation_gone().into())));
-                }
+                Err(client::ApiError::NotFound) => self.start_over(),
                 Err(error) => {
                     self.note
                         .set(Some(Note::Unopened(self.link.explain(&error))));
@@ -141,6 +139,17 @@ impl Chat {
         });
     }
 
+    /// Makes this a new conversation, because the station no longer has the old one.
+    pub(super) fn start_over(self) {
+        self.link.remembered().set_conversation(None);
+        self.link.session.set(None);
+        self.entries
+            .write()
+            .retain(|entry| matches!(entry.body, Body::Workflow(_)));
+        self.note
+            .set(Some(Note::Info(words::conversation_gone().into())));
+    }
+
     /// Sends the composer's text with all that is attached.
     pub fn send_draft(self) {
         let text = self.draft.get_untracked();
@@ -148,7 +157,7 @@ impl Chat {
         if command_in(&text).is_some() && !self.attachments.has_pictures() {
             self.draft.set(String::new());
             self.tasks.spawn(async move {
-                if !workflows::take_command(self, &text).await {
+                if !composer::take_command(self, &text).await {
                     self.ask(Question {
                         text,
                         author: Author::User,
@@ -167,6 +176,7 @@ impl Chat {
                 text,
                 author: Author::User,
                 pictures: self.attachments.take_pictures(),
+                context: self.attachments.take_given_back(),
                 ..Question::default()
             });
         }
@@ -184,7 +194,7 @@ impl Chat {
     pub fn ask(self, mut question: Question) {
         self.tasks.spawn(async move {
             question.tab = self.attachments.front.refresh_tab().await.map(|tab| tab.id);
-            question.context = self.attachments.context_with(question.context);
+            question.sent_along = self.attachments.context_with(question.context.clone());
             self.waiting.write().push(Arc::new(question));
             self.advance();
         });

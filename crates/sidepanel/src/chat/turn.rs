@@ -21,8 +21,9 @@ use super::{
     Body, Chat, Note, Question,
     rewind::{Rewound, rewind},
     state::Job,
-    stream,
+    stored, stream,
 };
+use crate::link::Link;
 
 /// Runs one turn until it ends or `stopped` resolves. True if it gave an answer.
 pub(super) async fn run(chat: Chat, job: Job, mut stopped: Receiver<()>) -> bool {
@@ -66,8 +67,12 @@ pub(super) async fn run(chat: Chat, job: Job, mut stopped: Receiver<()>) -> bool
         Ok(ending) => ending,
         Err(error) if is_new => {
             chat.entries.write().truncate(shown_before);
-            chat.note
-                .set(error.map(|error| Note::Unsent(link.explain(&error))));
+            match error {
+                Some(ApiError::NotFound) if is_gone(link).await => chat.start_over(),
+                error => chat
+                    .note
+                    .set(error.map(|error| Note::Unsent(link.explain(&error)))),
+            }
             return false;
         }
         Err(Some(error)) => Ending::Failed {
@@ -81,6 +86,14 @@ pub(super) async fn run(chat: Chat, job: Job, mut stopped: Receiver<()>) -> bool
     let turn = turn.read_untracked();
     crate::thread::read_aloud(&turn.answer.text);
     matches!(turn.ending(), Some(Ending::Finished | Ending::TooLong))
+}
+
+/// A 404 may also mean a missing route, such as the one for uploads.
+async fn is_gone(link: Link) -> bool {
+    match link.session_id() {
+        Some(id) => matches!(stored::detail(link, &id).await, Err(ApiError::NotFound)),
+        None => false,
+    }
 }
 
 /// `stopped` is looked at first, so that nothing more of `work` runs after a Stop.
@@ -115,7 +128,7 @@ async fn request(
     let session = session?;
 
     chat.brief_on_question(question);
-    let mut context = question.context.clone();
+    let mut context = question.sent_along.clone();
     if !link.announces(Extra::Verbatim) && rewrite::predict(&question.text).is_some() {
         context.push(Item::ExactMessage(question.text.clone()));
     }

@@ -4,32 +4,26 @@ mod notes;
 mod suggestions;
 
 use leptos::{ev, html, prelude::*};
-use ui::{Glyph, Icon};
+use ui::{
+    Glyph, Icon,
+    keys::{is_composing, is_plain_enter},
+};
 
-pub use self::chips::{item_glyph, item_name};
 use self::{
     chips::Chips,
     menus::{AttachMenu, ProfileMenu},
     notes::Notes,
     suggestions::Suggestions,
 };
+pub use self::{
+    chips::{item_glyph, item_name},
+    suggestions::take_command,
+};
 use crate::{
     chat::{Chat, Phase},
     link::Screen,
     words,
 };
-
-/// The code that browsers report for a key that an input method has taken.
-const IME_KEY_CODE: u32 = 229;
-
-/// An Enter that confirms a word in an input method must not also submit.
-pub fn is_plain_enter(event: &ev::KeyboardEvent) -> bool {
-    event.key() == "Enter" && !event.shift_key() && !is_composing(event)
-}
-
-fn is_composing(event: &ev::KeyboardEvent) -> bool {
-    event.is_composing() || event.key_code() == IME_KEY_CODE
-}
 
 #[component]
 pub fn Composer() -> impl IntoView {

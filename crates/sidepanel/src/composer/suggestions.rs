@@ -56,10 +56,36 @@ impl Suggestion {
         }
     }
 
+    /// Gives the text that takes the command's place in the composer.
+    fn carry_out(self, chat: Chat) -> String {
+        match self {
+            Self::Tab(tab) => chat.attachments.attach_tab(tab),
+            Self::Summarize => chat.summarize_page(),
+            Self::Prompt(prompt) => return prompt.text,
+            Self::Workflow(workflow) => workflows::open(chat, workflow, ""),
+        }
+        String::new()
+    }
+
     fn matches(&self, mention: &Mention) -> bool {
         let (name, detail) = self.words();
         mention.matches(&name) || matches!(self, Self::Tab(_)) && mention.matches(&detail)
     }
+}
+
+/// Carries out a message that is a command, as if it had been picked from the list.
+pub async fn take_command(chat: Chat, message: &str) -> bool {
+    if workflows::take_command(chat, message).await {
+        return true;
+    }
+    let typed = message.trim().to_lowercase();
+    let mut all = Suggestion::all(Trigger::Command).await.into_iter();
+    let Some(named) = all.find(|one| one.words().0.to_lowercase() == typed) else {
+        return false;
+    };
+    let insert = named.carry_out(chat);
+    chat.draft.write().insert_str(0, &insert);
+    true
 }
 
 #[derive(Clone, Copy)]
@@ -153,13 +179,7 @@ impl Suggestions {
         let Some((chosen, mention)) = chosen.zip(self.mention.write().take()) else {
             return;
         };
-        let mut insert = String::new();
-        match chosen {
-            Suggestion::Tab(tab) => self.chat.attachments.attach_tab(tab),
-            Suggestion::Summarize => self.chat.summarize_page(),
-            Suggestion::Prompt(prompt) => insert = prompt.text,
-            Suggestion::Workflow(workflow) => workflows::open(self.chat, workflow, ""),
-        }
+        let insert = chosen.carry_out(self.chat);
         self.chat
             .draft
             .update(|draft| *draft = mention.replace(draft, &insert));

@@ -37,7 +37,12 @@ impl Deletion {
             restored: Trigger::new(),
         };
         for id in link.remembered().deleting() {
-            link.tasks.spawn(deletion.erase(id));
+            link.tasks.spawn(async move {
+                let _no_offer = lock_offer(&id).await;
+                if link.remembered().deleting().contains(&id) {
+                    deletion.erase(id).await;
+                }
+            });
         }
         deletion
     }
@@ -45,18 +50,24 @@ impl Deletion {
     pub(super) async fn delete(self, session: Session) -> Result<(), ApiError> {
         let link = self.link;
         self.mark(&session.id, "deleted").await?;
-        link.remembered().set_deleting(&session.id, true);
         if link.session_id().as_ref() == Some(&session.id) {
             link.remembered().set_conversation(None);
             link.opening.set(None);
         }
+        self.erase_later(session);
+        Ok(())
+    }
+
+    fn erase_later(self, session: Session) {
+        let (link, id) = (self.link, session.id.clone());
+        link.remembered().set_deleting(&id, true);
         let number = self.deletions.get_value() + 1;
         self.deletions.set_value(number);
         if let Some((_, earlier)) = self.undoable.write().replace((number, session)) {
             link.tasks.spawn(self.erase(earlier.id));
         }
         link.tasks.spawn(async move {
-            chrome::timer::sleep(UNDO_FOR).await;
+            let (_offer, ()) = futures::join!(lock_offer(&id), chrome::timer::sleep(UNDO_FOR));
             let due = self
                 .undoable
                 .write()
@@ -65,7 +76,6 @@ impl Deletion {
                 self.erase(session.id).await;
             }
         });
-        Ok(())
     }
 
     pub(super) fn offer(self, problem: RwSignal<Option<String>>) -> impl IntoView {
@@ -79,7 +89,7 @@ impl Deletion {
                     Ok(_) => self.restored.notify(),
                     Err(error) => {
                         problem.try_set(Some(self.link.explain(&error)));
-                        self.undoable.set(Some((0, session)));
+                        self.erase_later(session);
                     }
                 }
             });
@@ -117,4 +127,11 @@ impl Deletion {
             remembered.set_deleting(&id, false);
         }
     }
+}
+
+/// Held while a panel offers to undo, so that the panel of another window does not erase meanwhile.
+async fn lock_offer(id: &SessionId) -> Option<chrome::locks::Lock> {
+    chrome::locks::acquire(&format!("deleting/{}", id.as_str()))
+        .await
+        .ok()
 }

@@ -10,7 +10,6 @@ use ui::{Glyph, Icon, Menu};
 use super::{Deletion, List};
 use crate::{
     chat::stored,
-    composer::is_plain_enter,
     focus,
     link::{Screen, session_path},
     words,
@@ -90,7 +89,7 @@ pub(super) fn Row(list: List, deletion: Deletion, id: SessionId) -> impl IntoVie
             }
         };
         let keydown = move |event: ev::KeyboardEvent| {
-            if is_plain_enter(&event) || event.key() == "Escape" {
+            if ui::keys::is_plain_enter(&event) || ui::keys::is_plain_escape(&event) {
                 event.prevent_default();
                 finish(if event.key() == "Enter" {
                     event_target_value(&event)

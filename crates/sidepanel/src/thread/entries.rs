@@ -20,7 +20,15 @@ const GROUPS_IN_SECTION: usize = 8;
 const FILLED_AT_ONCE: usize = 2;
 
 #[component]
-pub fn Entries(chat: Chat, last: Memo<Option<u64>>) -> impl IntoView {
+pub fn Entries(chat: Chat) -> impl IntoView {
+    // A workflow's card does not end the answer above it, which may still wait for a reply.
+    let last = Memo::new(move |_| {
+        let entries = chat.entries.read();
+        let spoken = entries
+            .iter()
+            .rfind(|entry| !matches!(entry.body, Body::Workflow(_)));
+        spoken.map(|entry| entry.key)
+    });
     let groups = Memo::new(move |_| chat.entries.read().len().div_ceil(GROUP));
     let filled = RwSignal::new(FILLED_AT_ONCE);
     Effect::new(move || {

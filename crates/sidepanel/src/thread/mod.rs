@@ -42,7 +42,7 @@ pub fn Thread(hidden: Signal<bool>) -> impl IntoView {
         <div class="thread-frame" hidden=hidden>
             <div class="thread" node_ref=scroller role="region" aria-label=words::conversation tabindex="0" on:scroll=move |_| follow.scrolled()>
                 <div class="entries" node_ref=content>
-                    <Entries chat last />
+                    <Entries chat />
                 </div>
                 {move || match placeholder.get() {
                     Some(Phase::Idle) => view! { <Greeting chat /> }.into_any(),

@@ -8,7 +8,7 @@ use super::{copy::CopyButton, picture::StationImage};
 use crate::{
     attach::Picture,
     chat::{Chat, Phase, Question, Redo},
-    composer::{is_plain_enter, item_glyph, item_name},
+    composer::{item_glyph, item_name},
     focus, words,
 };
 
@@ -24,7 +24,7 @@ pub fn QuestionView(chat: Chat, key: u64, question: Arc<Question>) -> impl IntoV
     };
     let pictures = (!question.pictures.is_empty())
         .then(|| view! { <div class="pictures">{question.pictures.iter().map(picture).collect_view()}</div> });
-    let sent_along = question.context.iter().filter(|item| !matches!(item, Item::CurrentTab(_))).map(|item| {
+    let sent_along = question.sent_along.iter().filter(|item| !matches!(item, Item::CurrentTab(_))).map(|item| {
         view! { <p class="sent-along muted small"><Icon glyph=item_glyph(item) /><span class="truncate">{item_name(item)}</span></p> }
     });
     let sent_along = sent_along.collect_view();
@@ -77,10 +77,10 @@ fn Editor(chat: Chat, key: u64, text: String) -> impl IntoView {
         chat.focus.notify();
     };
     let keydown = move |event: ev::KeyboardEvent| {
-        if is_plain_enter(&event) {
+        if ui::keys::is_plain_enter(&event) {
             event.prevent_default();
             resend();
-        } else if event.key() == "Escape" && !event.is_composing() {
+        } else if ui::keys::is_plain_escape(&event) {
             cancel();
         }
     };

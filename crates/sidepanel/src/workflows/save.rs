@@ -84,7 +84,7 @@ fn Editor(chat: Chat, recording: Recording, editing: RwSignal<Option<Recording>>
         });
     };
     let escape = move |event: ev::KeyboardEvent| {
-        if event.key() == "Escape" && !event.is_composing() {
+        if ui::keys::is_plain_escape(&event) {
             close();
         }
     };

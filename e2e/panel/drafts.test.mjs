@@ -1,0 +1,66 @@
+// Text that the station does not have yet.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { send, until } from "../support/index.mjs";
+import { exchange, panelRig } from "./rig.mjs";
+
+const rig = panelRig();
+const { button, composer, answered, questions } = rig;
+const holds = (text) => until(async () => (await composer().inputValue()) === text, `the draft to be ${text}`);
+const stored = (text) => until(async () => (await rig.browser.control.evaluate(() => Object.values(localStorage))).includes(text), text);
+
+test("the panel reopens where it was, and each conversation keeps its own draft", async () => {
+  rig.station.addSession({ title: "Seeds", messages: exchange(2) });
+  await composer().fill("For a new chat");
+  await rig.open("Seeds");
+  await answered("Message 1.");
+  await composer().fill("For Seeds");
+  await rig.panel.reload();
+  await answered("Message 1.");
+  assert.equal(await composer().inputValue(), "For Seeds");
+  await button("New chat").click();
+  await holds("For a new chat");
+});
+
+test("the last keys before Chrome closes the side panel are kept", async () => {
+  const panel = await rig.browser.openPanel();
+  await panel.locator("textarea").first().pressSequentially("Half a thought");
+  await rig.browser.control.evaluate(async () => chrome.sidePanel.close({ windowId: (await chrome.windows.getCurrent()).id }));
+  await stored("Half a thought");
+});
+
+test("a draft outlasts a message sent from another window", async (t) => {
+  const other = await rig.browser.openPanelTab();
+  t.after(() => other.close());
+  await other.locator("textarea").first().fill("Mine");
+  await stored("Mine");
+  await send(rig.panel, "Theirs");
+  await answered("Done.");
+  await other.close();
+  await stored("Mine");
+});
+
+test("a conversation that is gone gives its draft to the new chat, which keeps its own", async () => {
+  rig.station.addSession({ title: "Seeds", messages: exchange(2) });
+  await composer().fill("For a new chat");
+  await rig.open("Seeds");
+  await answered("Message 1.");
+  await composer().fill("For Seeds");
+  rig.station.sessions.length = 0;
+  await rig.panel.reload();
+  await holds("For Seeds\n\nFor a new chat");
+});
+
+test("a message to a conversation that was deleted elsewhere comes back, and starts a new one", async () => {
+  rig.station.addSession({ title: "Seeds", messages: exchange(2) });
+  await rig.open("Seeds");
+  await answered("Message 1.");
+  rig.station.sessions.length = 0;
+  rig.station.reply({ status: 404, body: { error: "Session not found" } });
+  await send(rig.panel, "Still there?");
+  await rig.panel.getByText("no longer on the station").waitFor();
+  await holds("Still there?");
+  await composer().press("Enter");
+  await answered("Done.");
+  assert.deepEqual(await questions(), ["Still there?"]);
+});
