@@ -24,8 +24,9 @@ pub(crate) fn rest_in_block(bytes: usize) -> Option<Duration> {
 pub(crate) fn next_stride(bytes: usize, frame: Duration) -> usize {
     match frame.as_millis() {
         ..8 => bytes + bytes / 4,
-        8..16 => bytes,
-        16.. => bytes / 2,
+        8..12 => bytes,
+        // Well short of a long task, because a collection of garbage may fall into any frame.
+        12.. => bytes / 2,
     }
 }
 

@@ -12,7 +12,7 @@ use crate::window::Window;
 #[derive(Clone, Copy)]
 pub struct Limits {
     /// New text that one step takes in whole. Laying it out costs more than parsing it. More is
-    /// taken in strides of half to twice this, as the machine allows.
+    /// taken in strides of a quarter to twice this, as the machine allows.
     pub step: usize,
     /// The fewest bytes for which a cut repays the parse that checks it.
     pub cut: usize,
@@ -58,7 +58,7 @@ impl<S: Surface> Stream<S> {
         Self {
             surface,
             limits,
-            stride: limits.step.div_ceil(2),
+            stride: limits.step.div_ceil(4),
             text: String::new(),
             ending: Ending::Open,
             taken: 0,
@@ -97,7 +97,7 @@ impl<S: Surface> Stream<S> {
     /// Notes how long the browser took to draw the last step.
     pub fn drawn_in(&mut self, frame: Duration) {
         let step = self.limits.step;
-        self.stride = next_stride(self.stride, frame).clamp(step.div_ceil(2), step * 2);
+        self.stride = next_stride(self.stride, frame).clamp(step.div_ceil(4), step * 2);
     }
 
     pub fn step(&mut self) {

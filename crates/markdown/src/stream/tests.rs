@@ -193,12 +193,12 @@ fn a_huge_update_is_taken_in_strides_that_follow_the_time_to_draw_them() {
         stream.step();
         (stream.surface.tree().len() - before) * 8
     };
-    assert_eq!(bytes_after(&[]), 1024);
-    assert_eq!(bytes_after(&[2]), 1280);
+    assert_eq!(bytes_after(&[]), 512);
+    assert_eq!(bytes_after(&[2]), 640);
     assert_eq!(bytes_after(&[2; 20]), 4096);
-    assert_eq!(bytes_after(&[12]), 4096);
+    assert_eq!(bytes_after(&[10]), 4096);
     assert_eq!(bytes_after(&[30]), 2048);
-    assert_eq!(bytes_after(&[30; 20]), 1024);
+    assert_eq!(bytes_after(&[30; 20]), 512);
     assert!(stream.is_behind());
 }
 

@@ -30,6 +30,8 @@ use crate::words;
 const SETTLING: Duration = Duration::from_secs(2);
 /// How long a finished stream is kept open for its title.
 const TITLE_WAIT: Duration = Duration::from_secs(60);
+/// How much of a burst is decoded in one task.
+const SLICE: usize = 16 << 10;
 const RELEASED: &str =
     "The turn was stopped before this action finished. Do nothing further until the user asks.";
 
@@ -117,21 +119,29 @@ impl Reader {
     async fn next(&mut self) -> (Vec<Event>, Option<Ending>) {
         let mut events = Vec::new();
         let end = match self.chunks.next().await {
-            Some(Ok(chunk)) => {
-                self.decoder
-                    .push(&chunk, &mut events)
-                    .err()
-                    .map(|_| Ending::Failed {
-                        code: None,
-                        message: words::line_too_long(protocol::MAX_LINE_BYTES >> 20),
-                    })
-            }
+            Some(Ok(chunk)) => self.decode(&chunk, &mut events).await.err(),
             Some(Err(_)) | None => {
                 events.extend(self.decoder.finish());
                 Some(Ending::Cut)
             }
         };
         (events, end)
+    }
+
+    async fn decode(&mut self, chunk: &[u8], events: &mut Vec<Event>) -> Result<(), Ending> {
+        for slice in chunk.chunks(SLICE) {
+            self.decoder
+                .push(slice, events)
+                .map_err(|_| Ending::Failed {
+                    code: None,
+                    message: words::line_too_long(protocol::MAX_LINE_BYTES >> 20),
+                })?;
+            // A hidden page has nobody to answer, and its timers are slowed to one a second.
+            if chunk.len() > SLICE && !document().hidden() {
+                chrome::timer::sleep(Duration::ZERO).await;
+            }
+        }
+        Ok(())
     }
 
     /// However many events arrive, the view is told at most once a frame.
