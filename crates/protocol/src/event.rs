@@ -127,7 +127,7 @@ pub enum NoticeCode {
     NoTools,
     /// The model refuses so many tools, and is offered only the first of them.
     FewerTools,
-    /// Older parts of the conversation were left out to fit the model's context.
+    /// The request was more than the model's context holds, so parts were left out.
     ContextTrimmed,
     /// The model does not take images.
     NoImages,

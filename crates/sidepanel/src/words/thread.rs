@@ -48,6 +48,6 @@ ui::messages! {
     station_storage = "The station could not store this turn. Check its disk, then retry.", "站点无法保存本轮对话。请检查其磁盘后重试。";
     line_too_long(limit: usize) = "The station sent an event larger than {limit} MB.", "站点发送了超过 {limit} MB 的事件。";
     notice_no_tools = "This model cannot call tools, so it can chat but not act on pages. Give the station a model that can.", "此模型不能调用工具，因此只能聊天，不能操作页面。请为站点换一个支持工具的模型。";
-    notice_trimmed = "Older parts of this conversation were left out to fit the model’s context.", "为适应模型的上下文长度，已省略此对话中较早的部分。";
+    notice_trimmed = "This is more than the model’s context holds, so it did not see all of it.", "内容超出了模型的上下文长度，模型未能看到全部内容。";
     notice_no_images = "This model does not take images, so it answered without them.", "此模型不支持图片，因此回答时没有参考图片。";
 }

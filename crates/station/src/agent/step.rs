@@ -1,7 +1,5 @@
 //! One call to the model: getting the request accepted, then relaying the reply.
 
-use std::num::NonZeroU32;
-
 use protocol::{BROWSER_CHANNEL, CallId, Event, NoticeCode, Usage};
 
 use super::prompt;
@@ -125,7 +123,7 @@ impl Turn {
             .as_ref()
             .is_some_and(|claim| claim.session.channel == BROWSER_CHANNEL);
         loop {
-            self.fit_configured_context()?;
+            self.fit_configured_context();
             let mut request = Request {
                 messages: self.transcript.messages().collect(),
                 tools: self.tools.specs().collect(),
@@ -151,21 +149,14 @@ impl Turn {
     }
 
     /// For servers that cut an overlong request silently, and so never report an overflow.
-    fn fit_configured_context(&mut self) -> Result<(), ModelError> {
-        let Some(context) = self.station.settings.model.context_tokens else {
-            return Ok(());
-        };
-        let asked = estimate_tokens(self.transcript.question());
-        if asked > context.get() as usize {
-            return Err(ModelError::ContextOverflow(format!(
-                "the message is about {asked} tokens, and context_tokens is {context}"
-            )));
-        }
-        while self.is_over_budget(context) && self.transcript.shrink() {}
-        Ok(())
+    fn fit_configured_context(&mut self) {
+        while self.is_over_budget() && self.transcript.shrink() {}
     }
 
-    fn is_over_budget(&self, context: NonZeroU32) -> bool {
+    fn is_over_budget(&self) -> bool {
+        let Some(context) = self.station.settings.model.context_tokens else {
+            return false;
+        };
         let offered = self
             .tools
             .specs()
@@ -201,8 +192,8 @@ impl Turn {
                 format!("{name} could not take the images, so it answered without seeing them."),
             );
         }
-        let context = self.station.settings.model.context_tokens;
-        if context.is_some_and(|context| self.is_over_budget(context)) {
+        // Not refused, because the count is only an estimate.
+        if self.is_over_budget() {
             let text = "This fills the model's context even with all else left out, so the model may have missed part of it. Shorten the message, or give the model a larger context.";
             self.notify(NoticeCode::ContextTrimmed, text.into());
         } else if self.transcript.was_trimmed {

@@ -106,6 +106,7 @@ async fn print_answer(mut events: Events) -> Outcome {
                 has_answered |= !text.trim().is_empty();
             }
             Event::ToolCall { tool_name, .. } => {
+                has_answered = true;
                 writeln!(io::stderr(), "[{}]", tool_name.escape_debug())?
             }
             Event::Notice { text, .. } => writeln!(io::stderr(), "note: {text}")?,

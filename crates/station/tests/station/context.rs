@@ -73,15 +73,11 @@ async fn the_page_gives_way_before_results_that_the_model_has_not_seen() {
 }
 
 #[tokio::test]
-async fn a_question_over_the_configured_size_is_refused_and_one_that_fills_it_gets_a_notice() {
+async fn a_question_that_alone_fills_the_configured_size_gets_a_notice() {
     let world = World::with_config("[model]\ncontext_tokens = 4096").await;
     let ask = async |bytes| world.begin(&"q".repeat(bytes)).await.finish().await;
     assert_eq!(ask(16_000).await.notices(), [NoticeCode::ContextTrimmed]);
-    ask(200_000).await.assert_failed(
-        ErrorCode::ModelFailed,
-        "about 50000 tokens, and context_tokens is 4096",
-    );
-    assert_eq!(world.model.requests().len(), 1);
+    assert_eq!(ask(200_000).await.notices(), [NoticeCode::ContextTrimmed]);
     assert_eq!(ask(10).await.ending(), "stop");
 }
 
