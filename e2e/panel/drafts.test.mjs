@@ -9,12 +9,16 @@ const { button, composer, answered, questions } = rig;
 const holds = (text) => until(async () => (await composer().inputValue()) === text, `the draft to be ${text}`);
 const stored = (text) => until(async () => (await rig.browser.control.evaluate(() => Object.values(localStorage))).includes(text), text);
 
-test("the panel reopens where it was, and each conversation keeps its own draft", async () => {
+async function draftInNewChatAndSeeds() {
   rig.station.addSession({ title: "Seeds", messages: exchange(2) });
   await composer().fill("For a new chat");
   await rig.open("Seeds");
   await answered("Message 1.");
   await composer().fill("For Seeds");
+}
+
+test("the panel reopens where it was, and each conversation keeps its own draft", async () => {
+  await draftInNewChatAndSeeds();
   await rig.panel.reload();
   await answered("Message 1.");
   assert.equal(await composer().inputValue(), "For Seeds");
@@ -41,11 +45,7 @@ test("a draft outlasts a message sent from another window", async (t) => {
 });
 
 test("a conversation that is gone gives its draft to the new chat, which keeps its own", async () => {
-  rig.station.addSession({ title: "Seeds", messages: exchange(2) });
-  await composer().fill("For a new chat");
-  await rig.open("Seeds");
-  await answered("Message 1.");
-  await composer().fill("For Seeds");
+  await draftInNewChatAndSeeds();
   rig.station.sessions.length = 0;
   await rig.panel.reload();
   await holds("For Seeds\n\nFor a new chat");

@@ -150,13 +150,14 @@ impl Turn {
 
     /// For servers that cut an overlong request silently, and so never report an overflow.
     fn fit_configured_context(&mut self) {
-        while self.is_over_budget() && self.transcript.shrink() {}
+        if let Some(budget) = self.transcript_budget() {
+            while self.transcript.estimated_tokens() > budget && self.transcript.shrink() {}
+        }
     }
 
-    fn is_over_budget(&self) -> bool {
-        let Some(context) = self.station.settings.model.context_tokens else {
-            return false;
-        };
+    /// The tokens that the configured context leaves beside the tools and the answer.
+    fn transcript_budget(&self) -> Option<usize> {
+        let context = self.station.settings.model.context_tokens?;
         let offered = self
             .tools
             .specs()
@@ -168,8 +169,7 @@ impl Turn {
             .sum();
         let share = context.get() as usize * REQUEST_SHARE_PERCENT / 100;
         // If the tools alone overflow, the model may be one that refuses them anyway.
-        let budget = share.saturating_sub(in_tools).max(share / 4);
-        self.transcript.estimated_tokens() > budget
+        Some(share.saturating_sub(in_tools).max(share / 4))
     }
 
     fn send_notices(&mut self, model: &Model) {
@@ -192,8 +192,9 @@ impl Turn {
                 format!("{name} could not take the images, so it answered without seeing them."),
             );
         }
+        let budget = self.transcript_budget();
         // Not refused, because the count is only an estimate.
-        if self.is_over_budget() {
+        if budget.is_some_and(|budget| self.transcript.estimated_tokens() > budget) {
             let text = "This fills the model's context even with all else left out, so the model may have missed part of it. Shorten the message, or give the model a larger context.";
             self.notify(NoticeCode::ContextTrimmed, text.into());
         } else if self.transcript.was_trimmed {
