@@ -10,13 +10,6 @@ use crate::model::{
 };
 use crate::secret::random_hex;
 
-const OPTIONAL: [Feature; 5] = [
-    Feature::ManyTools,
-    Feature::Usage,
-    Feature::FreeRoles,
-    Feature::Images,
-    Feature::Tools,
-];
 /// Of a configured context size, the rest is left for the system prompt and the reply.
 const REQUEST_SHARE_PERCENT: usize = 80;
 
@@ -136,10 +129,7 @@ impl Turn {
                 Ok(reply) => return Ok(reply),
                 Err(error) => error,
             };
-            match OPTIONAL
-                .into_iter()
-                .find(|feature| request.uses(*feature) && error.refuses(*feature))
-            {
+            match request.refused(&error) {
                 Some(feature) => self.without.push(feature),
                 None if matches!(error, ModelError::ContextOverflow(_))
                     && self.transcript.shrink() => {}

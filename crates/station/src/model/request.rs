@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::{Call, Feature, Reasoning};
+use super::{Call, Feature, ModelError, Reasoning};
 
 /// The most tools that OpenAI takes. Local servers take any number.
 pub const FEW_TOOLS: usize = 128;
@@ -45,6 +45,19 @@ impl Message {
         }
     }
 
+    /// A reply of an earlier turn. Its reasoning goes only to a server that demands it.
+    pub fn earlier_answer(text: String, stored_reasoning: String, calls: Vec<Call>) -> Self {
+        let reasoning = Reasoning {
+            stored: Some(stored_reasoning),
+            ..Reasoning::default()
+        };
+        Self::Assistant {
+            text,
+            reasoning: Some(reasoning),
+            calls,
+        }
+    }
+
     fn to_wire(&self, with_images: bool) -> Value {
         match self {
             Self::System(text) => json!({"role": "system", "content": text}),
@@ -70,8 +83,13 @@ impl Message {
                 if !calls.is_empty() {
                     message["tool_calls"] = calls.iter().map(Call::to_wire).collect();
                 }
-                if let Some(Reasoning { field, text }) = reasoning {
-                    message[field] = json!(text);
+                if let Some(Reasoning {
+                    field: Some(field),
+                    text,
+                    ..
+                }) = reasoning
+                {
+                    message[*field] = json!(text);
                 }
                 message
             }
@@ -111,6 +129,20 @@ impl Request<'_> {
                 Feature::Images => self.messages.iter().any(has_images),
                 Feature::Usage | Feature::FreeRoles => true,
             }
+    }
+
+    /// The part of this request that `error` refuses. Add it to `without`, and ask again.
+    pub fn refused(&self, error: &ModelError) -> Option<Feature> {
+        let least_missed_first = [
+            Feature::ManyTools,
+            Feature::Usage,
+            Feature::FreeRoles,
+            Feature::Images,
+            Feature::Tools,
+        ];
+        least_missed_first
+            .into_iter()
+            .find(|feature| self.uses(*feature) && error.refuses(*feature))
     }
 
     pub(super) fn to_wire(&self, model: &str, stream: bool) -> Value {

@@ -38,6 +38,20 @@ pub struct Call {
 }
 
 impl Call {
+    /// A call that no server streamed in this turn. `arguments` is JSON text.
+    pub fn new(
+        id: impl Into<String>,
+        name: impl Into<String>,
+        arguments: impl Into<String>,
+    ) -> Self {
+        Self {
+            id: id.into(),
+            name: name.into(),
+            arguments: arguments.into(),
+            ..Self::default()
+        }
+    }
+
     /// The arguments, if they are a JSON object.
     pub fn input(&self) -> Option<Value> {
         let parsed = match self.arguments.trim() {

@@ -57,10 +57,12 @@ pub struct Gathered {
 
 /// Reasoning that DeepSeek and Ollama want back beside the calls, in the field that it came in.
 /// Other servers refuse a field that they do not know.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Reasoning {
-    pub field: &'static str,
+    pub field: Option<&'static str>,
     pub text: String,
+    /// Set on a reply of an earlier turn. Few servers get it, so it is no part of `text`.
+    pub stored: Option<String>,
 }
 
 #[derive(Default)]
@@ -193,8 +195,8 @@ impl Parser {
         };
         if let Some(field) = returned_as.filter(|_| !reasoning.is_empty()) {
             let empty = Reasoning {
-                field,
-                text: String::new(),
+                field: Some(field),
+                ..Reasoning::default()
             };
             self.gathered.reasoning_to_return.get_or_insert(empty).text += &reasoning;
         }
