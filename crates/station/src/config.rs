@@ -9,7 +9,7 @@ use std::{env, fs, io};
 use serde::Deserialize;
 
 use crate::channels::ChannelSettings;
-use crate::model::ModelUrl;
+use crate::model::{ModelUrl, Temperature};
 use crate::plugin_settings::PluginSettings;
 use crate::secret::Secret;
 use crate::text_file;
@@ -37,6 +37,7 @@ pub struct ModelSettings {
     pub key: Option<Secret>,
     pub choices: Vec<String>,
     pub context_tokens: Option<NonZeroU32>,
+    pub temperature: Option<Temperature>,
     pub timeout_seconds: Option<NonZeroU32>,
 }
 
@@ -77,6 +78,7 @@ impl Settings {
         from_env(&mut model.url, "BRIDGE_MODEL_URL")?;
         from_env(&mut model.name, "BRIDGE_MODEL")?;
         from_env(&mut model.context_tokens, "BRIDGE_MODEL_CONTEXT_TOKENS")?;
+        from_env(&mut model.temperature, "BRIDGE_MODEL_TEMPERATURE")?;
         let mut key = model.key.as_ref().and_then(|key| filled(key.expose()));
         from_env(&mut key, "BRIDGE_MODEL_KEY")?;
         model.key = key.map(Secret::new);
@@ -193,6 +195,15 @@ mod tests {
         assert_eq!(enabled.port, Some(defaults.port()));
         assert_eq!(enabled.access_token_life(), defaults.access_token_life());
         assert_eq!(enabled.model.timeout(), defaults.model.timeout());
+    }
+
+    #[test]
+    fn a_temperature_is_a_number_from_0_to_2() {
+        let read = |value| Settings::parse(&format!("[model]\ntemperature = {value}"), "".into());
+        assert_eq!(read("1").unwrap().model.temperature, "1.0".parse().ok());
+        for wrong in ["-0.1", "7", "nan"] {
+            assert!(read(wrong).unwrap_err().to_string().contains("0 to 2"));
+        }
     }
 
     #[test]

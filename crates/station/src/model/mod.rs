@@ -5,10 +5,12 @@
 mod address;
 mod error;
 mod inspect;
+mod quirk;
 mod reply;
 mod request;
 mod retry;
 mod stream;
+mod temperature;
 
 use std::time::Duration;
 
@@ -17,11 +19,13 @@ use serde_json::{Value, json};
 
 pub use address::{AddressError, ModelUrl};
 pub use error::{Feature, ModelError};
+use quirk::{Memory, Quirk};
 pub use reply::Reply;
 pub use request::{FEW_TOOLS, Message, Request, ToolSpec};
 use retry::{Advice, Retries};
 use stream::Complaint;
 pub use stream::{Call, Ending, Gathered, Piece, Reasoning};
+pub use temperature::Temperature;
 
 use crate::config::ModelSettings;
 use crate::secret::Secret;
@@ -37,6 +41,8 @@ pub struct Model {
     name: String,
     key: Option<Secret>,
     timeout: Duration,
+    temperature: Option<Temperature>,
+    memory: Memory,
 }
 
 impl Model {
@@ -65,6 +71,8 @@ impl Model {
             name: name.clone(),
             key: settings.key.clone(),
             timeout: settings.timeout(),
+            temperature: settings.temperature,
+            memory: Memory::default(),
         })
     }
 
@@ -84,13 +92,28 @@ impl Model {
     /// Dropping the reply aborts the call.
     pub async fn stream(&self, request: &Request<'_>) -> Result<Reply<'_>, ModelError> {
         let mut retries = Retries::default();
+        let mut quirks = self.memory.of(&self.name);
         loop {
-            let response = self.post(request.to_wire(&self.name, true)).await?;
+            let mut body = request.to_wire(&self.name, true);
+            let acting = request.uses(Feature::Tools).then_some(Temperature::ACTING);
+            if let Some(temperature) = self.temperature.or(acting)
+                && !quirks.contains(&Quirk::FixedTemperature)
+            {
+                body["temperature"] = json!(temperature);
+            }
+            let response = self.post(body).await?;
             let advice = Advice::of(response.headers());
             let error = match self.accept(response).await {
-                Ok(reply) => return Ok(reply),
+                Ok(reply) => {
+                    self.memory.keep(&self.name, quirks);
+                    return Ok(reply);
+                }
                 Err(error) => error,
             };
+            if let Some(quirk) = Quirk::behind(&error).filter(|it| !quirks.contains(it)) {
+                quirks.push(quirk);
+                continue;
+            }
             let wait = retries.next_wait(&error, advice).ok_or(error)?;
             tokio::time::sleep(wait).await;
         }

@@ -293,3 +293,36 @@ async fn the_key_reaches_the_model_and_no_reply_or_log() {
             .contains(KEY)
     );
 }
+
+#[tokio::test]
+async fn a_model_acts_at_a_low_temperature_unless_another_is_set() {
+    for (config, acting, chatting) in [
+        ("", json!(0.1), json!(null)),
+        ("[model]\ntemperature = 0.7", json!(0.7), json!(0.7)),
+    ] {
+        let world = World::with_config(config).await;
+        let no_tools = Script::refusal(400, "smol does not support tools");
+        world.turn([no_tools]).await;
+        let requests = world.model.requests();
+        assert_eq!(requests[0]["temperature"], acting);
+        assert_eq!(requests[1]["temperature"], chatting);
+    }
+}
+
+#[tokio::test]
+async fn a_model_that_refuses_the_temperature_is_never_sent_one_again() {
+    for refusal in [
+        "Unsupported value: 'temperature' does not support 0.1 with this model. Only the default (1) value is supported.",
+        "invalid temperature: only 1 is allowed for this model",
+    ] {
+        let world = World::with_config("[model]\nchoices = [\"other\"]").await;
+        let turn = world.turn([Script::refusal(400, refusal)]).await;
+        assert_eq!((turn.ending(), turn.notices()), ("stop".into(), vec![]));
+        world.turn([]).await;
+        let other = json!({"model_override": "other"});
+        world.owner.ask(&world.session, "Hi", other).await;
+        let requests = world.model.requests();
+        let sent = requests.iter().map(|it| it.get("temperature").is_some());
+        assert_eq!(Vec::from_iter(sent), [true, false, false, true]);
+    }
+}
