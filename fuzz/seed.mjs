@@ -16,6 +16,7 @@ const wordsOf = (events) => events.map((event) => event.text ?? "").join("");
 
 const event = (delta, finish_reason) => `data: ${json({ choices: [{ delta, finish_reason }] })}\n\n`;
 const fragment = (index, id, name, text) => event({ tool_calls: [{ index, id, function: { name, arguments: text } }] });
+const typed = (events) => events.map(([type, fields]) => `event: ${type}\ndata: ${json({ type, ...fields })}\n\n`).join("");
 const stored = JSON.parse(read("e2e/stations/fixtures/storage-0.1.json")).local;
 const blocks = (page, language) => [...read(page).matchAll(/^```(\w+)\n(.*?)^```/gms)].filter((block) => block[1] === language).map((block) => block[2]);
 
@@ -27,6 +28,22 @@ const seeds = {
       `3${fragment(0, "a", "f", '{"x"')}${fragment(1, "", "g", { y: 1 })}${fragment(0, "", "", ":1}")}${event({}, "tool_calls")}`,
       `5: ping\r\n${event({ reasoning_content: "Hm" })}event: error\ndata: {"error":{"message":"m","code":429}}\r\n\r\n`,
       `9${json({ choices: [{ message: { content: [{ text: "Hi" }] } }], usage: { prompt_tokens: 1 } })}`,
+      `4${event({ reasoning_details: [{ type: "reasoning.text", text: "Hm", signature: "s" }] })}data: ${json({ error: { code: 502, metadata: { raw: json({ error: { message: "retry in 1m2s" } }) } } })}\n\n`,
+      `6${typed([
+        ["content_block_start", { index: 0, content_block: { type: "thinking" } }],
+        ["content_block_delta", { index: 0, delta: { type: "signature_delta", signature: "s" } }],
+        ["content_block_start", { index: 1, content_block: { type: "tool_use", id: "a", name: "f", input: {} } }],
+        ["content_block_delta", { index: 1, delta: { type: "input_json_delta", partial_json: "{}" } }],
+        ["message_delta", { delta: { stop_reason: "tool_use" }, usage: { output_tokens: 1 } }],
+        ["message_stop"],
+      ])}`,
+      `8${typed([
+        ["response.output_text.delta", { output_index: 0, delta: "Hi" }],
+        ["response.output_item.added", { output_index: 1, item: { type: "function_call", call_id: "a", name: "f" } }],
+        ["response.function_call_arguments.delta", { output_index: 1, delta: "{" }],
+        ["response.output_item.done", { output_index: 1, item: { type: "function_call", call_id: "a", arguments: "{}" } }],
+        ["response.completed", { response: { output: [{ type: "reasoning", encrypted_content: "e" }] } }],
+      ])}`,
     ],
     ["2<think>1 < 2</think>\n\n你好", "1Let me see.</think>\n```\n<think>\n```"],
     replies.filter((reply) => reply.body).map((reply) => `0${json(reply.body)}`),

@@ -9,7 +9,7 @@ use std::{env, fs, io};
 use serde::Deserialize;
 
 use crate::channels::ChannelSettings;
-use crate::model::{ModelUrl, Temperature};
+use crate::model::{Api, ModelUrl, Temperature};
 use crate::plugin_settings::PluginSettings;
 use crate::secret::Secret;
 use crate::text_file;
@@ -35,6 +35,7 @@ pub struct ModelSettings {
     pub url: Option<ModelUrl>,
     pub name: Option<String>,
     pub key: Option<Secret>,
+    pub api: Option<Api>,
     pub choices: Vec<String>,
     pub context_tokens: Option<NonZeroU32>,
     pub temperature: Option<Temperature>,
@@ -77,6 +78,7 @@ impl Settings {
         )?;
         from_env(&mut model.url, "BRIDGE_MODEL_URL")?;
         from_env(&mut model.name, "BRIDGE_MODEL")?;
+        from_env(&mut model.api, "BRIDGE_MODEL_API")?;
         from_env(&mut model.context_tokens, "BRIDGE_MODEL_CONTEXT_TOKENS")?;
         from_env(&mut model.temperature, "BRIDGE_MODEL_TEMPERATURE")?;
         let mut key = model.key.as_ref().and_then(|key| filled(key.expose()));

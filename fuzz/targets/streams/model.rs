@@ -22,11 +22,11 @@ fn parse<'a>(chunks: impl Iterator<Item = &'a [u8]>) -> Outcome {
             Piece::Text(text) => outcome.text += &text,
             Piece::Reasoning(text) => outcome.reasoning += &text,
             Piece::TextWasReasoning => outcome.reasoning.extend(outcome.text.drain(..)),
-            Piece::Call(position) => assert!(position < parser.gathered.calls.len()),
+            Piece::Call(position) => assert!(position < parser.gathered().calls.len()),
         }
     }
-    assert!(outcome.flaw.is_some() || parser.gathered.ending.is_some());
-    for call in &parser.gathered.calls {
+    assert!(outcome.flaw.is_some() || parser.gathered().ending.is_some());
+    for call in &parser.gathered().calls {
         let replayed = call.to_wire();
         let arguments = replayed["function"]["arguments"].as_str().unwrap();
         assert!(
@@ -35,7 +35,7 @@ fn parse<'a>(chunks: impl Iterator<Item = &'a [u8]>) -> Outcome {
                 .is_object()
         );
     }
-    outcome.gathered = format!("{:?}", parser.gathered);
+    outcome.gathered = format!("{:?}", parser.gathered());
     outcome
 }
 

@@ -4,13 +4,14 @@ use std::path::Path;
 use std::time::Duration;
 
 use plugins::Node;
-use serde_json::json;
 
 use super::{Folders, Outcome, Overrides, no_database, say, serve};
+use crate::agent::with_properties;
 use crate::config::{self, Settings};
-use crate::model::{Feature, Message, Model, ModelError, Request, ToolSpec};
+use crate::model::{Ending, Feature, Message, Model, ModelError, Request, ToolSpec};
 use crate::private;
 use crate::store::{self, Store, StoreError};
+use crate::tools::{AskUser, Tool};
 
 /// The browser actions and a page outline take about half of this.
 const COMFORTABLE_CONTEXT: u64 = 16_384;
@@ -139,17 +140,7 @@ async fn model(settings: &Settings, report: &mut Report) -> Outcome {
         Ok(model) => model,
         Err(error) => return report.add("model", Finding::Failure(error.to_string())),
     };
-    let greeting = Message::user("Reply with one word.");
-    if let Err(error) = model
-        .complete(
-            &Request {
-                messages: vec![&greeting],
-                ..Request::default()
-            },
-            16,
-        )
-        .await
-    {
+    if let Err(error) = model.probe().await {
         let mut problem = error.to_string();
         if matches!(error, ModelError::UnknownModel(_))
             && let names @ [_, ..] = model.available().await.as_slice()
@@ -164,33 +155,44 @@ async fn model(settings: &Settings, report: &mut Report) -> Outcome {
     report.add("context", context(model.context_tokens().await, configured))
 }
 
+/// Offers what a turn in the panel does, since a server can choke on one schema or on their size.
 async fn tools(model: &Model) -> Finding {
-    let tool = ToolSpec {
-        name: "get_time".into(),
-        description: "Gives the current time.".into(),
-        parameters: json!({"type": "object", "properties": {}}),
-    };
-    let question = Message::user("What time is it? Use the tool.");
+    let in_browser = actions::descriptors().into_iter().map(|action| ToolSpec {
+        name: action.name,
+        description: action.description,
+        parameters: with_properties(action.parameters),
+    });
+    let tools = Vec::from_iter(in_browser.chain([AskUser.spec()]));
+    let question = Message::user("Which tabs are open in my browser? Use a tool.");
     let request = Request {
         messages: vec![&question],
-        tools: vec![&tool],
+        tools: tools.iter().collect(),
         without: &[Feature::Usage],
         ..Request::default()
     };
-    let called = async {
+    let replied = async {
         let mut reply = model.stream(&request).await?;
         while reply.gathered().calls.is_empty() && reply.next().await?.is_some() {}
-        Ok::<_, ModelError>(!reply.gathered().calls.is_empty())
+        Ok::<_, ModelError>(reply.into_gathered())
     };
     let remedy = "so it can chat but not act. Choose a model that calls tools.";
-    match called.await {
-        Ok(true) => Finding::Fine("it calls tools".into()),
-        Ok(false) => Finding::Warning(format!(
+    match replied.await {
+        Ok(reply) if !reply.calls.is_empty() => {
+            Finding::Fine(format!("it calls tools, through {}", model.api()))
+        }
+        Ok(reply) if reply.ending == Some(Ending::Length) => Finding::Warning(
+            "It ran out of room before it called a tool. Give it a larger context or output limit."
+                .into(),
+        ),
+        Ok(_) => Finding::Warning(format!(
             "It accepts tools but did not call one when asked to, {remedy}"
         )),
         Err(error) if error.refuses(Feature::Tools) => {
             Finding::Warning(format!("It does not support tools, {remedy}"))
         }
+        Err(ModelError::ContextOverflow(cause)) => Finding::Failure(format!(
+            "The browser's tools alone are too long for its context ({cause}). Give it a larger one."
+        )),
         Err(error) => Finding::Failure(error.to_string()),
     }
 }

@@ -33,7 +33,7 @@ Getting started:
 The model's key is read from BRIDGE_MODEL_KEY or config.toml, never from a flag.";
 
 /// The local station for Greenhouse Bridge: it keeps your conversations and notes on this
-/// machine, and runs the agent against any OpenAI-compatible model.
+/// machine, and runs the agent against Anthropic's or any OpenAI-compatible model.
 #[derive(Parser)]
 #[command(name = "bridge-station", version, after_help = GETTING_STARTED)]
 struct Cli {
@@ -102,7 +102,7 @@ pub struct Overrides {
 
 #[derive(Args, Default)]
 pub struct ModelFlags {
-    /// An OpenAI-compatible base address, such as http://127.0.0.1:11434/v1 [env: BRIDGE_MODEL_URL]
+    /// The base address of the model's API, such as http://127.0.0.1:11434/v1 [env: BRIDGE_MODEL_URL]
     // Parsed later, because clap would echo an address that holds a password.
     #[arg(long, value_name = "URL")]
     model_url: Option<String>,

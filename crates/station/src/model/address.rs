@@ -1,4 +1,4 @@
-//! The base address of an OpenAI-compatible API, as people type or paste it.
+//! The base address of a model's API, as people type or paste it.
 
 use std::fmt;
 use std::net::IpAddr;
@@ -7,9 +7,15 @@ use std::str::FromStr;
 use reqwest::Url;
 use serde::Deserialize;
 
+use super::Api;
+
 #[derive(Clone, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
-pub struct ModelUrl(Url);
+pub struct ModelUrl {
+    base: Url,
+    /// The API whose route was pasted with the base, unless that is the usual one.
+    pasted: Option<Api>,
+}
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum AddressError {
@@ -22,31 +28,67 @@ pub enum AddressError {
 impl ModelUrl {
     /// A route under the base. The query stays, because Azure keeps its API version there.
     pub fn route(&self, route: &str) -> Url {
-        let mut url = self.0.clone();
-        url.set_path(&format!("{}/{route}", self.0.path().trim_end_matches('/')));
+        let mut url = self.base.clone();
+        url.set_path(&format!(
+            "{}/{route}",
+            self.base.path().trim_end_matches('/')
+        ));
         url
+    }
+
+    /// A route of `api`. Anthropic's clients are given an address without its `/v1`.
+    pub fn route_of(&self, api: Api, route: &str) -> Url {
+        let has_version = self.base.path().ends_with("/v1") || self.pasted.is_some();
+        if api == Api::Anthropic && !has_version {
+            self.route(&format!("v1/{route}"))
+        } else {
+            self.route(route)
+        }
+    }
+
+    /// The API that the address itself speaks of. Others who serve Anthropic's do so under its name.
+    pub fn api(&self) -> Api {
+        let path = self.base.path().trim_end_matches("/v1");
+        match self.pasted {
+            Some(api) => api,
+            None if self.is_under("anthropic.com") || path.ends_with("/anthropic") => {
+                Api::Anthropic
+            }
+            None => Api::Chat,
+        }
+    }
+
+    pub fn is_under(&self, domain: &str) -> bool {
+        let before = self
+            .base
+            .host_str()
+            .and_then(|host| host.strip_suffix(domain));
+        before.is_some_and(|before| before.is_empty() || before.ends_with('.'))
     }
 
     /// A route beside the `/v1` base, where Ollama and llama.cpp keep their own APIs.
     pub fn native_route(&self, route: &str) -> Url {
-        let mut url = self.0.clone();
+        let mut url = self.base.clone();
         url.set_path(&format!(
             "{}/{route}",
-            self.0.path().trim_end_matches("/v1").trim_end_matches('/')
+            self.base
+                .path()
+                .trim_end_matches("/v1")
+                .trim_end_matches('/')
         ));
         url
     }
 
     pub fn is_https(&self) -> bool {
-        self.0.scheme() == "https"
+        self.base.scheme() == "https"
     }
 
     pub fn is_loopback(&self) -> bool {
-        self.0.host_str() == Some("localhost") || self.ip().is_some_and(|ip| ip.is_loopback())
+        self.base.host_str() == Some("localhost") || self.ip().is_some_and(|ip| ip.is_loopback())
     }
 
     fn ip(&self) -> Option<IpAddr> {
-        self.0.host_str()?.trim_matches(['[', ']']).parse().ok()
+        self.base.host_str()?.trim_matches(['[', ']']).parse().ok()
     }
 }
 
@@ -71,13 +113,17 @@ impl FromStr for ModelUrl {
         if !url.username().is_empty() || url.password().is_some() {
             return Err(AddressError::HoldsCredentials);
         }
-        let base = url
-            .path()
-            .trim_end_matches('/')
-            .trim_end_matches("/chat/completions")
-            .to_owned();
-        url.set_path(&base);
-        Ok(Self(url))
+        let path = url.path().trim_end_matches('/').to_owned();
+        let split = |api: Api| Some((path.strip_suffix(api.route())?.strip_suffix('/')?, api));
+        let (base, api) = Api::ALL
+            .into_iter()
+            .find_map(split)
+            .unwrap_or((&path, Api::Chat));
+        url.set_path(base);
+        Ok(Self {
+            base: url,
+            pasted: (api != Api::Chat).then_some(api),
+        })
     }
 }
 
@@ -92,8 +138,10 @@ impl TryFrom<String> for ModelUrl {
 /// Leaves out the query, which can hold a key.
 impl fmt::Display for ModelUrl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let origin = self.0.origin().ascii_serialization();
-        write!(f, "{origin}{}", self.0.path().trim_end_matches('/'))
+        let origin = self.base.origin().ascii_serialization();
+        write!(f, "{origin}{}", self.base.path().trim_end_matches('/'))?;
+        self.pasted
+            .map_or(Ok(()), |api| write!(f, "/{}", api.route()))
     }
 }
 
@@ -128,6 +176,22 @@ mod tests {
                 typed.parse::<ModelUrl>().unwrap().route("models").as_str(),
                 route
             );
+        }
+    }
+
+    #[test]
+    fn an_address_can_say_which_api_it_serves() {
+        for (typed, posted_to) in [
+            ("api.anthropic.com", "/v1/messages"),
+            ("api.anthropic.com/v1/", "/v1/messages"),
+            ("example.test/api/anthropic", "/api/anthropic/v1/messages"),
+            ("example.test/claude/messages", "/claude/messages"),
+            ("example.test/v1/responses", "/v1/responses"),
+            ("notanthropic.com/v1", "/v1/chat/completions"),
+        ] {
+            let url: ModelUrl = typed.parse().unwrap();
+            assert_eq!(url.route_of(url.api(), url.api().route()).path(), posted_to);
+            assert_eq!(url.to_string().parse(), Ok(url));
         }
     }
 

@@ -38,7 +38,13 @@ pub enum ModelError {
     #[error(
         "The model server is busy or its rate limit is reached ({0}). Wait a little and try again."
     )]
-    Busy(String),
+    Busy(String, Option<Duration>),
+    #[error(
+        "The model server's content rules blocked the request ({0}). Reword it, start a new conversation, or choose another model."
+    )]
+    Moderated(String),
+    #[error("The model wrote a tool call that its server could not read. Try again.")]
+    BrokenCall,
     #[error("The account at the model server has no quota left ({0}). Check its plan and billing.")]
     OutOfQuota(String),
     #[error(
@@ -86,6 +92,22 @@ const OVERFLOW: &[&str] = &[
     "too many tokens",
     "maximum number of tokens",
     "maximum model length",
+    "exceed context limit",
+];
+const MODERATION: &[&str] = &[
+    "moderation",
+    "flagged",
+    "guardrail",
+    "request blocked",
+    "content_filter",
+    "content_policy",
+    "content policy",
+    "content management policy",
+];
+const NO_QUOTA: &[&str] = &[
+    "insufficient_quota",
+    "credit balance is too low",
+    "key limit exceeded",
 ];
 const UNSUPPORTED: &[&str] = &[
     "not support",
@@ -106,16 +128,36 @@ const UNSUPPORTED: &[&str] = &[
 impl ModelError {
     /// Names the error behind a server's complaint. Servers agree on neither status nor wording.
     pub(super) fn classify(status: Option<u16>, complaint: Complaint) -> Self {
-        let Complaint { message, code, .. } = complaint;
+        let status = complaint.status(status);
+        let Complaint {
+            message,
+            code,
+            wait,
+            is_quota_spent,
+            ..
+        } = complaint;
         let text = format!("{message} {code}").to_lowercase();
         match status {
-            Some(401 | 403) => Self::Unauthorized(message),
-            _ if status == Some(402) || text.contains("insufficient_quota") => {
+            // A blocked image is left to `refuses`, so that the conversation can go on without it.
+            None | Some(400 | 403) if mentions(&text, MODERATION) && !names(&text, &["image"]) => {
+                Self::Moderated(message)
+            }
+            _ if status == Some(402) || is_quota_spent || mentions(&text, NO_QUOTA) => {
                 Self::OutOfQuota(message)
+            }
+            Some(403) if mentions(&text, &["country", "region"]) || mentions(&text, MODERATION) => {
+                Self::Failed(message)
+            }
+            Some(401 | 403) => Self::Unauthorized(message),
+            // Gemini's status for a wrong key.
+            Some(400) if mentions(&text, &["api key not valid", "valid api key"]) => {
+                Self::Unauthorized(message)
             }
             // One request over the tokens allowed in a minute, which no wait will let through.
             Some(429) if text.contains("request too large") => Self::ContextOverflow(message),
-            Some(408 | 409 | 429 | 502..=504 | 529) => Self::Busy(message),
+            // A gateway's status for whatever the provider refused.
+            Some(502) if mentions(&text, OVERFLOW) => Self::ContextOverflow(message),
+            Some(408 | 409 | 429 | 502..=504 | 529) => Self::Busy(message, wait),
             _ if status == Some(413) || mentions(&text, OVERFLOW) => Self::ContextOverflow(message),
             _ if text.contains("model")
                 && mentions(&text, &["not found", "not_found", "does not exist"]) =>
@@ -132,15 +174,40 @@ impl ModelError {
             Self::Unreachable { .. } | Self::Cut | Self::Silent(_) => ErrorCode::ModelDown,
             Self::NotAnApi { .. } => ErrorCode::NotAModel,
             Self::UnsendableKey | Self::Unauthorized(_) => ErrorCode::ModelKey,
-            Self::Busy(_) => ErrorCode::ModelBusy,
+            Self::Busy(..) => ErrorCode::ModelBusy,
             Self::UnknownModel(_)
             | Self::NotServed { .. }
             | Self::OutOfQuota(_)
             | Self::ContextOverflow(_)
             | Self::Failed(_)
+            | Self::Moderated(_)
+            | Self::BrokenCall
             | Self::TooLarge(..)
             | Self::TooManyCalls => ErrorCode::ModelFailed,
         }
+    }
+
+    /// In lower case, what the server said of a request that it might take in another form.
+    pub(super) fn complaint(&self) -> String {
+        match self {
+            Self::Failed(message) | Self::NotServed { message, .. } => message.to_lowercase(),
+            _ => String::new(),
+        }
+    }
+
+    /// Whether the complaint is about reasoning that was sent back.
+    pub(super) fn refuses_reasoning(&self) -> bool {
+        let subjects = [
+            "signature",
+            "thinking",
+            "encrypted",
+            "reasoning_details",
+            "reasoning_content",
+            "'reasoning'",
+            "'rs_",
+        ];
+        let text = self.complaint();
+        mentions(&text, &subjects) && !mentions(&text, &["passed back", "is missing"])
     }
 
     /// Whether the server's complaint is that it cannot take `feature`.
@@ -151,6 +218,8 @@ impl ModelError {
         let text = message.to_lowercase();
         let lacks = |subjects| names(&text, subjects) && mentions(&text, UNSUPPORTED);
         match feature {
+            // Such a model does call tools, if it is asked in another way.
+            Feature::Tools if mentions(&text, &["reasoning_effort", "/responses"]) => false,
             Feature::Tools => lacks(&["tool", "function call", "functions"]),
             Feature::ManyTools => names(&text, &["tool"]) && text.contains("128"),
             // Any complaint counts, such as Ollama's about a GIF: an image is replayed in every
@@ -167,7 +236,7 @@ impl ModelError {
     }
 }
 
-fn mentions(text: &str, phrases: &[&str]) -> bool {
+pub(super) fn mentions(text: &str, phrases: &[&str]) -> bool {
     phrases.iter().any(|phrase| text.contains(phrase))
 }
 

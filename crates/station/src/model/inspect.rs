@@ -7,7 +7,7 @@ use super::{CONNECT_TIMEOUT, Model};
 impl Model {
     /// The models that the server lists, if it lists any.
     pub async fn available(&self) -> Vec<String> {
-        let listing = self.get(self.url.route("models")).await;
+        let listing = self.listing().await;
         let models = listing["data"].as_array().into_iter().flatten();
         models
             .filter_map(|model| Some(model["id"].as_str()?.to_owned()))
@@ -17,11 +17,16 @@ impl Model {
     /// The context size in force, in tokens. The OpenAI API has no field for it, so this asks in
     /// each server's own way. Ollama knows it only while the model is loaded.
     pub async fn context_tokens(&self) -> Option<u64> {
-        let listing = self.get(self.url.route("models")).await;
+        let listing = self.listing().await;
         let listed = self.entry(&listing["data"], "id");
-        if let Some(size) = ["max_model_len", "context_length", "context_window"]
-            .iter()
-            .find_map(|field| listed[field].as_u64())
+        if let Some(size) = [
+            "max_model_len",
+            "context_length",
+            "context_window",
+            "max_input_tokens",
+        ]
+        .iter()
+        .find_map(|field| listed[field].as_u64())
         {
             return Some(size);
         }
@@ -37,6 +42,10 @@ impl Model {
         llama_cpp["default_generation_settings"]["n_ctx"].as_u64()
     }
 
+    async fn listing(&self) -> Value {
+        self.get(self.url.route_of(self.api(), "models")).await
+    }
+
     fn entry<'a>(&self, list: &'a Value, key: &str) -> &'a Value {
         let is_ours =
             |name: &str| name == self.name || name.strip_suffix(":latest") == Some(&self.name);
@@ -48,7 +57,8 @@ impl Model {
 
     /// `null` for a route that this server does not have.
     async fn get(&self, url: reqwest::Url) -> Value {
-        match self.http.get(url).timeout(CONNECT_TIMEOUT).send().await {
+        let request = self.http.get(url).headers(self.headers(&self.dialect()));
+        match request.timeout(CONNECT_TIMEOUT).send().await {
             Ok(response) => response.json().await.unwrap_or_default(),
             Err(_) => Value::Null,
         }

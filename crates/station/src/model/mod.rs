@@ -1,38 +1,52 @@
-//! A client for any OpenAI-compatible chat API, tolerant of how real servers depart from it.
+//! A client for a model's API, tolerant of how real servers depart from each.
 //!
+//! `wire` writes a request, `stream` reads the reply, and `negotiation` answers a refusal.
 //! The key goes to the configured address alone and is blanked from whatever a server says back.
 
 mod address;
+mod api;
+mod dialect;
 mod error;
 mod inspect;
-mod quirk;
+mod negotiation;
 mod reply;
 mod request;
 mod retry;
 mod stream;
 mod temperature;
+mod wire;
 
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use reqwest::header::{self, HeaderMap, HeaderValue};
-use serde_json::{Value, json};
 
 pub use address::{AddressError, ModelUrl};
+pub use api::Api;
+use dialect::{Dialect, Quirk};
 pub use error::{Feature, ModelError};
-use quirk::{Memory, Quirk};
+use negotiation::{Negotiation, Refusal};
 pub use reply::Reply;
 pub use request::{FEW_TOOLS, Message, Request, ToolSpec};
 use retry::{Advice, Retries};
 use stream::Complaint;
 pub use stream::{Call, Ending, Gathered, Piece, Reasoning};
 pub use temperature::Temperature;
+use wire::{Delivery, Wire};
 
 use crate::config::ModelSettings;
+use crate::lock;
 use crate::secret::Secret;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const ERROR_BODY_BYTES: usize = 64 * 1024;
 const QUOTED_CHARS: usize = 400;
+const ANTHROPIC_VERSION: &str = "2023-06-01";
+/// Reasoning counts against the limit on a reply. With a short answer, this stays under the 4,096
+/// that older models allow.
+const REASONING_TOKENS: u32 = 4000;
+const PROBE_TOKENS: u32 = 32;
 
 #[derive(Clone)]
 pub struct Model {
@@ -42,7 +56,10 @@ pub struct Model {
     key: Option<Secret>,
     timeout: Duration,
     temperature: Option<Temperature>,
-    memory: Memory,
+    /// The user's setting, which no refusal overrules.
+    api: Option<Api>,
+    /// By name, how each model of this server was last spoken to with success.
+    dialects: Arc<Mutex<HashMap<String, Dialect>>>,
 }
 
 impl Model {
@@ -50,14 +67,10 @@ impl Model {
         let (Some(url), Some(name)) = (&settings.url, &settings.name) else {
             return Err(ModelError::NotConfigured);
         };
-        let mut headers = HeaderMap::new();
         if let Some(key) = &settings.key {
-            let mut value = HeaderValue::try_from(format!("Bearer {}", key.expose()))
-                .map_err(|_| ModelError::UnsendableKey)?;
-            value.set_sensitive(true);
-            headers.insert(header::AUTHORIZATION, value);
+            HeaderValue::try_from(key.expose()).map_err(|_| ModelError::UnsendableKey)?;
         }
-        let mut http = http_client().default_headers(headers);
+        let mut http = http_client();
         if url.is_loopback() {
             http = http.no_proxy();
         }
@@ -72,7 +85,8 @@ impl Model {
             key: settings.key.clone(),
             timeout: settings.timeout(),
             temperature: settings.temperature,
-            memory: Memory::default(),
+            api: settings.api,
+            dialects: Arc::default(),
         })
     }
 
@@ -88,55 +102,35 @@ impl Model {
         &self.name
     }
 
+    /// The API in use, which can change with the first reply.
+    pub fn api(&self) -> Api {
+        self.dialect().api
+    }
+
     /// Starts a streamed reply, waiting out a busy server for a bounded time.
     /// Dropping the reply aborts the call.
     pub async fn stream(&self, request: &Request<'_>) -> Result<Reply<'_>, ModelError> {
-        let mut retries = Retries::default();
-        let mut quirks = self.memory.of(&self.name);
-        loop {
-            let mut body = request.to_wire(&self.name, true);
-            let acting = request.uses(Feature::Tools).then_some(Temperature::ACTING);
-            if let Some(temperature) = self.temperature.or(acting)
-                && !quirks.contains(&Quirk::FixedTemperature)
-            {
-                body["temperature"] = json!(temperature);
-            }
-            let response = self.post(body).await?;
-            let advice = Advice::of(response.headers());
-            let error = match self.accept(response).await {
-                Ok(reply) => {
-                    self.memory.keep(&self.name, quirks);
-                    return Ok(reply);
-                }
-                Err(error) => error,
-            };
-            if let Some(quirk) = Quirk::behind(&error).filter(|it| !quirks.contains(it)) {
-                quirks.push(quirk);
-                continue;
-            }
-            let wait = retries.next_wait(&error, advice).ok_or(error)?;
-            tokio::time::sleep(wait).await;
-        }
+        self.send(request, Delivery::Streamed).await
     }
 
-    /// A short answer from one unstreamed request; `None` if it did not fit in `max_tokens`.
+    /// A short answer from one unstreamed request, which leaves room for reasoning beside
+    /// `answer_tokens`. `None` if it did not fit.
     pub async fn complete(
         &self,
         request: &Request<'_>,
-        max_tokens: u32,
+        answer_tokens: u32,
     ) -> Result<Option<String>, ModelError> {
-        let attempt = async |limit_field: &str| {
-            let mut body = request.to_wire(&self.name, false);
-            body[limit_field] = json!(max_tokens);
-            self.accept(self.post(body).await?).await
-        };
-        // Ollama knows only the older name, and OpenAI's reasoning models only the newer.
-        let mut reply = match attempt("max_tokens").await {
-            Err(ModelError::Failed(message)) if message.contains("max_completion_tokens") => {
-                attempt("max_completion_tokens").await
-            }
+        let within = |max_tokens| self.send(request, Delivery::Whole { max_tokens });
+        let outcome = match within(answer_tokens.saturating_add(REASONING_TOKENS)).await {
+            // vLLM counts the unused room against a small context.
+            Err(ModelError::ContextOverflow(_)) => within(answer_tokens).await,
             outcome => outcome,
-        }?;
+        };
+        let mut reply = match outcome {
+            // OpenAI makes an error of a reply that was all reasoning.
+            Err(error) if error.complaint().contains("limit was reached") => return Ok(None),
+            outcome => outcome?,
+        };
         let mut text = String::new();
         while let Some(piece) = reply.next().await? {
             match piece {
@@ -148,21 +142,107 @@ impl Model {
         Ok((reply.gathered().ending == Some(Ending::Complete)).then_some(text))
     }
 
-    async fn post(&self, body: Value) -> Result<reqwest::Response, ModelError> {
+    /// Whether the model replies at all. Its first few tokens show that, even if they are reasoning,
+    /// so a slow one is given room to finish only if its server insists.
+    pub async fn probe(&self) -> Result<(), ModelError> {
+        let greeting = Message::user("Reply with one word.");
+        let request = Request {
+            messages: vec![&greeting],
+            ..Request::default()
+        };
+        let max_tokens = PROBE_TOKENS;
+        match self.send(&request, Delivery::Whole { max_tokens }).await {
+            Err(ModelError::Failed(_)) => self.complete(&request, max_tokens).await.map(drop),
+            outcome => outcome.map(drop),
+        }
+    }
+
+    fn dialect(&self) -> Dialect {
+        let known = lock(&self.dialects).get(&self.name).cloned();
+        known.unwrap_or_else(|| Dialect::presumed(&self.url, self.api))
+    }
+
+    async fn send(
+        &self,
+        request: &Request<'_>,
+        delivery: Delivery,
+    ) -> Result<Reply<'_>, ModelError> {
+        let retries = (delivery == Delivery::Streamed).then(Retries::default);
+        let mut negotiation = Negotiation::new(self.dialect(), self.api.is_some(), retries);
+        let mut was_refused = false;
+        loop {
+            let wire = Wire {
+                request,
+                delivery,
+                model: &self.name,
+                temperature: self.temperature,
+                dialect: &negotiation.dialect,
+            };
+            let max_tokens = wire.max_tokens();
+            let refusal = match self.accept(self.post(&wire).await?).await {
+                Ok(reply) => {
+                    // Otherwise a slow request would undo what another has learned meanwhile.
+                    if was_refused {
+                        lock(&self.dialects).insert(self.name.clone(), negotiation.dialect);
+                    }
+                    return Ok(reply);
+                }
+                Err(refusal) => refusal,
+            };
+            was_refused = true;
+            tokio::time::sleep(negotiation.answer(*refusal, request, max_tokens)?).await;
+        }
+    }
+
+    async fn post(&self, wire: &Wire<'_>) -> Result<reqwest::Response, ModelError> {
+        let api = wire.dialect.api;
         let request = self
             .http
-            .post(self.url.route("chat/completions"))
-            .json(&body);
-        drop(body);
+            .post(self.url.route_of(api, api.route()))
+            .headers(self.headers(wire.dialect))
+            .json(&wire.body());
         let sent = tokio::time::timeout(self.timeout, request.send()).await;
         sent.map_err(|_| ModelError::Silent(self.timeout))?
             .map_err(|error| unreachable(&self.url, error))
     }
 
-    async fn accept(&self, mut response: reqwest::Response) -> Result<Reply<'_>, ModelError> {
-        let status = response.status();
+    fn headers(&self, dialect: &Dialect) -> HeaderMap {
+        let mut headers = HeaderMap::new();
+        let is_anthropic = dialect.api == Api::Anthropic;
+        if is_anthropic {
+            headers.insert(
+                "anthropic-version",
+                HeaderValue::from_static(ANTHROPIC_VERSION),
+            );
+        }
+        let (name, scheme) = if is_anthropic && !dialect.has(Quirk::BearerKey) {
+            (header::HeaderName::from_static("x-api-key"), "")
+        } else {
+            (header::AUTHORIZATION, "Bearer ")
+        };
+        if let Some(key) = &self.key
+            && let Ok(mut value) = HeaderValue::try_from(format!("{scheme}{}", key.expose()))
+        {
+            value.set_sensitive(true);
+            headers.insert(name, value);
+        }
+        headers
+    }
+
+    async fn accept(&self, mut response: reqwest::Response) -> Result<Reply<'_>, Box<Refusal>> {
+        let (status, advice) = (response.status(), Advice::of(response.headers()));
+        let is_claude = self.name.starts_with("claude")
+            || (self.key.as_ref()).is_some_and(|key| key.expose().starts_with("sk-ant-"));
+        let refusal = |error, is_anthropic: bool| {
+            Box::new(Refusal {
+                error,
+                advice,
+                suggests_anthropic: is_anthropic || is_claude,
+            })
+        };
         if status.is_success() {
-            return Reply::open(self, response).await;
+            let reply = Reply::open(self, response).await;
+            return reply.map_err(|error| refusal(error, false));
         }
         let mut body = Vec::new();
         while body.len() < ERROR_BODY_BYTES
@@ -178,19 +258,21 @@ impl Model {
         // Web frameworks answer any unknown path with the status's own name, as JSON.
         let reason = status.canonical_reason().unwrap_or_default();
         let is_explained = complaint.is_from_api && !complaint.message.eq_ignore_ascii_case(reason);
+        let is_anthropic = complaint.is_anthropic;
         let error = self.error(Some(status.as_u16()), complaint);
         let is_not_served = (status.is_redirection() || matches!(status.as_u16(), 404 | 405))
             // OpenRouter answers 404 when no provider of the model has a feature.
             && !error.refuses(Feature::Tools)
             && !error.refuses(Feature::Images);
-        Err(match error {
+        let error = match error {
             ModelError::Failed(message) if is_not_served && is_explained => ModelError::NotServed {
                 url: self.url.clone(),
                 message,
             },
             ModelError::Failed(_) if is_not_served => self.not_an_api(),
             error => error,
-        })
+        };
+        Err(refusal(error, is_anthropic))
     }
 
     fn error(&self, status: Option<u16>, mut complaint: Complaint) -> ModelError {

@@ -50,18 +50,18 @@ impl<'a> Reply<'a> {
     }
 
     pub fn gathered(&self) -> &Gathered {
-        &self.parser.gathered
+        self.parser.gathered()
     }
 
     pub fn into_gathered(self) -> Gathered {
-        self.parser.gathered
+        self.parser.into_gathered()
     }
 
     async fn read(&mut self) {
         let Some(response) = &mut self.response else {
             return;
         };
-        let has_ended = self.parser.gathered.ending.is_some();
+        let has_ended = self.parser.gathered().ending.is_some();
         let patience = if has_ended {
             USAGE_WAIT
         } else {
@@ -89,6 +89,7 @@ impl<'a> Reply<'a> {
             Flaw::NotAnApi => self.model.not_an_api(),
             Flaw::Cut => ModelError::Cut,
             Flaw::TooLarge(what, limit) => ModelError::TooLarge(what, limit),
+            Flaw::BrokenCall => ModelError::BrokenCall,
             Flaw::TooManyCalls => ModelError::TooManyCalls,
         }
     }

@@ -46,16 +46,25 @@ impl Retries {
     /// `None` when the error stands.
     pub fn next_wait(&mut self, error: &ModelError, advice: Advice) -> Option<Duration> {
         let may_pass = match error {
-            ModelError::Busy(_) => advice.should_retry.unwrap_or(true),
+            ModelError::Busy(..) => advice.should_retry.unwrap_or(true),
+            ModelError::BrokenCall => true,
             // A local server's 500 is a template or a model that will fail again. This is OpenAI's.
             ModelError::Failed(message) => advice
                 .should_retry
                 .unwrap_or_else(|| message.starts_with("The server had an error")),
             _ => false,
         };
-        let wait = advice.wait.unwrap_or(FIRST_BACKOFF * 2u32.pow(self.made));
+        let in_body = match error {
+            ModelError::Busy(_, wait) => *wait,
+            _ => None,
+        };
+        let backoff = FIRST_BACKOFF * 2u32.pow(self.made);
+        let wait = advice.wait.or(in_body).unwrap_or(backoff);
+        if !may_pass || self.made == RETRIES || self.waited.saturating_add(wait) > BUDGET {
+            return None;
+        }
         self.made += 1;
-        self.waited = self.waited.saturating_add(wait);
-        (may_pass && self.made <= RETRIES && self.waited <= BUDGET).then_some(wait)
+        self.waited += wait;
+        Some(wait)
     }
 }

@@ -186,7 +186,7 @@ async fn doctor_reports_each_part_and_says_how_to_mend_it() {
         "scripted",
     ];
     world.model.reply([
-        Script::calls([call("a", "get_time", json!({}))]),
+        Script::calls([call("a", "browser_list_tabs", json!({}))]),
         Script::refusal(400, "scripted does not support tools"),
     ]);
     let report = stdout(&world.folder.run(&doctor).await);
@@ -205,6 +205,52 @@ async fn doctor_reports_each_part_and_says_how_to_mend_it() {
     let failed = world.folder.run(&doctor).await;
     assert!(stderr(&failed).contains("1 check failed"));
     assert!(String::from_utf8_lossy(&failed.stdout).contains("is not a model API"));
+}
+
+#[tokio::test]
+async fn doctor_offers_the_browsers_tools_and_leaves_a_model_room_to_reason() {
+    let (folder, model) = (Folder::new(), Model::start().await);
+    let doctor = [
+        "doctor",
+        "--port",
+        "0",
+        "--model-url",
+        &model.url,
+        "--model",
+        "m",
+    ];
+    let renamed = Script::refusal(
+        400,
+        "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.",
+    );
+    let cut = Script::refusal(
+        400,
+        "Could not finish the message because max_tokens or model output limit was reached. Please try again with higher max_tokens.",
+    );
+    model.reply_unstreamed([renamed.clone(), cut, renamed]);
+    let all_thought = json!({"message": {"content": null, "reasoning_content": "Hmm"}, "finish_reason": "length"});
+    model.title(Script::json(200, json!({"choices": [all_thought]})));
+    let thought = crate::harness::chunk(json!({"reasoning_content": "Hmm"}));
+    model.reply([Script::calls([
+        thought,
+        call("a", "browser_list_tabs", json!({})),
+    ])]);
+    let report = stdout(&folder.run(&doctor).await);
+    assert!(report.contains("it calls tools"), "{report}");
+    let room = model.received()[3].body["max_completion_tokens"].as_u64();
+    assert!(room > Some(2000));
+    let offered = model.offered_tools();
+    assert!(
+        actions::ACTIONS
+            .iter()
+            .all(|action| offered.contains(&action.name.into()))
+    );
+
+    let grammar = "Failed to initialize samplers: failed to parse grammar";
+    model.reply(vec![Script::refusal(400, grammar); 2]);
+    let failed = folder.run(&doctor).await;
+    assert!(stderr(&failed).contains("1 check failed"));
+    assert!(String::from_utf8_lossy(&failed.stdout).contains(grammar));
 }
 
 #[tokio::test]

@@ -9,6 +9,7 @@
 )]
 
 mod access;
+mod anthropic;
 mod commands;
 mod context;
 mod durability;
@@ -19,5 +20,8 @@ mod knowledge;
 mod limits;
 mod quirks;
 mod recordings;
+mod replay;
+mod responses;
+mod services;
 mod tool_calls;
 mod turns;

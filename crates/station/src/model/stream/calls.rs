@@ -5,6 +5,8 @@ use serde_json::{Map, Value, json};
 
 use crate::json;
 
+const NAME_CHARS: usize = 64;
+
 #[derive(Debug, Default, Deserialize)]
 pub struct Fragment {
     index: Option<i64>,
@@ -30,7 +32,7 @@ pub struct Call {
     pub id: String,
     pub name: String,
     pub arguments: String,
-    index: Option<i64>,
+    pub(super) index: Option<i64>,
     /// Fields that we do not know and must send back, such as Gemini's `thought_signature`.
     extra: Map<String, Value>,
     function_extra: Map<String, Value>,
@@ -65,14 +67,31 @@ impl Call {
         .filter(Value::is_object)
     }
 
-    /// The call as it is replayed. Ollama refuses a history whose arguments do not parse.
+    /// Ollama refuses a history whose arguments do not parse.
+    pub fn replayed_input(&self) -> Value {
+        self.input().unwrap_or(json!({}))
+    }
+
+    /// OpenAI and Anthropic refuse a history in which a model made up a name that no tool could have.
+    pub fn replayed_name(&self) -> String {
+        let allowed = |c: char| {
+            if c.is_ascii_alphanumeric() || c == '-' {
+                c
+            } else {
+                '_'
+            }
+        };
+        match self.name.as_str() {
+            "" => "unnamed".into(),
+            name => name.chars().take(NAME_CHARS).map(allowed).collect(),
+        }
+    }
+
+    /// The call as it is replayed in a chat completion.
     pub fn to_wire(&self) -> Value {
         let mut function = self.function_extra.clone();
-        function.insert("name".into(), json!(self.name));
-        function.insert(
-            "arguments".into(),
-            json!(self.input().unwrap_or(json!({})).to_string()),
-        );
+        function.insert("name".into(), json!(self.replayed_name()));
+        function.insert("arguments".into(), json!(self.replayed_input().to_string()));
         let mut call = self.extra.clone();
         call.insert("id".into(), json!(self.id));
         call.insert("type".into(), json!("function"));

@@ -1,4 +1,4 @@
-//! A scripted OpenAI-compatible endpoint.
+//! A scripted model server.
 
 use std::collections::VecDeque;
 use std::convert::Infallible;
@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use axum::body::{Body, Bytes};
 use axum::extract::{DefaultBodyLimit, State};
-use axum::http::{HeaderMap, Response};
+use axum::http::{HeaderMap, Response, Uri};
 use axum::{Json, Router, routing::get, routing::post};
 use futures::{StreamExt, stream};
 use serde_json::{Value, json};
@@ -56,6 +56,21 @@ impl Script {
             200,
             String::from_iter(chunks.into_iter().map(|chunk| format!("data: {chunk}\n\n"))),
         )
+    }
+
+    /// Events that are named as well, as in the Responses API and Anthropic's.
+    pub fn named_events(events: impl IntoIterator<Item = Value>) -> Self {
+        let write = |event: Value| {
+            format!(
+                "event: {}\ndata: {event}\n\n",
+                event["type"].as_str().unwrap()
+            )
+        };
+        Self::raw(200, String::from_iter(events.into_iter().map(write)))
+    }
+
+    pub fn json(status: u16, body: Value) -> Self {
+        Self::raw(status, body.to_string())
     }
 
     pub fn ending(chunks: impl IntoIterator<Item = Value>, reason: &str) -> Self {
@@ -129,12 +144,19 @@ impl Script {
     }
 }
 
+#[derive(Clone)]
+pub struct Received {
+    pub route: String,
+    pub headers: HeaderMap,
+    pub body: Value,
+}
+
 #[derive(Default)]
 struct Desk {
     queue: VecDeque<Script>,
     unstreamed: Option<Script>,
-    requests: Vec<Value>,
-    authorization: String,
+    unstreamed_first: VecDeque<Script>,
+    received: Vec<Received>,
 }
 
 pub struct Model {
@@ -151,12 +173,15 @@ impl Model {
         let app = Router::new()
             .route("/v1/models", get(async || Json(listing)))
             .route("/v1/chat/completions", post(answer))
+            .route("/v1/responses", post(answer))
+            .route("/v1/messages", post(answer))
             .layer(DefaultBodyLimit::disable());
         tokio::spawn(axum::serve(listener, app.with_state(Arc::clone(&desk))).into_future());
         Self { url, desk }
     }
 
-    /// Queues replies to streamed requests. With none queued, the model echoes the last message.
+    /// Queues replies to streamed requests. With none queued, the model echoes the last message,
+    /// and has no API but chat completions.
     pub fn reply(&self, scripts: impl IntoIterator<Item = Script>) {
         self.desk.lock().unwrap().queue.extend(scripts);
     }
@@ -166,9 +191,24 @@ impl Model {
         self.desk.lock().unwrap().unstreamed = Some(script);
     }
 
+    /// Queues replies to unstreamed requests, ahead of the one that `title` sets.
+    pub fn reply_unstreamed(&self, scripts: impl IntoIterator<Item = Script>) {
+        self.desk.lock().unwrap().unstreamed_first.extend(scripts);
+    }
+
+    /// Every request so far.
+    pub fn received(&self) -> Vec<Received> {
+        self.desk.lock().unwrap().received.clone()
+    }
+
+    pub fn routes(&self) -> Vec<String> {
+        self.received().into_iter().map(|it| it.route).collect()
+    }
+
     /// The streamed requests so far.
     pub fn requests(&self) -> Vec<Value> {
-        self.desk.lock().unwrap().requests.clone()
+        let bodies = self.received().into_iter().map(|it| it.body);
+        bodies.filter(|body| body["stream"] != false).collect()
     }
 
     pub fn last_request(&self) -> Value {
@@ -197,32 +237,38 @@ impl Model {
     }
 
     pub fn authorization(&self) -> String {
-        self.desk.lock().unwrap().authorization.clone()
+        let last = self.received().pop().unwrap();
+        last.headers["authorization"].to_str().unwrap().into()
     }
 }
 
 async fn answer(
     State(desk): State<Arc<Mutex<Desk>>>,
+    uri: Uri,
     headers: HeaderMap,
-    Json(request): Json<Value>,
+    Json(body): Json<Value>,
 ) -> Response<Body> {
     let mut desk = desk.lock().unwrap();
-    desk.authorization = headers
-        .get("authorization")
-        .map_or("", |value| value.to_str().unwrap())
-        .into();
-    if request["stream"] == false {
-        return desk
-            .unstreamed
-            .clone()
-            .unwrap_or_else(|| Script::completion("Scripted title"))
-            .into_response();
-    }
-    let last = &request["messages"].as_array().unwrap().last().unwrap()["content"];
-    let script = desk
-        .queue
-        .pop_front()
-        .unwrap_or_else(|| Script::text(&format!("Re: {}", last.as_str().unwrap_or_default())));
-    desk.requests.push(request);
+    let route = uri.path().trim_start_matches("/v1/").to_owned();
+    let scripted = if body["stream"] == false {
+        let first = desk.unstreamed_first.pop_front();
+        first.or_else(|| desk.unstreamed.clone())
+    } else {
+        desk.queue.pop_front()
+    };
+    let script = scripted.unwrap_or_else(|| {
+        if route != "chat/completions" {
+            return Script::raw(404, "404 page not found");
+        } else if body["stream"] == false {
+            return Script::completion("Scripted title");
+        }
+        let last = &body["messages"].as_array().unwrap().last().unwrap()["content"];
+        Script::text(&format!("Re: {}", last.as_str().unwrap_or_default()))
+    });
+    desk.received.push(Received {
+        route,
+        headers,
+        body,
+    });
     script.into_response()
 }
