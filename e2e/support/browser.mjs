@@ -30,12 +30,13 @@ function findChromium() {
 
 /**
  * Starts Chromium with the built extension in a new profile. Names under `.test`, and those in
- * `hosts`, lead to loopback; no other name resolves. Other options go to Playwright.
+ * `hosts`, lead to loopback, and to its `port` if one is given; no other name resolves. Other
+ * options go to Playwright.
  */
-export async function launch({ extension = DIST, hosts = [], args = [], ...options } = {}) {
+export async function launch({ extension = DIST, hosts = [], port = 0, args = [], ...options } = {}) {
   const manifest = JSON.parse(await readFile(join(extension, "manifest.json"), "utf8"));
   const profile = await mkdtemp(join(tmpdir(), "bridge-profile-"));
-  const local = ["*.test", "localhost", ...hosts].map((host) => `MAP ${host} 127.0.0.1`);
+  const local = ["*.test", "localhost", ...hosts].map((host) => `MAP ${host} 127.0.0.1${port ? `:${port}` : ""}`);
   const context = await chromium.launchPersistentContext(profile, {
     executablePath: findChromium(),
     headless: !process.env.BRIDGE_HEADED,

@@ -1,7 +1,7 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -38,8 +38,11 @@ export async function runStation(args, { input = "", binary = builtStation(), cw
   return (await running).stdout;
 }
 
-/** The real `bridge-station` with one account, in a temporary folder that is also its project. */
-export async function startStation({ model, args = [], env: given, binary = builtStation() }) {
+/**
+ * The real `bridge-station` with one account, in a temporary folder that is also its project.
+ * `config` is the text of its `config.toml`.
+ */
+export async function startStation({ model, args = [], env: given = {}, config = "", binary = builtStation() }) {
   const env = { ...given, HOME: given?.HOME ?? emptyHome() };
   const folder = await mkdtemp(join(tmpdir(), "bridge-station-"));
   const data = join(folder, "data");
@@ -97,6 +100,7 @@ export async function startStation({ model, args = [], env: given, binary = buil
     },
   };
   await station.addUser(station.email, station.password);
+  if (config) await writeFile(join(data, "config.toml"), config, { mode: 0o600 });
   await station.start();
   process.once("exit", kill);
   return station;

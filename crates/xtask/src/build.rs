@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::args::Args;
-use crate::error::{Context, Result};
+use crate::error::{Context, Result, fail};
 use crate::process::{self, Run};
 use crate::progress::{Jobs, step};
 use crate::project::{self, Profile};
@@ -74,4 +74,13 @@ pub fn last_station() -> Result<PathBuf> {
     record
         .map(PathBuf::from)
         .context("nothing is built yet; run `./x build`")
+}
+
+/// The profile of the present build.
+pub fn last_profile() -> Result<Profile> {
+    let station = last_station()?;
+    if !station.exists() || !project::path("dist/manifest.json").exists() {
+        return fail("nothing is built yet; run `./x build`");
+    }
+    Ok(Profile::dev_if(station != Profile::Release.station()))
 }

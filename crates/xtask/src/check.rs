@@ -1,7 +1,8 @@
 //! `./x test`: every check, arranged to finish from cold on two slow cores.
 //!
 //! Each dependency is compiled once for wasm and once natively. Downloads and single-threaded
-//! steps run beside the compilers; the browser tests get the machine to themselves.
+//! steps run beside the compilers; the browser tests, and then the model, get the machine to
+//! themselves.
 
 use std::path::Path;
 use std::process::Command;
@@ -10,24 +11,31 @@ use std::time::Instant;
 
 use crate::args::Args;
 use crate::error::Result;
+use crate::model::Wish;
 use crate::process::{self, Run};
 use crate::progress::{self, Jobs, step};
 use crate::project::{self, Profile};
-use crate::{budget, build, chromium, e2e, files, tools, wasm};
+use crate::{budget, build, chromium, e2e, eval, files, tools, wasm};
 
 const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
 
 pub fn command(mut args: Args) -> Result {
     let profile = Profile::dev_if(args.flag("--dev"));
+    let wish = Wish::from_flags(&mut args)?;
     args.finish()?;
     let started = Instant::now();
     let jobs = Jobs::default();
-    let [has_tools, has_extension, has_station] = [const { OnceLock::<bool>::new() }; 3];
+    let [has_tools, has_extension, has_station, has_model] = [const { OnceLock::<bool>::new() }; 4];
     let tools_ready = || *has_tools.get_or_init(|| jobs.run("build tools", tools::for_extension));
 
     step("Building and checking; each job's output is in target/logs/");
     jobs.side_by_side(&[
-        &|| tools_ready() && check_sources(&jobs),
+        &|| {
+            // One conda installer at a time: they share a cache.
+            let checked = tools_ready() && check_sources(&jobs);
+            let download = || eval::test_model(&wish).map(drop);
+            checked & *has_model.get_or_init(|| jobs.run("model", download))
+        },
         &|| {
             let built = jobs.run("wasm", || build::compile_wasm(profile))
                 && tools_ready()
@@ -47,6 +55,11 @@ pub fn command(mut args: Args) -> Result {
         let browsers = cores.div_ceil(2).max(2);
         let passed = e2e::run(&[], &[format!("--test-concurrency={browsers}")]);
         jobs.run("browser tests", || passed);
+        if has_model.get() == Some(&true) {
+            step("One task with a real model");
+            let passed = eval::one_click(&wish);
+            jobs.run("real model", || passed);
+        }
     }
     jobs.outcome()?;
     step(format_args!(
@@ -74,10 +87,10 @@ fn check_sources(jobs: &Jobs) -> bool {
         & jobs.run("licences and sources", check_licences)
 }
 
-/// The root's settings are for code in the browser; a crate with code for Node has its own.
+/// The root's settings are for code in the browser; a folder with code for Node has its own.
 fn check_types() -> Result {
     let mut projects = files::find(&project::path("crates"), "tsconfig.json");
-    projects.push(project::path("tsconfig.json"));
+    projects.extend(["tsconfig.json", "e2e/tsconfig.json"].map(project::path));
     let check = |settings| process::command("tsc").arg("--project").arg(settings).run();
     projects.iter().try_for_each(check)
 }

@@ -82,7 +82,7 @@ fn apt_install() -> Result {
 
 /// Node, set up for a script that drives the browser.
 pub fn driver() -> Result<Command> {
-    let mut node = command("node");
+    let mut node = process::node();
     node.env(SETTING, ensure()?);
     Ok(node)
 }

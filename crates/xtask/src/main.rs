@@ -15,9 +15,11 @@ mod dist;
 mod download;
 mod e2e;
 mod error;
+mod eval;
 mod files;
 mod interrupt;
 mod model;
+mod orders;
 mod package;
 mod process;
 mod progress;
@@ -38,7 +40,11 @@ Usage: ./x COMMAND [OPTIONS]
 
   run       Set up, build, start the local station and open the extension
               --port N  --email ADDRESS  --data DIR  --no-browser  --yes
-  demo      Ask a real model about an example page, with no display and no prompts
+  demo      Have a real model fill in and send a form, with no display and no prompts
+              --screenshot FILE  --no-build
+  eval      Score a real model on tasks in real pages
+              --only NAME,TAG,TAG+TAG  --seeds N  --steps N  --out DIR  --fresh  --no-build
+              --list  --resend FILE
   test      Run every check
   build     Build the extension into dist/, and the station
               --no-station
@@ -50,8 +56,8 @@ Usage: ./x COMMAND [OPTIONS]
   package   Make the store zip and the station's archive
               --out DIR  --no-build
 
-run and demo take --model-url URL and --model NAME.
-run, demo, test and build take --dev, for a build that is quick to make and slow to run.
+run, demo, eval and test take --model-url URL and --model NAME.
+run, demo, eval, test and build take --dev, for a build that is quick to make and slow to run.
 ";
 
 /// What a shell reports for a program that Ctrl-C ended.
@@ -81,6 +87,7 @@ fn dispatch(mut args: Args) -> Result {
         Some("demo") => demo::command(args),
         Some("dev") => dev::command(args),
         Some("e2e") => e2e::command(args),
+        Some("eval") => eval::command(args),
         Some("package") => package::command(args),
         Some("run") => run::command(args),
         Some("test") => check::command(args),

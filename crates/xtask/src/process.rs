@@ -60,6 +60,14 @@ pub fn command(program: impl AsRef<OsStr>) -> Command {
     command
 }
 
+/// Node, able to run TypeScript, which before 22.18 it does only when asked.
+pub fn node() -> Command {
+    let mut node = command("node");
+    node.arg("--experimental-strip-types")
+        .arg("--disable-warning=ExperimentalWarning");
+    node
+}
+
 pub trait Run {
     /// Runs to the end with its output shown.
     fn run(&mut self) -> Result;

@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, TcpListener};
 
 use crate::args::Args;
 use crate::error::{Context, Result, fail};
-use crate::model::{self, Consent, Wish};
+use crate::model::{self, Consent, Purpose, Wish};
 use crate::project::{self, EXTENSION_ID, Profile};
 use crate::running::Running;
 use crate::station::Station;
@@ -35,7 +35,7 @@ pub fn command(mut args: Args) -> Result {
     // Before the model, so that nobody waits through a download to hear this.
     check_port(port)?;
     let source = config.url_source(&wish);
-    let mut model = model::choose(wish.or(config.model), consent)?;
+    let mut model = model::choose(wish.or(config.model), Purpose::Chat, consent)?;
     let (email, password) = match station.owner()? {
         Some(owner) => (owner, None),
         None => {

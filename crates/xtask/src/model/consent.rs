@@ -15,12 +15,12 @@ pub enum Consent {
 }
 
 impl Consent {
-    pub fn require(self, question: &str) -> Result {
+    pub fn ask(self, question: &str) -> Result<bool> {
         eprint!("{question} [Y/n] ");
         match self {
             Self::Given => {
                 eprintln!("yes");
-                Ok(())
+                Ok(true)
             }
             Self::Ask if !io::stdin().is_terminal() => {
                 eprintln!();
@@ -28,11 +28,17 @@ impl Consent {
                     "there is no terminal to ask at; pass `--yes`, or {ALTERNATIVE}"
                 ))
             }
-            Self::Ask if answer()?.is_some_and(|it| is_yes(&it)) => Ok(()),
-            Self::Ask => fail(format!(
-                "the station needs a model; start Ollama or LM Studio, or {ALTERNATIVE}"
-            )),
+            Self::Ask => Ok(answer()?.is_some_and(|it| is_yes(&it))),
         }
+    }
+
+    pub fn require(self, question: &str) -> Result {
+        if self.ask(question)? {
+            return Ok(());
+        }
+        fail(format!(
+            "the station needs a model; start Ollama or LM Studio, or {ALTERNATIVE}"
+        ))
     }
 }
 

@@ -3,9 +3,11 @@
 
 mod consent;
 mod discovery;
+mod hub;
 mod ollama;
 
 pub use consent::Consent;
+pub use hub::SMOLLM3;
 
 use crate::args::Args;
 use crate::error::{Result, fail};
@@ -13,15 +15,43 @@ use crate::interrupt;
 use crate::progress::step;
 use crate::running::Running;
 use discovery::{Offer, best};
+use hub::{HubModel, SMOLLM2};
 use ollama::{CONTEXT_TOKENS, Ollama};
 
 /// Apache-licensed, trained to call tools, good in English and Chinese, small enough for a
 /// laptop with no GPU, and it answers without a long spell of reasoning first.
 const DEFAULT: &str = "qwen3:4b-instruct";
 const DEFAULT_SIZE: &str = "2.5 GB";
-const SMALL_DESCRIBED: &str = "SmolLM2-135M-Instruct (270 MB, can chat only)";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// Any model is better than none.
+    Chat,
+    /// Only a model that calls tools is chosen unnamed, and a named one is never replaced.
+    Act,
+}
+
+impl Purpose {
+    fn pick(self, mut offers: Vec<Offer>, name: Option<&str>) -> Option<Offer> {
+        if self == Self::Act && name.is_none() {
+            offers.retain(|offer| offer.calls_tools != Some(false));
+        }
+        best(offers, name)
+    }
+
+    /// What to try, in order, when `name` or the default cannot be downloaded.
+    fn fallbacks(self, name: Option<&str>) -> &'static [HubModel] {
+        match (self, name) {
+            (_, Some(name)) if hub::named(name).is_some() => &[],
+            (Self::Chat, _) => &[SMOLLM3, SMOLLM2],
+            (Self::Act, None) => &[SMOLLM3],
+            (Self::Act, Some(_)) => &[],
+        }
+    }
+}
 
 /// What flags, the environment or the config file ask for.
+#[derive(Clone)]
 pub struct Wish {
     pub url: Option<String>,
     pub name: Option<String>,
@@ -66,14 +96,16 @@ impl Model {
     }
 }
 
-pub fn choose(wish: Wish, consent: Consent) -> Result<Model> {
+pub fn choose(wish: Wish, purpose: Purpose, consent: Consent) -> Result<Model> {
     let name = wish.name.as_deref();
     let (mut offer, server) = match (&wish.url, name) {
         (Some(url), Some(name)) => (Offer::unexamined(url, name), None),
         (Some(url), None) => (discovery::only_model_at(url)?, None),
-        (None, _) => match best(discovery::running_servers(), name) {
+        (None, _) => match purpose.pick(discovery::running_servers(), name) {
             Some(offer) => (offer, None),
-            None => serve_with_ollama(name, consent).map(|(offer, it)| (offer, Some(it)))?,
+            None => {
+                serve_with_ollama(name, purpose, consent).map(|(offer, it)| (offer, Some(it)))?
+            }
         },
     };
     let Endpoint { url, name, .. } = &offer.endpoint;
@@ -102,12 +134,17 @@ pub fn choose(wish: Wish, consent: Consent) -> Result<Model> {
     })
 }
 
-fn serve_with_ollama(name: Option<&str>, consent: Consent) -> Result<(Offer, Running)> {
+fn serve_with_ollama(
+    name: Option<&str>,
+    purpose: Purpose,
+    consent: Consent,
+) -> Result<(Offer, Running)> {
     let wanted = name.unwrap_or(DEFAULT);
     let described = match wanted {
         DEFAULT => format!("{DEFAULT} ({DEFAULT_SIZE}, calls tools)"),
-        ollama::SMALL_MODEL => SMALL_DESCRIBED.to_owned(),
-        other => other.to_owned(),
+        other => hub::named(other)
+            .map_or(other, |it| it.described)
+            .to_owned(),
     };
     let installed = ollama::is_installed();
     if !installed {
@@ -118,14 +155,14 @@ fn serve_with_ollama(name: Option<&str>, consent: Consent) -> Result<(Offer, Run
         ollama::install()?;
     }
     let ollama = Ollama::start()?;
-    if let Some(offer) = best(ollama.models(), name) {
+    if let Some(offer) = purpose.pick(ollama.models(), name) {
         return Ok((offer, ollama.process));
     }
     if installed {
         consent.require(&format!("Download {described}?"))?;
     }
 
-    let fetched = fetch(&ollama, wanted, consent)?;
+    let fetched = fetch(&ollama, wanted, purpose.fallbacks(name), consent)?;
     match best(ollama.models(), Some(fetched)) {
         Some(offer) => Ok((offer, ollama.process)),
         None => fail(format!(
@@ -134,16 +171,54 @@ fn serve_with_ollama(name: Option<&str>, consent: Consent) -> Result<(Offer, Run
     }
 }
 
-/// Downloads `wanted` or, failing that, the small model, and says which.
-fn fetch<'a>(ollama: &Ollama, wanted: &'a str, consent: Consent) -> Result<&'a str> {
-    if wanted != ollama::SMALL_MODEL {
-        let Err(error) = ollama.pull(wanted) else {
-            return Ok(wanted);
-        };
+/// Downloads `wanted` or, failing that, the first fallback that can be had, and says which.
+fn fetch<'a>(
+    ollama: &Ollama,
+    wanted: &'a str,
+    fallbacks: &[HubModel],
+    consent: Consent,
+) -> Result<&'a str> {
+    let (mut name, mut fetched) = match hub::named(wanted) {
+        Some(model) => (model.name, model.import(ollama)),
+        None => (wanted, ollama.pull(wanted)),
+    };
+    for fallback in fallbacks {
+        let Err(error) = &fetched else { break };
         interrupt::check()?;
-        eprintln!("{wanted} could not be downloaded: {error}");
-        consent.require(&format!("Use {SMALL_DESCRIBED} instead?"))?;
+        eprintln!("{name} could not be set up: {error}");
+        if consent.ask(&format!("Use {} instead?", fallback.described))? {
+            (name, fetched) = (fallback.name, fallback.import(ollama));
+        }
     }
-    ollama.import_small_model()?;
-    Ok(ollama::SMALL_MODEL)
+    fetched.map(|()| name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_model_that_only_chats_is_taken_for_acting_only_by_name() {
+        let picked = |purpose: Purpose, name| {
+            let mut offer = Offer::unexamined("", "chatty");
+            offer.calls_tools = Some(false);
+            purpose.pick(vec![offer], name).is_some()
+        };
+        assert!(picked(Purpose::Chat, None));
+        assert!(picked(Purpose::Act, Some("chatty")));
+        assert!(!picked(Purpose::Act, None));
+    }
+
+    #[test]
+    fn the_first_fallback_calls_tools_and_none_is_scored_in_place_of_a_named_model() {
+        for (purpose, name, expected) in [
+            (Purpose::Chat, None, &[SMOLLM3.name, SMOLLM2.name][..]),
+            (Purpose::Chat, Some("SmolLM3-3B"), &[]),
+            (Purpose::Act, None, &[SMOLLM3.name]),
+            (Purpose::Act, Some("misspelt:4b"), &[]),
+        ] {
+            let names: Vec<_> = purpose.fallbacks(name).iter().map(|it| it.name).collect();
+            assert_eq!(names, expected);
+        }
+    }
 }

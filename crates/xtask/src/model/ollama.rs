@@ -3,6 +3,7 @@
 
 use std::env::{self, consts};
 use std::net::{Ipv4Addr, TcpListener};
+use std::path::Path;
 use std::process::Command;
 
 use super::discovery::{self, Offer};
@@ -13,30 +14,6 @@ use crate::running::Running;
 use crate::{download, files, interrupt, project, tools};
 
 pub const CONTEXT_TOKENS: u32 = 16_384;
-
-pub const SMALL_MODEL: &str = "smollm2-135m-instruct";
-const SMALL_MODEL_REPOSITORY: &str = "HuggingFaceTB/SmolLM2-135M-Instruct";
-const SMALL_MODEL_FILES: [&str; 6] = [
-    "config.json",
-    "generation_config.json",
-    "special_tokens_map.json",
-    "tokenizer.json",
-    "tokenizer_config.json",
-    "model.safetensors",
-];
-/// A model this small wanders, or repeats itself without end, unless it is held back. Ollama's
-/// `/v1` overrides a model's temperature, but not its `top_k`.
-const SMALL_MODELFILE: &str = r#"FROM .
-TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
-{{ .Content }}<|im_end|>
-{{ end }}<|im_start|>assistant
-"""
-PARAMETER stop <|im_end|>
-PARAMETER stop <|im_start|>
-PARAMETER top_k 1
-PARAMETER repeat_penalty 1.05
-PARAMETER num_predict 400
-"#;
 
 pub fn is_installed() -> bool {
     which("ollama").is_some()
@@ -118,24 +95,11 @@ impl Ollama {
         command(&self.origin).args(["pull", name]).run()
     }
 
-    /// From its publisher on Hugging Face, which some networks reach when Ollama's library is shut.
-    pub fn import_small_model(&self) -> Result {
-        step(format_args!("Downloading {SMALL_MODEL_REPOSITORY}"));
-        let hub = env::var("HF_ENDPOINT").unwrap_or_else(|_| "https://huggingface.co".into());
-        let source = format!(
-            "{}/{SMALL_MODEL_REPOSITORY}/resolve/main",
-            hub.trim_end_matches('/')
-        );
-        let folder = project::tools().join("models").join(SMALL_MODEL);
-        for name in SMALL_MODEL_FILES {
-            download::file(&format!("{source}/{name}"), &folder.join(name))?;
-        }
-        files::write(&folder.join("Modelfile"), SMALL_MODELFILE)?;
+    /// Imports the `Modelfile` in `folder`.
+    pub fn create(&self, name: &str, folder: &Path) -> Result {
         step("Importing it into Ollama");
-        command(&self.origin)
-            .args(["create", SMALL_MODEL])
-            .current_dir(&folder)
-            .read()?;
-        files::remove_folder(&folder)
+        let mut create = command(&self.origin);
+        create.args(["create", name]).current_dir(folder);
+        create.read().map(drop)
     }
 }
