@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, before } from "node:test";
 import { launch, servePages, startStandIn } from "../support/index.mjs";
 
@@ -26,6 +27,16 @@ export function driver({ trusted = true, ...options } = {}) {
       await it.tab.goto(it.serve(page, host));
       await it.tab.bringToFront();
     },
+
+    /** Shows a page in the tab, and returns the look that arriving there gives, with the whole result. */
+    async look(page) {
+      await it.visit("");
+      const result = await it.ok("navigate", { url: it.serve(page) });
+      return { ...outline(result.elements), result };
+    },
+
+    /** The lines, without their indices, in the outcome of an action that must succeed. */
+    lines: async (name, params) => outline((await it.ok(name, params)).elements).lines.filter(Boolean),
 
     act: (name, params) => it.station.act(`browser_${name}`, params),
 
@@ -92,5 +103,8 @@ export function outline(text = "") {
     },
   };
 }
+
+/** A page from `pages/`. */
+export const saved = (name) => readFileSync(new URL(`pages/${name}.html`, import.meta.url), "utf8");
 
 export const repeat = (count, make) => Array.from({ length: count }, (_, at) => make(at)).join("");

@@ -67,7 +67,7 @@ test("a number runs on through its boxes, tags become chips, and a change is ann
     all.forEach((box, at) => (box.oninput = () => box.value.length >= box.maxLength && box.value && at % 3 < 2 && all[at + 1].focus()))</script>`);
   const texts = { Once: "a", Phone: "123456", Digits: "789", Tags: "red,green," };
   const { fields } = await it.ok("fill_form", { fields: Object.entries(texts).map(([name, value]) => ({ ...page.at(name), value })) });
-  assert.deepEqual(fields.map(({ value, error }) => error ?? value), ["a", "123456", "789", ""]);
+  assert.deepEqual(fields.map(({ value }) => value), ["a", "123456", "789", ""]);
   assert.deepEqual([await it.page(() => all.map(({ value }) => value).join()), await log()], ["12,34,56,7,8,9", ["a"]]);
 });
 
@@ -77,12 +77,12 @@ test("a form is filled in one action, with an outcome for each field", async () 
     ${Object.keys(inputs).map((type) => `<input type=${type} name=${type} aria-label=${type} step=any>`).join("")}
     <input type=checkbox name=box aria-label=box onchange="later.disabled = false"><select id=later name=list aria-label=list disabled><option>A<option>B</select>
     <input type=month aria-label=month></form>`);
-  const values = { ...inputs, box: true, list: "B", month: "March" };
+  const values = { ...inputs, box: true, list: "B" };
   const { fields } = await it.ok("fill_form", { fields: Object.entries(values).map(([name, value]) => ({ ...page.at(name), value })) });
   assert.deepEqual(await it.page(() => Object.fromEntries(new FormData(form))), { ...inputs, box: "on", list: "B" });
   assert.deepEqual([...new Set(await log())], [...Object.keys(inputs), "box", "list"]);
-  assert.deepEqual(fields.slice(0, 7).map((field) => field.value ?? field.checked), [...Object.values(inputs), true, "B"]);
-  assert.match(fields[7].error, /ISO month/);
+  assert.deepEqual(fields.map((field) => field.value ?? field.checked), [...Object.values(inputs), true, "B"]);
+  assert.match(await it.fails("fill_form", { fields: [{ ...page.at("month"), value: "March" }] }), /^Field \[\d+\] "month" failed.*ISO month/);
 });
 
 test("editors take text: a plain one, one with its own model, one behind a hidden textarea, and a row of code boxes", async () => {

@@ -151,21 +151,21 @@ test("a large page is skimmed, yet what floats in view leads and a cursor still 
   assert.deepEqual(names.filter((name) => name !== "Chat"), Array.from({ length: 1200 }, (_, n) => `${n}`));
 });
 
-test("an open modal comes first, with or without a role", async () => {
+test("an open modal hides the controls behind it, with or without a role", async () => {
   const behind = repeat(300, (n) => `<button>Behind ${n}</button>`);
   const native = await it.open(`${behind}<dialog id=d aria-label=Sure><button>Yes</button></dialog><script>d.showModal()</script>`);
-  assert.deepEqual(native.lines.slice(0, 3), ['dialog "Sure"', 'button "Yes"', "(end of dialog)"]);
+  assert.deepEqual(native.lines, ['dialog "Sure"', 'button "Yes"', "(300 behind the dialog; answer or close it first)"]);
   const drawn = await it.open(`${behind}<div style="position:fixed;inset:0;background:#0008"><div><button>Agree</button></div></div>`);
-  assert.equal(drawn.names[0], "Agree");
+  assert.deepEqual(drawn.names, ["Agree"]);
   const shadowed = await it.open(`${behind}<x-m><template shadowrootmode=closed><div style="position:absolute;inset:0;background:#0008"><slot></slot></div></template><button>Agree</button></x-m>`);
-  assert.equal(shadowed.names[0], "Agree");
+  assert.deepEqual(shadowed.names, ["Agree"]);
 });
 
 test("controls of one name are told apart by their rows", async () => {
   const page = await it.open(`<table>${repeat(2, (n) => `<tr><td>Order<td>No. ${n}<td><button>Edit</button>`)}</table>
     <p>Amount <input name=sum></p>`);
   assert.deepEqual(page.lines, [
-    'text "Order No. 0"', 'button "Edit"', 'text "Order No. 1"', 'button "Edit"', 'text "Amount"', 'textbox "" hint=sum',
+    'text "Order | No. 0"', 'button "Edit"', 'text "Order | No. 1"', 'button "Edit"', "(end of row)", 'textbox "Amount"',
   ]);
 });
 

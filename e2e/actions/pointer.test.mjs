@@ -19,7 +19,7 @@ test("an outcome has the text and controls that appeared", async () => {
   const page = await it.open(`<button aria-expanded=false onclick="this.ariaExpanded = true; more.hidden = false">More</button>
     <div id=more hidden><p>Three left</p><a href=/buy>Buy</a></div><button>Same</button>
     <input type=checkbox id=c hidden><label for=c>Gift</label>`);
-  assert.deepEqual(outline((await it.ok("click", page.at("More"))).elements).lines, ['text "Three left"', 'button "More" expanded', 'link "Buy" /buy']);
+  assert.deepEqual(outline((await it.ok("click", page.at("More"))).elements).lines, ['text "Three left"', 'link "Buy"', 'button "More" expanded']);
   assert.equal((await it.ok("click", page.at("Gift"))).checked, true);
 });
 
@@ -67,8 +67,9 @@ test("a tooltip does not make its control stale", async () => {
 
 test("of two modal dialogs, the one in front takes keys and is named as the cover", async () => {
   const page = await it.open(`${LOG}<dialog id=a><button>Behind</button></dialog><dialog id=b aria-label=Front><button onclick="log.push(1)">Yes</button></dialog>
-    <script>a.showModal(); b.showModal()</script>`);
-  await it.ok("press_key", { ...page.at("Yes"), key: "Enter" });
+    <script>a.showModal()</script>`);
+  await it.page(() => b.showModal());
+  await it.ok("press_key", { ...(await it.list()).at("Yes"), key: "Enter" });
   assert.deepEqual(await log(), [1]);
   assert.match(await it.fails("click", page.at("Behind")), /covered by dialog "Front"/);
 });

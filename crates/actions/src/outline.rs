@@ -12,12 +12,16 @@ use crate::{Index, Secret, vocabulary::is_secret_parameter};
 pub const LISTING_BYTES: usize = 7_800;
 /// The size of the lines in an outcome.
 pub const CHANGES_BYTES: usize = 3_000;
+/// The size of the lines in a first look at a page.
+pub const LOOK_BYTES: usize = 3_900;
+/// What stands between the cells of a row.
+const CELLS: &str = " | ";
 
-/// One control, as the page describes it.
+/// One control, or one line of the text among the controls, as the page describes it.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct Entry {
-    /// Its number within its document.
+    /// Its number within its document. Text has that of the scan that found it.
     pub id: u32,
     pub role: String,
     pub name: String,
@@ -26,11 +30,21 @@ pub struct Entry {
     pub secret: Option<Secret>,
     /// Words such as `checked` or `options=3`.
     pub states: Vec<String>,
+    /// The choices of a short native list.
+    pub options: Vec<String>,
     pub href: Option<String>,
     /// The headings and groups that it is under, outermost first.
     pub sections: Vec<Section>,
-    /// The text beside it, where its name alone does not tell it apart.
+    /// The text of its row, or the label beside it.
     pub row: String,
+    /// It belongs to a row or a labelled group, which later controls must not seem to be part of.
+    pub in_row: bool,
+    /// The number of the control that is its row, and so has said the row's text in its name.
+    pub holder: Option<u32>,
+    /// It is no control, but the text in `name`.
+    pub prose: bool,
+    /// Present when a workflow is looking for its target.
+    pub former: Option<Former>,
     /// For a frame, the origin of its source, which may be empty.
     pub frame: Option<String>,
 }
@@ -41,13 +55,33 @@ pub struct Section {
     pub name: String,
 }
 
+/// A control as release 0.1 described it, and so as the workflows saved then know it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
+pub struct Former {
+    pub name: String,
+    pub context: String,
+    pub section: String,
+}
+
 impl Entry {
     /// What tells it from others of its name: its row, else its innermost section.
-    pub fn context(&self) -> &str {
+    pub fn context(&self) -> String {
         match self.sections.last() {
-            Some(section) if self.row.is_empty() => &section.name,
-            _ => &self.row,
+            Some(section) if self.row.is_empty() => section.name.clone(),
+            _ => self.row.replace(CELLS, " "),
         }
+    }
+
+    /// The text of its row, less what its heading says, or nothing if its name says the rest.
+    fn row_to_show(&self) -> String {
+        let heading = self.sections.last().map(|section| section.name.as_str());
+        let cells: Vec<_> = (self.row.split(CELLS))
+            .filter(|cell| Some(*cell) != heading)
+            .collect();
+        if cells.iter().all(|cell| *cell == self.name) {
+            return String::new();
+        }
+        cells.join(CELLS)
     }
 
     fn line(&self, index: Index, page: &str) -> String {
@@ -59,6 +93,10 @@ impl Entry {
         }
         for state in &self.states {
             line.extend([" ", &word(state, 40)]);
+        }
+        if !self.options.is_empty() {
+            let options: Vec<_> = self.options.iter().map(|it| quoted(it)).collect();
+            line.extend([" options=", &options.join(",")]);
         }
         if let Some(href) = &self.href {
             line.extend([" ", &word(relative(href, page), 120)]);
@@ -83,9 +121,12 @@ pub struct Outline {
     room: usize,
     frame: Option<String>,
     sections: Vec<Section>,
-    /// The row that was last named, and the name of the last control.
+    /// The row that was last named, and the name and number of the last control.
     row: String,
     name: String,
+    id: Option<u32>,
+    /// A control that came next would read as part of the row that was last named.
+    in_row: bool,
 }
 
 impl Outline {
@@ -98,16 +139,8 @@ impl Outline {
 
     /// Adds a control under the context lines that it needs, or returns false if they do not fit.
     pub fn control(&mut self, index: Index, entry: &Entry, at: &Whereabouts, remark: &str) -> bool {
-        let mut lines = String::new();
+        let mut lines = self.crossing(at);
         let moved = at.frame != self.frame;
-        match &at.frame {
-            Some(name) if moved => {
-                let host = crate::Host::of_url(&at.url).map(|host| format!(" {host}"));
-                _ = writeln!(lines, "frame {}{}", quoted(name), host.unwrap_or_default());
-            }
-            None if moved => lines.push_str("(end of frame)\n"),
-            _ => {}
-        }
         let shared = entry
             .sections
             .iter()
@@ -124,22 +157,73 @@ impl Outline {
         {
             _ = writeln!(lines, "(end of {})", word(&group.role, 30));
         }
+        // After a card, the heading that was above it applies again.
+        let is_back = entry.sections.len() == shared && !left.is_empty() && lines.is_empty();
+        match entry.sections.last() {
+            Some(Section { role, name }) if is_back => {
+                _ = writeln!(lines, "{} {}", word(role, 30), quoted(name));
+            }
+            None if is_back => lines.push_str("(end of section)\n"),
+            _ => {}
+        }
         for Section { role, name } in &entry.sections[shared..] {
             _ = writeln!(lines, "{} {}", word(role, 30), quoted(name));
         }
-        let was_just_said = lines.is_empty() && [&self.row, &self.name].contains(&&entry.row);
-        if !entry.row.is_empty() && !was_just_said {
-            _ = writeln!(lines, "text {}", quoted(&entry.row));
+        let row = entry.row_to_show();
+        let follows_on = lines.is_empty();
+        let is_same_row = follows_on && entry.in_row && entry.row.is_empty()
+            || follows_on && !entry.row.is_empty() && entry.row == self.row;
+        let is_in_last_name =
+            entry.holder.is_some_and(|id| Some(id) == self.id) || row == self.name;
+        let mut in_row = is_same_row && self.in_row;
+        if !row.is_empty() && !is_same_row && !(follows_on && is_in_last_name) {
+            _ = writeln!(lines, "text {}", quoted(&row));
+            in_row = entry.in_row;
+        } else if follows_on && self.in_row && !is_same_row {
+            lines.push_str("(end of row)\n");
         }
         lines.extend([&entry.line(index, &at.url), remark]);
         let fits = self.push(&lines);
         if fits {
             self.frame.clone_from(&at.frame);
             self.sections.clone_from(&entry.sections);
-            self.row.clone_from(&entry.row);
+            // A row that this control's name made needless may yet be needed by the next.
+            if is_same_row || !row.is_empty() {
+                self.row.clone_from(&entry.row);
+            } else {
+                self.row.clear();
+            }
             self.name.clone_from(&entry.name);
+            (self.id, self.in_row) = (Some(entry.id), in_row);
         }
         fits
+    }
+
+    /// Adds a line of page text, or returns false if it does not fit.
+    pub fn prose(&mut self, entry: &Entry, at: &Whereabouts) -> bool {
+        let mut lines = self.crossing(at);
+        _ = write!(lines, "{} {}", word(&entry.role, 30), quoted(&entry.name));
+        let fits = self.push(&lines);
+        if fits {
+            self.frame.clone_from(&at.frame);
+            self.sections.clear();
+            self.row.clear();
+            self.name.clone_from(&entry.name);
+            (self.id, self.in_row) = (None, entry.in_row);
+        }
+        fits
+    }
+
+    /// The line that leads into or out of a frame, if `at` is not where the last line was.
+    fn crossing(&self, at: &Whereabouts) -> String {
+        match &at.frame {
+            _ if at.frame == self.frame => String::new(),
+            Some(name) => {
+                let host = crate::Host::of_url(&at.url).map(|host| format!(" {host}"));
+                format!("frame {}{}\n", quoted(name), host.unwrap_or_default())
+            }
+            None => "(end of frame)\n".to_owned(),
+        }
     }
 
     /// The bytes that are left.
@@ -147,9 +231,9 @@ impl Outline {
         self.room
     }
 
-    /// Adds a line of page text.
-    pub fn text(&mut self, role: &str, text: &str) -> bool {
-        self.push(&format!("{} {}", word(role, 30), quoted(text)))
+    /// Adds a remark of the extension's own, whatever room is left.
+    pub fn remark(&mut self, remark: &str) {
+        _ = writeln!(self.text, "({remark})");
     }
 
     /// The lines, and after them how many controls were left out.

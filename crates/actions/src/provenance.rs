@@ -100,10 +100,11 @@ impl Provenance {
             href,
             row,
             sections,
+            options,
             ..
         } = entry;
         let headings = sections.iter().map(|section| &section.name);
-        for text in headings.chain([row, name]).chain(value).chain(href) {
+        for text in (headings.chain([row, name]).chain(value).chain(href)).chain(options) {
             self.saw_text(host, text);
         }
         href.iter().for_each(|href| self.saw_link(href));

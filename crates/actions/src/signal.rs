@@ -228,6 +228,9 @@ impl Survey<'_> {
     /// A combobox may be searched by typing the option, so options can carry text too.
     fn choice(&mut self, target: &Target, options: &str) {
         self.entry(target, options);
+        // A drawn list is opened by a click, which a control that is no list takes as any other.
+        let submits = !target.facts.field && is_submission(&target.name);
+        self.control(target, submits.then_some(Signal::Submit));
         self.control(
             target,
             is_destructive(options).then_some(Signal::Destructive),

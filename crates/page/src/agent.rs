@@ -7,7 +7,7 @@ use actions::{
 use serde_json::Value;
 
 use crate::{
-    ActionError, Control,
+    ActionError, Control, Look,
     document::{Document, Element},
     listing::Listing,
     reading::Reading,
@@ -124,6 +124,13 @@ impl Agent {
             .pass_gate(Deed::Capability(call))
             .await?;
         permit.into_capability().ok_or(ActionError::Declined)
+    }
+
+    /// A first look at the turn's tab, if its site is allowed already and the page answers.
+    pub async fn look(&self, panel: &impl Panel) -> Option<Look> {
+        Run::new(self, &self.0, "browser_get_elements", panel)
+            .first_look()
+            .await
     }
 
     /// Every control of the turn's tab that matches `query`, as data rather than an outline.

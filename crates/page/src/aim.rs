@@ -92,10 +92,11 @@ impl<P: Panel> Run<'_, P> {
             .call::<()>(&Request::Highlight { id: element.id })
             .await?;
         let host = element.document.host.clone();
-        self.saw(&host, entry.context());
+        let context = entry.context();
+        self.saw(&host, &context);
         Ok(Target {
             index,
-            context: entry.context().to_owned(),
+            context,
             role,
             name,
             host,

@@ -53,7 +53,9 @@ impl<P: Panel> Run<'_, P> {
         self.log_read(Host::of_url(&tab.url).as_ref());
         let shown = Tab::from(tabs::activate(tab.id.0).await?);
         self.memory().tab = Some(tab.id);
-        Ok(self.report(&shown))
+        let mut result = self.report(&shown);
+        self.show_page(tab.id, &mut result).await;
+        Ok(result)
     }
 
     pub async fn open_tab(&self, call: OpenTab) -> Result<Value, ActionError> {
@@ -140,6 +142,9 @@ impl<P: Panel> Run<'_, P> {
             }
         }
         let mut result = self.report(&tabs::get(tab.0).await?.into());
+        if load != Load::Blocked {
+            self.show_page(tab, &mut result).await;
+        }
         match load {
             Load::Done => {}
             Load::Slow => result["note"] = "The page is still loading.".into(),

@@ -1,7 +1,7 @@
 use actions::{ArgumentError, Index, TabId};
 use chrome::ChromeError;
 
-use crate::Fault;
+use crate::{Fault, filling::Unfilled};
 
 /// Why a page cannot be reached. `Display` is a sentence for the model.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -61,8 +61,8 @@ pub enum ActionError {
     DragAcrossFrames,
     #[error("This frame cannot be entered by an extension; ask the user to do this step.")]
     SealedFrame,
-    #[error("No field was filled. {0}")]
-    NothingFilled(Box<ActionError>),
+    #[error(transparent)]
+    Unfilled(Box<Unfilled>),
     #[error("The save failed: {0}")]
     Save(String),
 }

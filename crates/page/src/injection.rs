@@ -51,6 +51,9 @@ pub enum Request<'a> {
     Scan {
         query: Option<&'a str>,
     },
+    Look {
+        bytes: usize,
+    },
     ScanRest {
         scan: u32,
     },
@@ -59,6 +62,11 @@ pub enum Request<'a> {
         from: usize,
         to: usize,
         bytes: usize,
+        /// Also describes each control as release 0.1 did.
+        former: bool,
+    },
+    Nature {
+        element: Expected<'a>,
     },
     Read,
     Focused,
@@ -162,9 +170,10 @@ pub async fn send(
     frames: Frames<'_>,
     request: &Request<'_>,
 ) -> Result<Vec<Injected>, PageError> {
-    use Request::{Describe, Read, Scan, ScanRest, Watch};
+    use Request::{Changes, Describe, Look, Read, Scan, ScanRest, Watch};
     let limit = match request {
-        Scan { .. } | ScanRest { .. } | Describe { .. } | Read | Watch => THOROUGH,
+        Scan { .. } | Look { .. } | ScanRest { .. } | Describe { .. } => THOROUGH,
+        Read | Watch | Changes => THOROUGH,
         _ => PROMPT,
     };
     let deadline = Deadline::after(limit).epoch_milliseconds();

@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, ops::Range, rc::Rc};
 
-use actions::outline::{Entry, Outline};
+use actions::outline::{Entry, LOOK_BYTES, Outline};
 use serde::Deserialize;
 
 use crate::{ActionError, document::Document, injection::Request};
@@ -14,6 +14,33 @@ pub struct Scan {
     counts: [usize; 3],
     /// On a large page, about how many more there are below and above in rows not yet scanned.
     unscanned: Option<[usize; 2]>,
+    /// How many controls were left out because a modal covers them.
+    #[serde(default)]
+    behind: usize,
+    /// Some of the document's text was left out.
+    #[serde(default)]
+    unread: bool,
+}
+
+/// What a listing asks of each document.
+#[derive(Clone)]
+pub enum Scope {
+    Controls {
+        query: Option<String>,
+    },
+    /// The controls among the text.
+    Look,
+}
+
+impl Scope {
+    pub fn request(&self, bytes: usize) -> Request<'_> {
+        match self {
+            Self::Controls { query } => Request::Scan {
+                query: query.as_deref(),
+            },
+            Self::Look => Request::Look { bytes },
+        }
+    }
 }
 
 /// A stretch of one scan that has yet to be shown.
@@ -42,28 +69,35 @@ pub struct Batch {
 #[derive(Clone)]
 pub struct Listing {
     pub top: Rc<Document>,
-    pub query: Option<String>,
+    pub scope: Scope,
     spans: VecDeque<Span>,
+    pub behind: usize,
+    unread: bool,
 }
 
 impl Listing {
-    pub fn empty(top: &Rc<Document>, query: Option<&str>) -> Self {
+    pub fn empty(top: &Rc<Document>, scope: Scope) -> Self {
         Self {
             top: top.clone(),
-            query: query.map(str::to_owned),
+            scope,
             spans: VecDeque::new(),
+            behind: 0,
+            unread: false,
         }
     }
 
-    pub async fn of(top: &Rc<Document>, query: Option<&str>) -> Result<Self, ActionError> {
-        let mut listing = Self::empty(top, query);
-        listing.add(top, top.call(&Request::Scan { query }).await?);
+    pub async fn of(top: &Rc<Document>, scope: Scope) -> Result<Self, ActionError> {
+        let scan = top.call(&scope.request(LOOK_BYTES)).await?;
+        let mut listing = Self::empty(top, scope);
+        listing.add(top, scan);
         Ok(listing)
     }
 
     /// Puts what the document has in view next, and the rest of it last.
     pub fn add(&mut self, document: &Rc<Document>, scan: Scan) {
         let [in_view, below, above] = scan.counts;
+        self.behind += scan.behind;
+        self.unread |= scan.unread;
         let span = |range, kind| Span {
             document: document.clone(),
             scan: scan.scan,
@@ -84,7 +118,17 @@ impl Listing {
             .retain(|span| !span.range.is_empty() || matches!(span.kind, SpanKind::Unscanned(_)));
     }
 
-    pub fn finish(&self, outline: Outline) -> String {
+    /// The outline, with what was left out of it and how to get that.
+    pub fn finish(&mut self, mut outline: Outline) -> String {
+        if std::mem::take(&mut self.unread) {
+            outline.remark("browser_read_page has more text");
+        }
+        if self.behind > 0 {
+            let count = std::mem::take(&mut self.behind);
+            outline.remark(&format!(
+                "{count} behind the dialog; answer or close it first"
+            ));
+        }
         let left = self.spans.iter().map(|span| match span.kind {
             SpanKind::Onward => (span.range.len(), 0),
             SpanKind::Above => (0, span.range.len()),
@@ -100,7 +144,7 @@ impl Listing {
 
     /// The next controls, about `bytes` of them, and their document. One that is gone is `None`.
     /// A frame that no longer answers is passed over.
-    pub async fn peek(&mut self, bytes: usize) -> Result<Option<Batch>, ActionError> {
+    pub async fn peek(&mut self, bytes: usize, former: bool) -> Result<Option<Batch>, ActionError> {
         while let Some(Span {
             document,
             scan,
@@ -120,6 +164,7 @@ impl Listing {
                         from,
                         to,
                         bytes,
+                        former,
                     })
                     .await
                 {

@@ -6,7 +6,9 @@ use std::rc::Rc;
 use actions::{
     ArgumentError, Deed, Field, Index, Listed, Rebinding, TabId,
     outline::Entry,
-    parameters::{Click, Drag, FillForm, GetElements, Hover, PressKey, Scroll, Select, Type},
+    parameters::{
+        Click, Drag, FieldValue, FillForm, GetElements, Hover, PressKey, Scroll, Select, Type,
+    },
 };
 use serde_json::Value;
 
@@ -16,6 +18,7 @@ use crate::{
     document::{Document, Element},
     frames::{Barrier, Census},
     injection::{Expected, Request, Step},
+    meaning::Meaning,
     report::name_target,
     run::Run,
 };
@@ -31,6 +34,12 @@ impl<P: Panel> Run<'_, P> {
     }
 
     pub async fn type_text(&self, call: Type) -> Result<Value, ActionError> {
+        let text = std::slice::from_ref(&call.text);
+        match self.meaning(call.index, call.tab_id, text).await? {
+            Meaning::Tick(ticks) => return self.tick(ticks, call.tab_id).await,
+            Meaning::Choose => return self.choose(call.index, call.tab_id, text.to_vec()).await,
+            Meaning::Click | Meaning::AsAsked => {}
+        }
         let target = self.target(call.index, call.tab_id, Purpose::Type).await?;
         self.propose(Deed::Type {
             target,
@@ -41,12 +50,41 @@ impl<P: Panel> Run<'_, P> {
     }
 
     pub async fn select(&self, call: Select) -> Result<Value, ActionError> {
-        let target = self.target(call.index, call.tab_id, Purpose::Click).await?;
-        self.propose(Deed::Select {
-            target,
-            options: call.options,
-        })
-        .await
+        let Select {
+            index,
+            options,
+            tab_id,
+        } = call;
+        match self.meaning(index, tab_id, &options).await? {
+            Meaning::Tick(ticks) => self.tick(ticks, tab_id).await,
+            Meaning::Click => self.click(Click { index, tab_id }).await,
+            Meaning::Choose | Meaning::AsAsked => self.choose(index, tab_id, options).await,
+        }
+    }
+
+    async fn choose(
+        &self,
+        index: Index,
+        tab: Option<TabId>,
+        options: Vec<String>,
+    ) -> Result<Value, ActionError> {
+        let target = self.target(index, tab, Purpose::Click).await?;
+        self.propose(Deed::Select { target, options }).await
+    }
+
+    /// Sets toggles as a form's fields, and reports as an action on the first of them.
+    async fn tick(&self, ticks: Vec<FieldValue>, tab: Option<TabId>) -> Result<Value, ActionError> {
+        let mut outcome = self.fill_as_given(ticks, tab).await?;
+        let first = outcome["fields"][0].clone();
+        for name in ["target", "checked"] {
+            outcome[name] = first[name].clone();
+        }
+        if let Some(fields) = outcome.as_object_mut()
+            && fields.get("fields").is_some_and(|all| all[1].is_null())
+        {
+            fields.shift_remove("fields");
+        }
+        Ok(outcome)
     }
 
     pub async fn press_key(&self, call: PressKey) -> Result<Value, ActionError> {
@@ -84,10 +122,25 @@ impl<P: Panel> Run<'_, P> {
     pub async fn fill_form(&self, call: FillForm) -> Result<Value, ActionError> {
         let mut fields = Vec::new();
         for field in call.fields {
+            let value = std::slice::from_ref(&field.value);
+            // A value that means nothing fails in its turn, under the name of its field.
+            match self.meaning(field.index, call.tab_id, value).await {
+                Ok(Meaning::Tick(ticks)) => fields.extend(ticks),
+                _ => fields.push(field),
+            }
+        }
+        self.fill_as_given(fields, call.tab_id).await
+    }
+
+    async fn fill_as_given(
+        &self,
+        given: Vec<FieldValue>,
+        tab: Option<TabId>,
+    ) -> Result<Value, ActionError> {
+        let mut fields = Vec::new();
+        for field in given {
             // A field is often enabled by the one before it, so it is waited for only in its turn.
-            let target = self
-                .target(field.index, call.tab_id, Purpose::Inspect)
-                .await?;
+            let target = self.target(field.index, tab, Purpose::Inspect).await?;
             fields.push(Field {
                 target,
                 value: field.value,
@@ -171,6 +224,11 @@ impl<P: Panel> Run<'_, P> {
             document = inside(&document, &entry).await?;
             entry = document.call(&Request::Focused).await?;
         }
+        self.index_of(document, &entry).ok_or(Fault::Gone.into())
+    }
+
+    /// The index of a control that the model has not named itself.
+    pub fn index_of(&self, document: Rc<Document>, entry: &Entry) -> Option<Index> {
         let mut assigned = None;
         let element = Element {
             document,
@@ -178,10 +236,10 @@ impl<P: Panel> Run<'_, P> {
         };
         self.memory()
             .indices
-            .assign(element, &entry, Rebinding::Retire, |index| {
+            .assign(element, entry, Rebinding::Retire, |index| {
                 assigned.insert(index).0 > 0
             });
-        assigned.ok_or(Fault::Gone.into())
+        assigned
     }
 
     /// A click on a frame that the extension may not enter asks the user for its site.
@@ -209,7 +267,7 @@ impl<P: Panel> Run<'_, P> {
 
 const MAX_HANDOVERS: usize = 8;
 
-fn expect(listed: &Listed<Element>) -> Expected<'_> {
+pub fn expect(listed: &Listed<Element>) -> Expected<'_> {
     Expected {
         id: listed.element.id,
         role: &listed.role,

@@ -1,5 +1,7 @@
 //! Says what an action did to its tab.
 
+use std::rc::Rc;
+
 use actions::{
     Host, Rebinding, TabId,
     outline::{CHANGES_BYTES, address, clip},
@@ -14,7 +16,7 @@ use crate::{
     context::Tab,
     document::{Document, Element},
     injection::Request,
-    listing::{Listing, Scan},
+    listing::{Listing, Scan, Scope},
     loading::{Load, frames_parsed, loaded},
     report::{Limit, Report},
     run::Run,
@@ -28,8 +30,8 @@ pub const UNANSWERED: &str = "The page has stopped answering: either a native di
 #[derive(Deserialize)]
 struct Changes {
     changed: bool,
-    controls: Scan,
-    texts: Vec<String>,
+    /// What differs. `None` when the document has turned into another page.
+    lines: Option<Scan>,
     /// A pop-up that was blocked after the input was over.
     opens: Option<String>,
 }
@@ -39,6 +41,7 @@ struct Changes {
 struct Aftermath {
     unchanged: bool,
     lines: String,
+    next_cursor: Option<String>,
     opens: Option<String>,
 }
 
@@ -107,10 +110,9 @@ impl<P: Panel> Run<'_, P> {
                 Rebinding::Retire
             }
         };
-        let sheet = Sheet::new(CHANGES_BYTES, &rebinding);
         let seen = match ending {
-            Ending::Quiet => self.changes(watch, sheet).await,
-            Ending::Departed => self.arrival(&watch.top, sheet).await,
+            Ending::Quiet => self.changes(watch, &rebinding).await,
+            Ending::Departed => self.arrival(&watch.top, &rebinding).await,
             Ending::Blocked => Err(PageError::Blocked.into()),
         };
         let is_blocked = matches!(seen, Err(ActionError::Page(PageError::Blocked)));
@@ -138,13 +140,20 @@ impl<P: Panel> Run<'_, P> {
             note("dialog", UNANSWERED.into());
         } else if !seen.lines.is_empty() {
             note("elements", seen.lines.into());
+            if let Some(cursor) = seen.next_cursor {
+                note("next_cursor", cursor.into());
+            }
         } else if !seen.unchanged {
             note("changed", true.into());
         }
         seen.opens
     }
 
-    async fn changes(&self, watch: &Watch, mut sheet: Sheet<'_>) -> Result<Aftermath, ActionError> {
+    async fn changes(
+        &self,
+        watch: &Watch,
+        rebinding: &dyn Fn(&Element) -> Rebinding,
+    ) -> Result<Aftermath, ActionError> {
         let found = join_all(
             watch
                 .documents
@@ -152,7 +161,7 @@ impl<P: Panel> Run<'_, P> {
                 .map(|d| d.call::<Changes>(&Request::Changes)),
         )
         .await;
-        let mut listing = Listing::empty(&watch.top, None);
+        let mut listing = Listing::empty(&watch.top, Scope::Look);
         let (mut changed, mut opens) = (false, None);
         for (document, changes) in watch.documents.iter().zip(found) {
             let changes = match changes {
@@ -162,28 +171,42 @@ impl<P: Panel> Run<'_, P> {
             };
             opens = opens.or(changes.opens);
             changed |= changes.changed;
-            listing.add(document, changes.controls);
-            for text in changes
-                .texts
-                .iter()
-                .filter(|text| sheet.outline.text("text", text))
-            {
-                self.saw(&document.host, text);
+            match changes.lines {
+                Some(lines) => listing.add(document, lines),
+                None => return self.new_page(&watch.top, rebinding, opens).await,
             }
         }
+        let mut sheet = Sheet::new(CHANGES_BYTES, rebinding);
         self.write(&mut listing, &mut sheet).await?;
+        let (lines, next_cursor) = self.conclude(listing, sheet);
         Ok(Aftermath {
             unchanged: !changed,
-            lines: listing.finish(sheet.outline),
+            lines,
+            next_cursor,
             opens,
         })
     }
 
-    /// The start of the outline of the page that the action led to.
+    async fn new_page(
+        &self,
+        top: &Rc<Document>,
+        rebinding: &dyn Fn(&Element) -> Rebinding,
+        opens: Option<String>,
+    ) -> Result<Aftermath, ActionError> {
+        let look = self.look_at(top, rebinding).await?;
+        Ok(Aftermath {
+            unchanged: false,
+            lines: look.elements,
+            next_cursor: look.next_cursor,
+            opens,
+        })
+    }
+
+    /// A look at the page that the action led to.
     async fn arrival(
         &self,
         before: &Document,
-        mut sheet: Sheet<'_>,
+        rebinding: &dyn Fn(&Element) -> Rebinding,
     ) -> Result<Aftermath, ActionError> {
         let tab = before.tab;
         if loaded(tab).await? == Load::Blocked {
@@ -196,12 +219,7 @@ impl<P: Panel> Run<'_, P> {
         if self.let_render(&top).await == Ending::Blocked {
             return Err(PageError::Blocked.into());
         }
-        let mut listing = Listing::of(&top, None).await?;
-        self.write(&mut listing, &mut sheet).await?;
-        Ok(Aftermath {
-            lines: listing.finish(sheet.outline),
-            ..Aftermath::default()
-        })
+        self.new_page(&top, rebinding, None).await
     }
 
     async fn describe_new_tab(&self, watch: &Watch, link: Option<&str>, outcome: &mut Value) {

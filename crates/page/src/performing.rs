@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use actions::{Deed, Field, Key, Permit, Target, Verdict};
+use actions::{Deed, Key, Permit, Target, Verdict};
 use serde_json::{Value, json};
 
 use crate::{
     ActionError, Fault, PageError, Panel,
     aim::Purpose,
     injection::{Expected, Request, Step},
-    report::{Report, name_target},
+    report::name_target,
     run::Run,
 };
 
@@ -63,7 +63,7 @@ impl<P: Panel> Run<'_, P> {
         result
     }
 
-    fn approved<'t>(&self, target: &'t Target) -> Result<Expected<'t>, ActionError> {
+    pub fn approved<'t>(&self, target: &'t Target) -> Result<Expected<'t>, ActionError> {
         let id = self.listed(target.index)?.element.id;
         Ok(Expected {
             id,
@@ -97,87 +97,10 @@ impl<P: Panel> Run<'_, P> {
         name_target(&mut outcome, target);
         Ok(outcome)
     }
-
-    async fn fill(&self, fields: &[Field]) -> Result<Value, ActionError> {
-        for Field { target, .. } in fields {
-            self.aim(
-                &self.listed(target.index)?.element,
-                self.approved(target)?,
-                Purpose::Inspect,
-            )
-            .await?;
-        }
-        let first = &fields.first().ok_or(ActionError::Declined)?.target;
-        let watch = self
-            .watch(&self.listed(first.index)?.element.document)
-            .await
-            .map_err(gone_if_departed)?;
-        let (mut outcomes, mut failures, mut changed) = (Vec::new(), Vec::new(), false);
-        let mut interruption: Option<ActionError> = None;
-        for field in fields {
-            let mut outcome = json!({ "index": field.target.index });
-            name_target(&mut outcome, &field.target);
-            let result = match &interruption {
-                Some(error) => Err(error.clone()),
-                None => self.fill_field(field).await,
-            };
-            match result {
-                Ok(report) => {
-                    changed |= report.changed;
-                    report.write(&mut outcome);
-                }
-                Err(error) => {
-                    outcome["error"] = error.to_string().into();
-                    if matches!(error, ActionError::Page(_)) {
-                        interruption = Some(error.clone());
-                    }
-                    failures.push(error);
-                }
-            }
-            outcomes.push(outcome);
-        }
-        if interruption.is_none() && failures.len() == fields.len() {
-            return Err(ActionError::NothingFilled(Box::new(
-                failures.swap_remove(0),
-            )));
-        }
-        let report = interruption.map_or(
-            Ok(Report {
-                changed,
-                ..Report::default()
-            }),
-            Err,
-        );
-        let mut outcome = self.outcome(watch, None, report).await?;
-        outcome["host"] = json!(first.host);
-        outcome["fields"] = outcomes.into();
-        Ok(outcome)
-    }
-
-    async fn fill_field(&self, Field { target, value }: &Field) -> Result<Report, ActionError> {
-        let (element, expected) = (self.listed(target.index)?.element, self.approved(target)?);
-        self.aim(&element, expected, Purpose::Fill).await?;
-        let step = Step::Fill {
-            text: value,
-            keys: keys_for(value),
-        };
-        let result = element
-            .document
-            .call::<Report>(&Request::Perform {
-                element: expected,
-                step,
-            })
-            .await;
-        match &result {
-            Ok(report) => self.saw(&target.host, &report.page_text()),
-            Err(error) => self.saw_in(error, &element),
-        }
-        result
-    }
 }
 
 /// Before anything is dispatched, a page that has left means that the action did not run.
-fn gone_if_departed(error: ActionError) -> ActionError {
+pub fn gone_if_departed(error: ActionError) -> ActionError {
     if error == PageError::Replaced.into() {
         Fault::Gone.into()
     } else {
@@ -186,7 +109,7 @@ fn gone_if_departed(error: ActionError) -> ActionError {
 }
 
 /// The keyboard's keys for the characters of a text.
-fn keys_for(text: &str) -> Vec<Key> {
+pub fn keys_for(text: &str) -> Vec<Key> {
     let characters: BTreeSet<_> = text.chars().filter(|c| matches!(c, ' '..='~')).collect();
     characters.into_iter().map(Key::for_character).collect()
 }

@@ -1,10 +1,13 @@
 //! `browser_get_elements`: writes a listing's controls into pages of an outline.
 
-use std::{collections::HashSet, rc::Rc};
+use std::{
+    collections::{HashMap, HashSet},
+    rc::Rc,
+};
 
 use actions::{
     Index, Rebinding,
-    outline::{Entry, LISTING_BYTES, Outline, address, json_size},
+    outline::{Entry, Former, LISTING_BYTES, Outline, address, json_size},
     parameters::GetElements,
 };
 use serde_json::{Value, json};
@@ -13,10 +16,12 @@ use crate::{
     ActionError, Panel,
     document::{Document, Element},
     frames::{Barrier, Census},
-    injection::Request,
-    listing::{Batch, Listing},
+    listing::{Batch, Listing, Scope},
     run::Run,
 };
+
+const NO_MATCH: &str = "Nothing on the page matches the query; try one word of it, or call again without a query. A long list may draw more rows after browser_scroll.";
+const NO_CONTROLS: &str = "The page has no controls now; read it with browser_read_page, or call browser_wait if it is still loading.";
 
 /// A listed control, for callers that find their targets by description.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -28,13 +33,19 @@ pub struct Control {
     pub context: String,
     /// The name of its innermost section.
     pub section: String,
+    pub former: Former,
 }
 
 /// An outline being written, with the controls that it has taken.
 pub struct Sheet<'a> {
     pub outline: Outline,
-    controls: Vec<Control>,
+    /// `None` unless they are wanted as data.
+    controls: Option<Vec<Control>>,
+    has_controls: bool,
+    /// A frame that has appeared is listed whole, and reports its own changes too. These keep
+    /// its controls, and its lines of text by the scan that gave them, from being written twice.
     framed: HashSet<Element>,
+    framed_text: HashMap<(String, String), u32>,
     rebinding: &'a dyn Fn(&Element) -> Rebinding,
 }
 
@@ -42,10 +53,19 @@ impl<'a> Sheet<'a> {
     pub fn new(bytes: usize, rebinding: &'a dyn Fn(&Element) -> Rebinding) -> Self {
         Self {
             outline: Outline::new(bytes),
-            controls: Vec::new(),
+            controls: None,
+            has_controls: false,
             framed: HashSet::new(),
+            framed_text: HashMap::new(),
             rebinding,
         }
+    }
+}
+
+fn searching(query: Option<&str>) -> Scope {
+    let query = query.filter(|query| !query.trim().is_empty());
+    Scope::Controls {
+        query: query.map(str::to_owned),
     }
 }
 
@@ -66,7 +86,7 @@ impl<P: Panel> Run<'_, P> {
             }
             None => {
                 let top = self.enter(call.tab_id).await?;
-                let listing = Listing::of(&top, call.query.as_deref()).await?;
+                let listing = Listing::of(&top, searching(call.query.as_deref())).await?;
                 (top, listing)
             }
         };
@@ -75,24 +95,35 @@ impl<P: Panel> Run<'_, P> {
         let bytes = LISTING_BYTES.saturating_sub(json_size(&url) + json_size(&top.title));
         let mut sheet = Sheet::new(bytes, &|_| Rebinding::Keep);
         self.write(&mut listing, &mut sheet).await?;
-        let mut result =
-            json!({ "url": url, "title": top.title, "elements": listing.finish(sheet.outline) });
-        if !listing.is_empty() {
-            result["next_cursor"] =
-                format!("e{}", self.memory().listings.keep(Rc::new(listing))).into();
-        } else if sheet.controls.is_empty() {
-            result["note"] =
-                "No control was found. Content drawn on a canvas needs the user's own hands."
-                    .into();
+        let is_bare = !sheet.has_controls && listing.is_empty() && listing.behind == 0;
+        let note = match listing.scope {
+            Scope::Controls { query: Some(_) } => NO_MATCH,
+            _ => NO_CONTROLS,
+        };
+        let (elements, next_cursor) = self.conclude(listing, sheet);
+        let mut result = json!({ "url": url, "title": top.title, "elements": elements });
+        if let Some(cursor) = next_cursor {
+            result["next_cursor"] = cursor.into();
+        } else if is_bare {
+            result["note"] = note.into();
         }
         Ok(result)
     }
 
+    /// The sheet's lines, and a cursor if the listing has more.
+    pub fn conclude(&self, mut listing: Listing, sheet: Sheet<'_>) -> (String, Option<String>) {
+        let lines = listing.finish(sheet.outline);
+        let cursor = (!listing.is_empty())
+            .then(|| format!("e{}", self.memory().listings.keep(Rc::new(listing))));
+        (lines, cursor)
+    }
+
     pub async fn controls(&self, query: Option<&str>) -> Result<Vec<Control>, ActionError> {
-        let mut listing = Listing::of(&self.enter(None).await?, query).await?;
+        let mut listing = Listing::of(&self.enter(None).await?, searching(query)).await?;
         let mut sheet = Sheet::new(1 << 20, &|_| Rebinding::Keep);
+        sheet.controls = Some(Vec::new());
         self.write(&mut listing, &mut sheet).await?;
-        Ok(sheet.controls)
+        Ok(sheet.controls.unwrap_or_default())
     }
 
     /// The top document again, provided that it is the one that a cursor was made for.
@@ -116,7 +147,10 @@ impl<P: Panel> Run<'_, P> {
         sheet: &mut Sheet<'_>,
     ) -> Result<(), ActionError> {
         let mut census = Census::default();
-        while let Some(Batch { document, entries }) = listing.peek(sheet.outline.room()).await? {
+        let former = sheet.controls.is_some();
+        while let Some(Batch { document, entries }) =
+            listing.peek(sheet.outline.room(), former).await?
+        {
             // The page ends a batch at a frame, so what the frame holds comes right after it.
             for entry in entries {
                 let Some(entry) = entry else {
@@ -132,6 +166,10 @@ impl<P: Panel> Run<'_, P> {
                         self.write_frame(&element, &entry, origin, listing, sheet, &mut census)
                             .await
                     }
+                    None if entry.prose => self
+                        .write_prose(&document, &entry, sheet)
+                        .then(|| listing.advance())
+                        .is_some(),
                     None => self
                         .write_control(element, &entry, "", sheet)
                         .then(|| listing.advance())
@@ -164,12 +202,8 @@ impl<P: Panel> Run<'_, P> {
         }
         listing.advance();
         for document in contents.documents.into_iter().rev() {
-            if let Ok(scan) = document
-                .call(&Request::Scan {
-                    query: listing.query.as_deref(),
-                })
-                .await
-            {
+            let request = listing.scope.request(sheet.outline.room());
+            if let Ok(scan) = document.call(&request).await {
                 listing.add(&document, scan);
                 let frames = &mut self.memory().frames;
                 frames.retain(|known| known.id != document.id);
@@ -179,6 +213,24 @@ impl<P: Panel> Run<'_, P> {
         true
     }
 
+    fn write_prose(&self, document: &Document, entry: &Entry, sheet: &mut Sheet<'_>) -> bool {
+        let line = (document.id.clone(), entry.name.clone());
+        if document.holder.is_some()
+            && sheet
+                .framed_text
+                .get(&line)
+                .is_some_and(|scan| *scan != entry.id)
+        {
+            return true;
+        }
+        let fits = sheet.outline.prose(entry, &document.whereabouts());
+        if fits {
+            self.saw(&document.host, &entry.name);
+            sheet.framed_text.insert(line, entry.id);
+        }
+        fits
+    }
+
     fn write_control(
         &self,
         element: Element,
@@ -186,7 +238,6 @@ impl<P: Panel> Run<'_, P> {
         remark: &str,
         sheet: &mut Sheet<'_>,
     ) -> bool {
-        // A frame that has appeared is listed whole, and reports its own changes too.
         if element.document.holder.is_some() && !sheet.framed.insert(element.clone()) {
             return true;
         }
@@ -197,21 +248,20 @@ impl<P: Panel> Run<'_, P> {
             let fits = sheet
                 .outline
                 .control(index, entry, &document.whereabouts(), remark);
-            let (role, name, context) = (
-                entry.role.clone(),
-                entry.name.clone(),
-                entry.context().to_owned(),
-            );
-            sheet.controls.extend(fits.then_some(Control {
-                index,
-                role,
-                name,
-                context,
-                section: (entry.sections.last()).map_or_else(String::new, |it| it.name.clone()),
-            }));
+            if let Some(controls) = sheet.controls.as_mut().filter(|_| fits) {
+                controls.push(Control {
+                    index,
+                    role: entry.role.clone(),
+                    name: entry.name.clone(),
+                    context: entry.context(),
+                    section: (entry.sections.last()).map_or_else(String::new, |it| it.name.clone()),
+                    former: entry.former.clone().unwrap_or_default(),
+                });
+            }
             fits
         });
         if shown {
+            sheet.has_controls = true;
             memory.gate.provenance.saw_entry(&document.host, entry);
         }
         shown

@@ -1,5 +1,5 @@
 // The calls that the panel makes. `src/injection.rs` is the other half.
-import { type Expected, type Purpose, aim, verify } from "./act/aim.ts";
+import { type Expected, type Purpose, aim, pin, unpin, verify } from "./act/aim.ts";
 import { clearHighlights, highlight } from "./act/highlight.ts";
 import { type Step, perform } from "./act/perform.ts";
 import { type Direction, scroll } from "./act/scroll.ts";
@@ -10,9 +10,14 @@ import { activity, catchUp, changes, startWatching, stopWatching } from "./act/w
 import { announce, heard, hello, tenants } from "./frames.ts";
 import { type Reply, abandon, resume, runNow, start } from "./job.ts";
 import { describe } from "./see/entry.ts";
+import { faceOf, isRendered } from "./see/face.ts";
 import { describeRange, list, listRest } from "./see/listing.ts";
+import { look } from "./see/look.ts";
+import { groupOf, isDropdown } from "./see/nature.ts";
 import { readPage } from "./see/reader.ts";
 import { elementOf } from "./see/registry.ts";
+import { ariaRole } from "./see/role.ts";
+import { choicesAround, toggleState } from "./see/state.ts";
 import { focusedElement } from "./tree.ts";
 
 type Request =
@@ -20,8 +25,10 @@ type Request =
   | { op: "announce" | "heard"; round: number }
   | { op: "tenants" | "highlight"; id: number }
   | { op: "scan"; query: string | null }
+  | { op: "look"; bytes: number }
+  | { op: "nature"; element: Expected }
   | { op: "scan_rest"; scan: number }
-  | { op: "describe"; scan: number; from: number; to: number; bytes: number }
+  | { op: "describe"; scan: number; from: number; to: number; bytes: number; former: boolean }
   | { op: "aim"; element: Expected; purpose: Purpose }
   | { op: "through"; id: number; points: Point[] }
   | { op: "perform"; element: Expected; step: Step }
@@ -53,6 +60,13 @@ function dispatch(request: Request, deadline: number): Reply | Promise<Reply> {
   }
 }
 
+/** `Nature` in `src/meaning.rs`. */
+function natureOf(element: Element) {
+  if (toggleState(element) !== undefined) return { kind: "toggle", peers: groupOf(element).filter((it) => it !== element && isRendered(faceOf(it))).map(describe) };
+  if (isDropdown(element)) return { kind: "dropdown" };
+  return { kind: /^(option|tab|menuitem|treeitem|)$/.test(ariaRole(element) ?? "") && choicesAround(element).length > 1 ? "choice" : "other" };
+}
+
 function immediate(request: Request): unknown {
   switch (request.op) {
     case "hello":
@@ -68,7 +82,11 @@ function immediate(request: Request): unknown {
     case "scan_rest":
       return listRest(request.scan);
     case "describe":
-      return describeRange(request.scan, request.from, request.to, request.bytes);
+      return describeRange(request.scan, request.from, request.to, request.bytes, request.former);
+    case "look":
+      return look(request.bytes);
+    case "nature":
+      return natureOf(verify(request.element));
     case "read":
       return readPage();
     case "focused":
@@ -79,7 +97,7 @@ function immediate(request: Request): unknown {
       return through(elementOf(request.id), request.points);
     case "highlight":
       noteStirrings();
-      return highlight(elementOf(request.id));
+      return highlight(pin(request.id));
     case "watch":
       return startWatching();
     case "activity":
@@ -90,6 +108,7 @@ function immediate(request: Request): unknown {
       return history.go(request.to === "back" ? -1 : 1);
     case "release":
       abandon();
+      unpin();
       clearHighlights();
       forgetStirrings();
       return stopWatching();

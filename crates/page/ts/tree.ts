@@ -8,6 +8,15 @@ export function unshadowed<Key extends keyof Element>(node: Node, key: Key): Ele
   return node instanceof HTMLFormElement ? Reflect.get(Element.prototype, key, node) : (node as Element)[key];
 }
 
+export function matches(element: Element, selector: string): boolean {
+  return unshadowed(element, "matches").call(element, selector);
+}
+
+/** All the text in an element, shown or not, without the white space around it. */
+export function textIn(element: Element): string {
+  return unshadowed(element, "textContent")?.trim() ?? "";
+}
+
 export function isCustom(element: Element): boolean {
   return unshadowed(element, "localName").includes("-");
 }
@@ -61,7 +70,7 @@ export function* lineage(element: Element | null): Generator<Element> {
 }
 
 export function closest(element: Element | null, test: string | ((it: Element) => unknown)): Element | undefined {
-  for (let at = element; at; at = parentOf(at)) if (typeof test === "string" ? unshadowed(at, "matches").call(at, test) : test(at)) return at;
+  for (let at = element; at; at = parentOf(at)) if (typeof test === "string" ? matches(at, test) : test(at)) return at;
 }
 
 export function contains(outer: Element, inner: Element | null): boolean {

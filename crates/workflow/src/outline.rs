@@ -6,6 +6,14 @@ use serde_json::Value;
 
 use crate::{Performed, target::Target};
 
+/// The actions whose result lists a page from its start.
+const WHOLE_PAGE: [&str; 4] = [
+    "browser_get_elements",
+    "browser_open_tab",
+    "browser_navigate",
+    "browser_switch_tab",
+];
+
 /// The controls that a run has listed so far, by index. One has a context here if its section
 /// alone told it from its namesakes.
 #[derive(Debug, Default)]
@@ -15,7 +23,7 @@ impl Seen {
     pub fn note(&mut self, call: &Performed) {
         let outline = call.output["elements"].as_str().unwrap_or_default();
         let controls = controls(outline);
-        let is_whole = call.capability == "browser_get_elements"
+        let is_whole = WHOLE_PAGE.contains(&call.capability.as_str())
             && call.input["cursor"].is_null()
             && call.output["next_cursor"].is_null();
         let query = call.input["query"].as_str().unwrap_or_default();
@@ -80,7 +88,9 @@ fn controls(outline: &str) -> Vec<(u64, Target)> {
                 });
                 controls.extend(index.parse().ok().zip(target));
             }
-            None if line.starts_with("text ") => {}
+            None if ["text ", "gone ", "(end of row)"]
+                .iter()
+                .any(|it| line.starts_with(it)) => {}
             None => {
                 section = role_and_name(line)
                     .map(|(_, name)| name)

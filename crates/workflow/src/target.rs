@@ -88,6 +88,19 @@ impl Target {
         }
     }
 
+    /// As [`Target::find`], for a target that release 0.1 may have saved. `former` describes the
+    /// same controls as that release did, when it knew fewer labels and rows.
+    pub fn find_in_either(
+        &self,
+        present: &[Candidate],
+        former: &[Candidate],
+    ) -> Result<usize, Miss> {
+        match (self.find(present), self.find(former)) {
+            (Ok(at), _) | (_, Ok(at)) => Ok(at),
+            (Err(Miss::Missing), miss) | (miss, _) => miss,
+        }
+    }
+
     /// What to search the page for: the name, less what [`Target::find`] ignores.
     pub fn query(&self) -> Option<&str> {
         // Plain text is searched only when no control fits, which one word too often does.

@@ -28,12 +28,27 @@ const ENOUGH_POINTS = 49;
 const ROWS = /^(clickable|row|gridcell|listitem|treeitem|option)$/;
 const TOOLTIPS = "[role=tooltip],[class*=tooltip i]";
 
+/** The elements that a card is showing. One that a redraw puts in their place was not approved. */
+const pinned = new Map<number, Element>();
+
+export function pin(id: number): Element {
+  const element = elementOf(id);
+  pinned.set(id, element);
+  return element;
+}
+
+/** Once the input has begun, a redraw is the action's own doing. */
+export function unpin(): void {
+  pinned.clear();
+}
+
 export function verify({ id, role, name, facts }: Expected, isHovered = false): Element {
   const element = elementOf(id);
   const now = identify(element);
   const isNamedSo = now.name.toWellFormed() === name || (isHovered && differsByHoverAlone(element, role, name, now.name));
   if (now.role !== role || !isNamedSo) fail({ kind: "renamed", ...now });
   if (!facts) return element;
+  if ((pinned.get(id) ?? element) !== element) fail({ kind: "target_changed" });
   const present = factsOf(element);
   if (Object.entries(facts).some(([key, value]) => present[key as keyof Facts] !== value)) fail({ kind: "target_changed" });
   return element;
@@ -64,9 +79,8 @@ export function requireFit(element: Element, purpose: Purpose): void {
   if (isDisabled(element)) fail({ kind: "disabled" });
   if (element.matches("input[type=file]")) fail({ kind: "file_picker" });
   if (purpose === "type" && !takesText(element)) fail({ kind: "not_editable" });
-  if ((purpose === "type" || purpose === "fill") && isReadOnly(element) && (purpose === "type" || ariaRole(element) !== "combobox")) {
-    fail({ kind: "read_only" });
-  }
+  // A form may still set a read-only field, through the list that it opens.
+  if (purpose === "type" && isReadOnly(element)) fail({ kind: "read_only" });
   const modal = purpose === "press" && modalOver(element);
   if (modal) failCovered(modal, element);
   if (purpose === "press" && closest(element, "[inert]")) fail({ kind: "disabled" });

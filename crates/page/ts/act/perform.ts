@@ -3,12 +3,14 @@ import { FILE_PICKER, hear } from "../channel.ts";
 import { fail } from "../fault.ts";
 import { poll } from "../job.ts";
 import { hidesBehindCssHover } from "../see/hover-rules.ts";
-import { nameOf } from "../see/name.ts";
+import { isDropdown } from "../see/nature.ts";
+import { presentOf } from "../see/registry.ts";
 import { ariaRole, checkedState, isReadOnly } from "../see/role.ts";
 import { secretOf } from "../see/secret.ts";
+import { toggleState } from "../see/state.ts";
 import { rawValue, reportedValue } from "../see/value.ts";
 import { contains, focusedElement } from "../tree.ts";
-import { type Expected, requireFit, takesText, verify } from "./aim.ts";
+import { type Expected, requireFit, takesText, unpin, verify } from "./aim.ts";
 import { drag } from "./drag.ts";
 import { activatedBy, factsOf } from "./facts.ts";
 import { focus } from "./focus.ts";
@@ -16,7 +18,7 @@ import { clearHighlights } from "./highlight.ts";
 import { pressKey } from "./key-defaults.ts";
 import { ENTER, type Key, holdingModifiers } from "./keyboard.ts";
 import { click, hover } from "./pointer.ts";
-import { offered, select } from "./select.ts";
+import { DrawnList, offered, select } from "./select.ts";
 import { type } from "./typing.ts";
 import { beginInput, blockedPopup, hasChanged, quiet, restartQuiet, watchForPopups } from "./watch.ts";
 
@@ -43,6 +45,8 @@ const DEBOUNCE_MS = 700;
 
 export async function perform(expected: Expected, step: Step): Promise<Report> {
   const element = verify(expected);
+  if (step.kind === "drag") verify(step.to);
+  unpin();
   const report: Report = {};
   const signal = beginInput(element);
   let submission: Event | undefined;
@@ -52,13 +56,14 @@ export async function perform(expected: Expected, step: Step): Promise<Report> {
   hear("submit", (_, event) => submitsToNewTab(event as SubmitEvent) && (submission = event), signal);
   if (step.kind !== "hover") watchForPopups();
 
-  const state = () => JSON.stringify([rawValue(element), checkedState(element)]);
+  const state = () => JSON.stringify([rawValue(presentOf(element)), toggleState(presentOf(element))]);
   const before = state();
   Object.assign(report, await act(element, step, () => void verify(expected, true)));
   report.changed ||= state() !== before;
   report.opens ??= blockedPopup() || undefined;
   if (blockedPopup() === "" || submission?.defaultPrevented === false) report.limit ??= "popup";
-  const checked = checkedState(element);
+  const present = presentOf(element);
+  const checked = present.isConnected ? toggleState(present) : checkedState(present);
   if (checked !== undefined && step.kind !== "hover") report.checked = checked === true;
   return report;
 }
@@ -93,7 +98,7 @@ async function clickOn(element: Element, recheck: () => void): Promise<Report> {
   const proceeded = await click(element, recheck);
   const opens = proceeded ? newTabOf(activatedBy(element)) : undefined;
   // A framework may put a toggle back, or set it, only when it next renders.
-  if (checkedState(element) !== undefined) await quiet(400);
+  if (toggleState(element) !== undefined) await quiet(400);
   else restartQuiet();
   if (element instanceof HTMLSelectElement && !secretOf(element)) return { options: offered([...element.options]) };
   return { ...(opens && { opens }), ...(element.localName === "canvas" && { limit: "canvas" }) };
@@ -118,12 +123,14 @@ function isNewTab(given: string | null): boolean {
 async function typeIn(element: Element, text: string, keys: Key[], enter: boolean, recheck: () => void): Promise<Report> {
   requireFit(element, "type");
   const { destination, page } = factsOf(element);
-  const { field, value } = await type(element, text, keys, recheck);
+  const typed = await type(element, text, keys, recheck);
+  const [field, value] = [typed.field.isConnected ? typed.field : presentOf(element), typed.value];
   if (enter) {
     const now = factsOf(field);
     // A search box may rewrite the page's own address as it is typed in, which is no new destination.
     const leadsTo = (url: string | null, from: string) => (url === from ? "here" : url);
     if (!field.isConnected || leadsTo(now.destination, now.page) !== leadsTo(destination, page)) fail({ kind: "target_changed" });
+    if (field !== typed.field) focus(field);
     await pressKey(contains(field, focusedElement()) ? focusedElement() : field, ENTER);
     restartQuiet();
   } else if (field.matches("[aria-autocomplete=list],[aria-autocomplete=both],[role=combobox]")) {
@@ -134,25 +141,30 @@ async function typeIn(element: Element, text: string, keys: Key[], enter: boolea
 
 async function choose(element: Element, options: string[], keys: Key[], recheck: () => void): Promise<Report> {
   const labels = await select(element, options, keys, recheck);
-  return { value: reportedValue(element) || (secretOf(element) ? "(hidden)" : labels.join(", ")) };
+  return { value: reportedValue(presentOf(element)) || (secretOf(element) ? "(hidden)" : labels.join(", ")) };
 }
 
 async function fill(element: Element, text: string, keys: Key[], recheck: () => void): Promise<Report> {
-  const checked = checkedState(element);
+  const checked = toggleState(element);
   if (checked !== undefined) {
-    const word = text.trim().toLowerCase();
-    const wanted = /^(true|yes|on|checked|1)$/.test(word) || (!!word && ariaRole(element) === "radio" && word === nameOf(element).toLowerCase());
-    if (!wanted && !/^(false|no|off|unchecked|0|)$/.test(word)) fail({ kind: "bad_format", expected: "true or false" });
-    if (checked !== wanted) await clickOn(element, recheck);
-    if (element.isConnected && checkedState(element) !== wanted) fail({ kind: "rejected", value: `${checkedState(element)}` });
+    // Rust has turned the other ways of saying these into them.
+    if (text !== "true" && text !== "false") fail({ kind: "bad_format", expected: "true or false" });
+    if (`${checked}` !== text) await clickOn(element, recheck);
+    const present = presentOf(element);
+    if (present.isConnected && `${toggleState(present)}` !== text) fail({ kind: "rejected", value: `${toggleState(present)}` });
     return {};
   }
-  const isList = /^(combobox|listbox)$/.test(ariaRole(element) ?? "");
-  if (isList && (!takesText(element) || isReadOnly(element))) {
+  if (!takesText(element) || isReadOnly(element)) {
+    // Looking for a list takes a click, which anything else would act on.
+    if (!isDropdown(element) && /^(true|false|)$/i.test(text.trim())) fail({ kind: "not_editable" });
     const isMultiple = element.matches("[multiple],[aria-multiselectable=true]");
     return choose(element, isMultiple ? text.split("\n").filter(Boolean) : [text], keys, recheck);
   }
-  return typeIn(element, text, keys, false, recheck);
+  // Such a field drops what was typed unless its option is picked. A search box would start its search.
+  const isSearch = element.matches("[type=search],[name=q],:is(search,[role=search]) *");
+  const suggestions = ariaRole(element) === "combobox" && !element.hasAttribute("list") && !isSearch && text.trim() ? new DrawnList(element, keys, recheck) : undefined;
+  const typed = await typeIn(element, text, keys, false, recheck);
+  return (await suggestions?.pickIfOffered(text)) ? { value: reportedValue(presentOf(element)) || typed.value } : typed;
 }
 
 async function pressOn(element: Element, key: Key, recheck: () => void): Promise<Report> {

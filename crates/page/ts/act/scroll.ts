@@ -8,7 +8,7 @@ import { scan } from "../see/scan.ts";
 import { childrenOf, closest, contains, elementAt, lineage } from "../tree.ts";
 import { coordinates } from "./pointer.ts";
 import type { Point } from "./spots.ts";
-import { beginInput, quiet } from "./watch.ts";
+import { beginScroll, quiet } from "./watch.ts";
 
 export type Direction = "up" | "down" | "left" | "right";
 type Axis = "x" | "y";
@@ -129,7 +129,7 @@ export async function scroll(element: Element | null, direction: Direction): Pro
   const scroller = !face ? mainArea(axis, sign) : isFrame(face) ? face : (scrollerOf(face, axis) ?? page());
   if (isFrame(scroller)) return { frame: describe(scroller) };
 
-  beginInput(scroller);
+  beginScroll(scroller);
   const distance = sign * extent(scroller, axis).visible * STRIDE;
   // Editors and custom scrollbars move their content themselves, on the wheel.
   const area = boxOf(face ?? scroller);

@@ -2,8 +2,11 @@
 import { fail } from "../fault.ts";
 import { pause, poll } from "../job.ts";
 import { nameOf, textOf } from "../see/name.ts";
+import { isDropdown } from "../see/nature.ts";
+import { presentOf } from "../see/registry.ts";
 import { ariaRole, checkedState, isDisabled, isReadOnly, isTextField } from "../see/role.ts";
 import { type Control, scan } from "../see/scan.ts";
+import { COMMANDS, toggleState } from "../see/state.ts";
 import { rawValue, reportedValue } from "../see/value.ts";
 import { contains, focusedElement, referenced, tidy } from "../tree.ts";
 import { announceValue } from "./editing.ts";
@@ -17,6 +20,7 @@ import { Typist } from "./typist.ts";
 import { noteAppearances, quiet } from "./watch.ts";
 
 const LOADING_MS = 3_000;
+const SUGGESTING_MS = 800;
 const MAX_OFFERED = 40;
 const MAX_SCROLLS = 150;
 
@@ -57,7 +61,9 @@ function usable<T extends Element>(option: T | undefined, wanted: string, all: E
 export async function select(control: Element, wanted: string[], keys: Key[], recheck: () => void): Promise<string[]> {
   if (control instanceof HTMLSelectElement) return selectNative(control, wanted, recheck);
   const { submits, link } = factsOf(control);
-  if (submits || link || checkedState(control) !== undefined) fail({ kind: "no_options" });
+  // Opening a list takes a click, which a button such as Save would act on.
+  const isCommand = !isTextField(control) && !isDropdown(control) && COMMANDS.test(nameOf(control));
+  if (submits || link || isCommand || toggleState(control) !== undefined) fail({ kind: "no_options" });
   if (control instanceof HTMLInputElement && control.list) {
     if (wanted.length !== 1) fail({ kind: "single_choice" });
     const options = [...control.list.options];
@@ -89,15 +95,41 @@ async function selectNative(list: HTMLSelectElement, wanted: string[], recheck: 
   return chosen.map(labelOf);
 }
 
-class DrawnList {
+/** What a control is known by across a redraw, well enough to tell it from the options of a list. */
+function likenessOf(element: Element): string {
+  return [element.localName, element.classList[0], element.parentElement?.classList[0], element.textContent].join();
+}
+
+export class DrawnList {
   /** Controls that were there before the list opened are not its options. */
   private readonly others: Set<Element>;
+  private readonly likenesses: Map<Element, string>;
   private readonly isListbox: boolean;
 
-  constructor(private control: Element, private keys: Key[], private recheck: () => void) {
+  constructor(private readonly original: Element, private keys: Key[], private recheck: () => void) {
+    const control = original;
     this.isListbox = ariaRole(control) === "listbox";
     const isOpen = control.getAttribute("aria-expanded") === "true";
     this.others = new Set(scan().controls.filter((it) => !isOpen || ariaRole(it.element) !== "option").map((it) => it.element));
+    this.likenesses = new Map([...this.others].map((it) => [it, likenessOf(it)]));
+  }
+
+  private get control(): Element {
+    return presentOf(this.original);
+  }
+
+  /** Picks the option that a typed text brings up, if there is one. */
+  async pickIfOffered(text: string): Promise<boolean> {
+    const option = await poll(SUGGESTING_MS, () => match(this.options(), text, true));
+    if (!option || isDisabled(option)) return false;
+    await this.pick(option);
+    return true;
+  }
+
+  /** Without the controls that were there before the list opened, be they the same elements or redrawn. */
+  private withoutOthers(controls: Element[]): Element[] {
+    const redrawn = Map.groupBy([...this.others].filter((it) => !it.isConnected && it !== this.original), (it) => this.likenesses.get(it));
+    return controls.filter((it) => !this.others.has(it) && !redrawn.get(likenessOf(it))?.pop());
   }
 
   async choose(wanted: string[]): Promise<string[]> {
@@ -125,11 +157,11 @@ class DrawnList {
 
   private options(): Element[] {
     noteAppearances();
-    const lists = this.lists();
+    const [lists, control] = [this.lists(), this.control];
     const isOption = ({ element, sign }: Control) => /^(option|menuitem|treeitem)/.test(ariaRole(element) ?? "") || /^(item|cursor|handler|focusable)$/.test(sign);
-    const all = scan().controls.filter((it) => it.element !== this.control && isOption(it)).map((it) => it.element);
+    const all = scan().controls.filter((it) => it.element !== control && isOption(it)).map((it) => it.element);
     const own = all.filter((option) => lists.some((list) => contains(list, option)));
-    const found = own.length || this.isListbox ? own : all.filter((option) => !this.others.has(option));
+    const found = own.length || this.isListbox ? own : this.withoutOthers(all);
     const proper = found.filter((option) => ariaRole(option) === "option");
     return proper.length ? proper : found;
   }

@@ -2,6 +2,7 @@
 import { fail } from "../fault.ts";
 import { breathe, pause } from "../job.ts";
 import { textOf } from "../see/name.ts";
+import { presentOf } from "../see/registry.ts";
 import { isTextField } from "../see/role.ts";
 import { secretOf } from "../see/secret.ts";
 import { hiddenEditorFace, rawValue, reportedValue } from "../see/value.ts";
@@ -37,7 +38,9 @@ export async function type(element: Element, given: string, keys: Key[], recheck
   const isPicked = isSingleLine && !!FORMATS[element.type] && element.type !== "number";
   const isStepped = !isTextField(element) && element.hasAttribute("aria-valuenow") && !(element as HTMLElement).isContentEditable;
   if (!isPicked && !isStepped && !element.matches("[role=combobox][aria-expanded=true]")) await click(element, recheck);
-  if (!typist.focused() || !contains(typist.field, focusedElement())) focus(element);
+  if (!typist.focused() || !contains(typist.field, focusedElement())) focus(presentOf(element));
+  // The field that lost the focus may have had the page redrawn.
+  typist.focused();
   // Masks and editors place their caret a moment after they get the focus.
   await pause(20);
 

@@ -2,18 +2,25 @@
 import { BEGIN_INPUT, END_INPUT, POPUP_BLOCKED, TICK, emit, hear } from "../channel.ts";
 import { isFrame } from "../frames.ts";
 import { isActing, pause } from "../job.ts";
-import { signatureOf } from "../see/entry.ts";
-import { type Kept, keep } from "../see/listing.ts";
-import { linesOf } from "../see/reader.ts";
-import { type Control, type Scan, appeared, scan } from "../see/scan.ts";
+import type { Line } from "../see/lines.ts";
+import type { Kept } from "../see/listing.ts";
+import { type Shown, fit } from "../see/look.ts";
+import { stageOf } from "../see/modal.ts";
+import { follow, isKnown, knownNumber, presentOf } from "../see/registry.ts";
+import { type Scan, appeared, scan } from "../see/scan.ts";
 import { secretOf } from "../see/secret.ts";
 import { closest, focusedElement, parentOf, tidy } from "../tree.ts";
+import { Snapshot, difference } from "./difference.ts";
 import { OBSERVED, isTicking, stopNotingStirrings } from "./ticking.ts";
 
 const QUIET_MS = 100;
-const MAX_COMPARED = 400;
 const MAX_TOUCHED = 300;
-const MAX_TEXTS = 12;
+/** `CHANGES_BYTES` in the `actions` crate. */
+const CHANGES_BYTES = 3_000;
+/** Up to this many elements that were written are read wherever they are on a large page. */
+const MAX_FAR = 10;
+/** Up to this many elements, a page's markup is compared to tell a redraw from a change. */
+const MAX_MARKUP = 5_000;
 const EAGER_FRAME = "iframe[src]:not([loading=lazy],[src^=about],[src^=javascript],[src=''])";
 const BLOCKS = ":scope > :is(div,p,ul,ol,table,section,form,h1,h2,h3)";
 /** An animation that is longer than this is not one that brings something into view. */
@@ -23,6 +30,8 @@ class Watch {
   lastChange = performance.now();
   changed = false;
   leaving = false;
+  /** The action is a scroll, whose outcome is what came into view. */
+  isScroll = false;
   /** The address of a pop-up that Chrome blocked, or an empty string if it had none. */
   opens?: string;
   /** Elements that were added or whose text changed, and those whose attributes did. */
@@ -30,6 +39,8 @@ class Watch {
   readonly restyled = new Set<Element>();
   /** Elements whose own text changed, beside blocks that did not. */
   readonly captioned = new Set<Element>();
+  /** Elements whose text changed by itself. */
+  readonly ticking = new Set<Element | null>();
   /** Fields that kept their form from being sent, which the browser shows in a bubble of its own. */
   readonly invalid = new Set<HTMLInputElement>();
   /** Frames that were added and have yet to load. */
@@ -56,9 +67,10 @@ class Watch {
 
   note(records = this.observer.takeRecords()): void {
     for (const record of records) {
-      if (!isActing() && isTicking(record)) continue;
       const { type, target, attributeName, oldValue, addedNodes } = record;
-      if (type === "attributes") {
+      if (!isActing() && isTicking(record)) {
+        if (type !== "attributes") this.ticking.add(target instanceof Element ? target : parentOf(target));
+      } else if (type === "attributes") {
         if ((target as Element).getAttribute(attributeName!) !== oldValue) this.touch(this.restyled, target as Element);
       } else if (type === "characterData") this.noteText(target);
       else if (!addedNodes.length) this.touch(this.written, null);
@@ -98,9 +110,12 @@ class Watch {
 }
 
 interface Before {
-  scan: Scan;
-  signatures: Map<Element, string>;
+  snapshot: Snapshot;
   focused: Element;
+  route: string;
+  markup?: string;
+  /** A modal shut out the rest of the page. */
+  isBlocked: boolean;
 }
 
 let watch: Watch | undefined;
@@ -108,12 +123,23 @@ let before: Before | undefined;
 /** The control that is being acted on. */
 let subject: Element | undefined;
 
+/** The few texts that the last action on each control brought up, by its number. */
+const answers = new Map<number | undefined, string[]>();
+
+/** The part of the address that names a page of a single-page application. */
+function route(): string {
+  return location.pathname + (/^#[/!]/.test(location.hash) ? location.hash.split("?")[0] : "");
+}
+
+function markupOf({ roots }: Scan): string | undefined {
+  return roots.length === 1 && document.getElementsByTagName("*").length <= MAX_MARKUP ? document.documentElement?.outerHTML : undefined;
+}
+
 export function startWatching(): void {
   stopWatching();
   const found = scan("skim");
-  const inView = found.controls.filter((it) => it.placement === "view");
-  const compared = [...inView, ...found.controls.filter((it) => it.placement !== "view")].slice(0, MAX_COMPARED);
-  before = { scan: found, signatures: new Map(compared.map((it) => [it.element, signatureOf(it)])), focused: focusedElement() };
+  follow(found.controls);
+  before = { snapshot: new Snapshot(found), focused: focusedElement(), route: route(), markup: markupOf(found), isBlocked: stageOf(found).isBlocked };
   watch = new Watch(found.roots);
 }
 
@@ -129,6 +155,11 @@ export function beginInput(element: Element): AbortSignal {
   stopNotingStirrings();
   emit(window, BEGIN_INPUT);
   return (watch ??= new Watch([document])).listening.signal;
+}
+
+export function beginScroll(scroller: Element): void {
+  beginInput(scroller);
+  watch!.isScroll = true;
 }
 
 /** From now until the action ends, notes a pop-up that Chrome blocks. */
@@ -182,7 +213,7 @@ export function noteAppearances(): Element[] {
   // A slot has no box of its own to be visible with.
   const boxed = (it: Element) => closest(it, (at) => getComputedStyle(at).display !== "contents") ?? it;
   const isRevealed = (it: Element) => boxed(it).checkVisibility({ visibilityProperty: true, opacityProperty: true });
-  const revealed = watch?.changed ? [...(before?.scan.hidden ?? [])].filter(isRevealed) : [];
+  const revealed = watch?.changed ? [...(before?.snapshot.scan.hidden ?? [])].filter(isRevealed) : [];
   // What was only transparent or invisible is known by the change of style that showed it.
   const shown = [...(watch?.restyled ?? [])].filter((it) => it.matches("[role=alert],[role=status],[role=tooltip],[aria-live]"));
   const all = [...(watch?.written ?? []), ...revealed, ...shown].filter((it) => it.isConnected && isRevealed(it));
@@ -191,36 +222,46 @@ export function noteAppearances(): Element[] {
 }
 
 /** The browser gives the focus to the field that it complains of. A message may quote the value. */
-function complaints(focused: Element): string[] {
+function complaints(focused: Element): Line[] {
   const field = [...(watch?.invalid ?? [])].find((it) => it === focused && it.validationMessage);
-  return field ? [secretOf(field) && field.value ? "The value is not valid." : tidy(field.validationMessage, 200)] : [];
+  if (!field) return [];
+  const text = secretOf(field) && field.value ? "The value is not valid." : tidy(field.validationMessage, 200);
+  return [{ element: field, role: "text", text, placement: "view", isNotice: true }];
 }
 
-export function changes(): { changed: boolean; controls: Kept; texts: string[]; opens?: string } {
+/** `lines` is null when the document now shows another page, which a difference would not describe. */
+export function changes(): { changed: boolean; lines: Kept | null; opens?: string } {
   const fresh = noteAppearances();
-  const now = scan("skim");
-  const earlier = new Map(before?.scan.controls.map((it) => [it.element, it]));
-  const focused = focusedElement();
-  const hasFocusMoved = focused !== before?.focused && focused !== subject;
-  const rewritten = new Set(fresh);
-  const hasOwnChange = (control: Control) => {
-    const signature = before?.signatures.get(control.element);
-    // Two skims of a large page need not have passed over the same rows.
-    const couldBeOld = !!before?.scan.unscanned && !closest(control.element, (it) => rewritten.has(it));
-    return (!earlier.has(control.element) && !couldBeOld) || (signature !== undefined && signature !== signatureOf(control));
-  };
-  const own = new Set(now.controls.filter(hasOwnChange));
-  const isWorthShowing = (control: Control) => {
-    if (own.has(control) || (hasFocusMoved && control.element === focused && !isFrame(focused))) return true;
-    if (control.placement !== "view") return false;
-    return earlier.get(control.element)?.placement !== "view" || !!closest(control.element, (it) => rewritten.has(it));
-  };
-  const controls = now.controls.filter(isWorthShowing);
+  const found = scan("skim");
+  follow(found.controls);
+  const stage = stageOf(found);
+  const isUncovered = !!before?.isBlocked && !stage.isBlocked;
+  const isUnseen = isUncovered && found.controls.filter((it) => isKnown(it.element)).length * 2 < Math.min(found.controls.length, 20);
+  if (!before || isUnseen || (window === top && route() !== before.route)) return { changed: true, lines: null, opens: watch?.opens };
 
-  const listed = new Set(now.controls.filter((it) => it.sign !== "scroller" && it.sign !== "drop").map((it) => it.element));
-  const outermost = fresh.filter((it) => !closest(parentOf(it), (at) => rewritten.has(at)) && !closest(it, (at) => listed.has(at)));
-  const captioned = [...(watch?.captioned ?? [])].filter((it) => it.checkVisibility({ opacityProperty: true }) && !closest(it, (at) => listed.has(at)));
-  const captions = captioned.slice(0, 10).flatMap((it) => linesOf(it, new Set([...listed, ...it.querySelectorAll(BLOCKS)])));
-  const texts = [...new Set([...complaints(focused), ...outermost.slice(0, 40).flatMap((it) => linesOf(it, listed)), ...captions])].slice(0, MAX_TEXTS);
-  return { changed: hasChanged() || own.size > 0, controls: keep({ controls, dialogs: now.dialogs }, hasFocusMoved ? focused : undefined), texts, opens: watch?.opens };
+  const focused = focusedElement();
+  const hasFocusMoved = ![before.focused, subject].some((it) => it && presentOf(it) === focused) && !isFrame(focused);
+  const rewritten = new Set(fresh);
+  const holders = (line: Line) => line.sources ?? [line.element];
+  const isTouched = (line: Line) => holders(line).some((it) => watch?.captioned.has(it) || closest(it, (at) => rewritten.has(at)));
+  const number = subject && knownNumber(subject);
+  // A second refusal is in the same words as the first, and must not read as a success.
+  const isRepeated = (line: Line) => (answers.get(number)?.includes(line.text!) || line.element.matches("[role=alert],[role=alert] *")) && isTouched(line);
+  const { shown, news, differs } = difference(before.snapshot, new Snapshot(found, fresh.length <= MAX_FAR ? fresh : []), {
+    isTouched,
+    isTicking: (line) => !line.control && holders(line).some((it) => watch?.ticking.has(it)),
+    isWanted(line, earlier) {
+      const cameIntoView = line.placement === "view" && earlier.placement !== "view";
+      if (!line.control) return watch?.isScroll ? cameIntoView : isRepeated(line);
+      if (hasFocusMoved && line.element === focused) return true;
+      return (cameIntoView && !!watch?.isScroll) || ((cameIntoView || isUncovered) && !isKnown(line.element));
+    },
+  });
+  if (number !== undefined && news.length) answers.set(number, news.length <= 3 ? news.map((line) => line.text!) : []);
+
+  const reachable = new Set(stage.controls);
+  const lines: Shown[] = [...complaints(focused).map((line) => ({ line, isUrgent: true })), ...shown.filter(({ line }) => !line.control || reachable.has(line.control))];
+  const isRedrawn = before.markup !== undefined && !watch?.restyled.size && before.markup === markupOf(found);
+  if (news.length <= MAX_FAR) for (const it of lines) it.isUrgent ||= !it.line.control;
+  return { changed: differs || (hasChanged() && !isRedrawn), lines: fit(lines, [], CHANGES_BYTES, hasFocusMoved ? focused : undefined), opens: watch?.opens };
 }

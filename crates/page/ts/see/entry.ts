@@ -1,14 +1,19 @@
 // The facts about one control from which Rust writes its line of the outline.
 import { frameOrigin } from "../frames.ts";
 import { closest, tidy } from "../tree.ts";
+import { contextOf } from "./context.ts";
 import { faceOf } from "./face.ts";
-import { labelOf, nameOf, textOf } from "./name.ts";
-import { numberOf } from "./registry.ts";
-import { ariaRole, checkedState, explicitRole, isDisabled, isReadOnly, roleOf } from "./role.ts";
-import { nearbyText, rowOf, rowText } from "./row.ts";
+import { abridged, cellsOf } from "./item.ts";
+import { fieldLabel, toggleLabel } from "./label.ts";
+import { MAX_NAME, labelOf, nameOf, textOf } from "./name.ts";
+import { keepPortrait, knownNumber, numberOf } from "./registry.ts";
+import { FIELDS, ariaRole, checkedState, explicitRole, isDisabled, isReadOnly, roleOf } from "./role.ts";
+import { keyedRow, nearbyText, rowOf, rowText } from "./row.ts";
 import type { Control, Section } from "./scan.ts";
 import { type Secret, secretOf } from "./secret.ts";
 import type { Sign } from "./signs.ts";
+import { drawnToggleState, isDrawnAsChosen, toggleState } from "./state.ts";
+import { portraitOf } from "./succession.ts";
 import { reportedValue } from "./value.ts";
 
 export interface Entry {
@@ -21,7 +26,24 @@ export interface Entry {
   href?: string;
   sections: { role: string; name: string }[];
   row?: string;
+  in_row?: boolean;
+  holder?: number;
+  options?: string[];
+  prose?: boolean;
+  former?: Former;
   frame?: string;
+}
+
+/** A control as release 0.1 described it, and so as the workflows saved then know it. */
+export interface Former {
+  name: string;
+  context: string;
+  section: string;
+}
+
+interface Identity {
+  role: string;
+  name: string;
 }
 
 const FORMATTED = new Set(["color", "date", "datetime-local", "file", "month", "time", "week"]);
@@ -34,11 +56,30 @@ export function remember({ element, sign, section }: Control): void {
   listings.set(element, { sign, section });
 }
 
-export function identify(element: Element, sign = listings.get(element)?.sign): { role: string; name: string } {
+/** The browser's role and name, but for a field that only a label's place names, and a long row. */
+export function identify(element: Element, sign = listings.get(element)?.sign): Identity {
+  return completed(element, sign, computed(element, sign));
+}
+
+export function identityOf(element: Element, sign?: Sign): string {
+  return JSON.stringify(identify(element, sign));
+}
+
+function computed(element: Element, sign: Sign | undefined, isFormer = false): Identity {
   const role = roleOf(element);
   if (sign === "scroller") return { role: explicitRole(element) ?? "region", name: labelOf(element) };
   if (sign === "drop") return { role, name: labelOf(element) || dropZoneName(element) };
-  return { role: sign === "text" && role === "clickable" ? "text" : role, name: nameOf(element, role) };
+  return { role: sign === "text" && role === "clickable" ? "text" : role, name: nameOf(element, role, isFormer) };
+}
+
+function completed(element: Element, sign: Sign | undefined, { role, name }: Identity): Identity {
+  if (sign === "scroller" || sign === "drop" || sign === "text") return { role, name };
+  if (name) {
+    const isCut = name.length > MAX_NAME && !FIELDS.has(role) && !element.matches("[aria-label],[aria-labelledby]");
+    return { role, name: (isCut && abridged(cellsOf(element))) || name };
+  }
+  if (toggleState(element) !== undefined) return { role, name: toggleLabel(element) };
+  return { role, name: FIELDS.has(role) ? fieldLabel(element) : "" };
 }
 
 /** A column is known by its heading, not by the cards that pass through it. */
@@ -51,26 +92,45 @@ function dropZoneName(zone: Element): string {
 
 export function describe(element: Element): Entry {
   const { sign, section } = listings.get(element) ?? {};
-  const { role, name } = identify(element, sign);
-  const row = rowOf(element, name);
-  const value = reportedValue(element, 300);
+  const own = computed(element, sign);
+  const { role, name } = completed(element, sign, own);
+  const twinned = rowOf(element, own.name);
+  const isApart = !twinned && (sign === "scroller" || role === "frame" || role === "document");
+  const context = isApart ? undefined : contextOf(element, role, name, twinned);
+  const sections = sectionsOf(section, element);
+  // A page that reuses its rows may give this one, with the same button, to another item.
+  const id = numberOf(element, twinned ?? (context?.row && !FIELDS.has(role) ? keyedRow(context.row, element) : undefined));
+  keepPortrait(id, role === "frame" ? undefined : portraitOf(element, JSON.stringify({ role, name }), sections.at(-1)?.name ?? "", context?.row, FIELDS.has(role) && !!name));
   return {
-    id: numberOf(element, row),
+    id,
     role,
     name,
-    value: value || undefined,
+    value: reportedValue(element, 300) || undefined,
     secret: secretOf(element),
     states: [...statesOf(element, sign), ...(name || role === "frame" ? [] : hintsOf(element))],
     href: role === "link" || element.localName === "a" ? hrefOf(element) : undefined,
-    sections: sectionsOf(section, element),
-    row: row ? rowText(row.element, element) : name || sign === "scroller" || role === "frame" || role === "document" ? undefined : nearbyText(element),
+    sections,
+    row: context?.text || undefined,
+    in_row: (!!context?.text && context.isShared) || undefined,
+    holder: context?.row && listings.get(context.row)?.sign !== "drop" ? knownNumber(context.row) : undefined,
     frame: role === "frame" ? frameOrigin(element) : undefined,
   };
 }
 
+export function describeAsFormerly({ element, sign, preceding }: Control): Former {
+  const { role, name } = computed(element, sign, true);
+  const row = rowOf(element, computed(element, sign).name);
+  const context = row ? rowText(row.element, element) : name || sign === "scroller" || role === "frame" ? "" : nearbyText(element);
+  return { name, context, section: sectionsOf(preceding, element).at(-1)?.name ?? "" };
+}
+
+export function sectionNameOf({ element, section }: Control): string {
+  return sectionsOf(section, element).at(-1)?.name ?? "";
+}
+
 /** Everything that a line shows of a control's own state, to tell whether an action changed it. */
-export function signatureOf({ element, sign }: Control): string {
-  return JSON.stringify([identify(element, sign), reportedValue(element, 300), statesOf(element, sign)]);
+export function signatureOf({ element, sign }: Control, identity: Identity): string {
+  return JSON.stringify([identity, reportedValue(element, 300), statesOf(element, sign)]);
 }
 
 export function hrefOf(element: Element): string | undefined {
@@ -85,6 +145,9 @@ function statesOf(element: Element, sign: Sign | undefined): string[] {
   const states: string[] = [];
   const checked = checkedState(element);
   if (checked) states.push(checked === true ? "checked" : "mixed");
+  const drawn = checked !== undefined || sign === "scroller" || sign === "drop" ? undefined : drawnToggleState(element);
+  if (drawn !== undefined) states.push(drawn ? "checked" : "unchecked");
+  else if (sign !== "scroller" && sign !== "drop" && isDrawnAsChosen(element)) states.push("selected");
   if (element instanceof HTMLSelectElement) {
     states.push(`options=${element.length}`);
     if (element.multiple) states.push("multiple");

@@ -79,7 +79,7 @@ export function showsOwnText(element: Element, style: CSSStyleDeclaration): bool
 
 const converted = new Map<string, number[]>();
 
-function channels(colour: string): number[] | undefined {
+export function channels(colour: string): number[] | undefined {
   if (colour.startsWith("rgb")) {
     const [red, green, blue, alpha = 1] = colour.match(/[\d.]+/g)?.map(Number) ?? [];
     return [red, green, blue, alpha];

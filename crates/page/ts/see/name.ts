@@ -5,7 +5,7 @@ import { childNodesOf, isCustom, probeShadow, referenced, shadowOf, tidy, unshad
 import { FIELDS, ariaRole, isTextField, roleOf } from "./role.ts";
 import { secretOf } from "./secret.ts";
 
-const MAX_NAME = 120;
+export const MAX_NAME = 120;
 const SILENT = new Set(["script", "style", "template", "noscript", "desc", "iframe"]);
 const NOT_FROM_CONTENT = new Set([
   "combobox", "document", "frame", "listbox", "searchbox", "slider", "spinbutton", "textbox",
@@ -21,13 +21,17 @@ interface Walk {
   includesHidden: boolean;
   /** Ignores `aria-hidden`, to get the text that a person sees. */
   bySight: boolean;
+  /** Reads as release 0.1 did, to which a label that is `aria-hidden` was empty. */
+  isFormer?: boolean;
+  /** Inside a label that shows although it is `aria-hidden`. */
+  inMutedLabel?: boolean;
 }
 
 const walkFor = (subject: Element): Walk => ({ subject, followsReferences: true, includesHidden: false, bySight: false });
 
 /** The accessible name, else the element's own text. */
-export function nameOf(element: Element, role = roleOf(element)): string {
-  const walk = walkFor(element);
+export function nameOf(element: Element, role = roleOf(element), isFormer = false): string {
+  const walk = { ...walkFor(element), isFormer };
   const name = (text: string | null | undefined) => tidy(text, MAX_NAME);
   const fromContent = !NOT_FROM_CONTENT.has(role);
   return (
@@ -56,7 +60,8 @@ function authored(element: Element, walk: Walk, depth: number): string {
   if (walk.bySight) return "";
   if (walk.followsReferences && element.hasAttribute("aria-labelledby")) {
     const read = (source: Element) => {
-      const inner = { ...walk, followsReferences: false, includesHidden: !source.checkVisibility({ visibilityProperty: true }) };
+      const inMutedLabel = !walk.isFormer && !!source.closest("[aria-hidden=true]");
+      const inner = { ...walk, followsReferences: false, inMutedLabel, includesHidden: !source.checkVisibility({ visibilityProperty: true }) };
       return source === element ? authored(source, inner, depth) || content(source, inner, depth) : part(source, inner, depth + 1);
     };
     const text = (element.ariaLabelledByElements ?? referenced(element, "aria-labelledby")).map(read).join(" ");
@@ -113,7 +118,7 @@ function part(element: Element, walk: Walk, depth: number): string {
   const { display, visibility } = getComputedStyle(element);
   if (!walk.includesHidden) {
     if (display === "none" || visibility !== "visible") return "";
-    if (!walk.bySight && element.getAttribute("aria-hidden") === "true") return "";
+    if (!walk.bySight && !walk.inMutedLabel && element.getAttribute("aria-hidden") === "true") return "";
   }
   const role = ariaRole(element) ?? "";
   // A tree item or a menu item is not named for the branch that hangs from it.

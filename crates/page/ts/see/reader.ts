@@ -1,8 +1,9 @@
 // The visible text of a document as blocks, from which Rust writes Markdown.
 import { MAX_DEPTH, checkSize } from "../fault.ts";
 import { frameOrigin, isFrame } from "../frames.ts";
-import { childNodesOf, childrenOf, probeShadow, tidy, unshadowed, withoutTags } from "../tree.ts";
+import { childNodesOf, childrenOf, closest, probeShadow, tidy, unshadowed, withoutTags } from "../tree.ts";
 import { hrefOf } from "./entry.ts";
+import { iconText } from "./icon.ts";
 import { type Aperture, apertureIn, forgetBackgrounds, hidesAll, isCutOff, showsOwnText } from "./legibility.ts";
 import { nameOf } from "./name.ts";
 import { numberOf } from "./registry.ts";
@@ -36,6 +37,7 @@ interface Setting {
   code?: boolean;
   preformatted?: boolean;
   inScroller?: boolean;
+  inCell?: boolean;
   aperture?: Aperture;
   /** That of the element and those around it, multiplied. */
   opacity: number;
@@ -57,13 +59,6 @@ export function readPage(): Block[] {
   return reader.budget.characters < 0 ? [...blocks, { kind: "paragraph", runs: [{ text: note }] }] : blocks;
 }
 
-/** The first lines of visible text in an element, apart from what is in `omitted` elements. */
-export function linesOf(element: Element, omitted: Set<Element>): string[] {
-  forgetBackgrounds();
-  const blocks = new Reader({ characters: 1_500, elements: 0 }, omitted).read(element, { ...START, inScroller: true });
-  return blocks.map((block) => tidy(runsOf(block).map((run) => run.text).join(""), 200)).filter(Boolean);
-}
-
 function runsOf(block: Block): Run[] {
   if (block.kind === "table") return block.rows.flat().flatMap((cell) => [...cell, { text: " " }]);
   return block.kind === "code" ? [{ text: block.text, code: true }] : block.kind === "frame" ? [] : block.runs;
@@ -74,7 +69,7 @@ class Reader {
   private runs: Run[] = [];
   private marker?: Block["marker"];
 
-  constructor(readonly budget: { characters: number; elements: number }, private omitted?: Set<Element>) {}
+  constructor(readonly budget: { characters: number; elements: number }) {}
 
   read(element: Element, setting: Setting, nesting = 0): Block[] {
     this.visit(element, setting, nesting);
@@ -84,7 +79,7 @@ class Reader {
 
   private visit(element: Element, around: Setting, nesting: number): void {
     const tag = unshadowed(element, "localName");
-    if (SKIPPED.has(tag) || nesting > MAX_DEPTH || this.budget.characters < 0 || this.omitted?.has(element)) return;
+    if (SKIPPED.has(tag) || nesting > MAX_DEPTH || this.budget.characters < 0) return;
     checkSize(++this.budget.elements);
     const style = getComputedStyle(element);
     if (around.opacity * Number(style.opacity) < 0.05 || hidesAll(element, style, !!around.inScroller)) return;
@@ -125,6 +120,13 @@ class Reader {
   /** Elements that show something other than their children. */
   private visitReplaced(element: Element, tag: string, style: CSSStyleDeclaration, setting: Setting): boolean {
     const isField = tag === "input" || tag === "textarea" || tag === "select" || (element.hasAttribute("contenteditable") && !!secretOf(element));
+    const isPicture = tag === "img" && !!element.getAttribute("alt");
+    const icon = isField || isPicture ? "" : iconText(element, !!setting.inCell);
+    // Outside a table, an icon that can be clicked is a control, which the outline names.
+    if (icon && (setting.inCell || !closest(element, "a,button,[role=button]"))) {
+      this.write(` ${icon} `, setting, true);
+      return true;
+    }
     if (!isField && tag !== "img" && !isFrame(element)) return false;
     const { width, height } = element.getBoundingClientRect();
     if (style.visibility !== "visible" || width <= 2 || height <= 2) return true;
@@ -183,7 +185,7 @@ class Reader {
       const row: Run[][] = [];
       for (const cell of cells) {
         while (rowsSpanned[row.length] > 0) rowsSpanned[row.push([]) - 1]--;
-        const blocks = new Reader(this.budget, this.omitted).read(cell, { ...START, inScroller: true }, nesting + 1);
+        const blocks = new Reader(this.budget).read(cell, { ...START, inScroller: true, inCell: true }, nesting + 1);
         frames.push(...blocks.filter((block) => block.kind === "frame"));
         const { colSpan = 1, rowSpan = 1 } = cell as HTMLTableCellElement;
         const runs = blocks.flatMap((block) => [...runsOf(block), { text: " " }]);

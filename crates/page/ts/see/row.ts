@@ -59,6 +59,13 @@ function twinIn(neighbour: Element, row: Element, control: Element, path: number
   return candidates.length > MAX_CANDIDATES ? undefined : [...candidates].find((it) => readsAlike(it, control));
 }
 
+/** A row that was found by its markup, known by its first words if they come before the control. */
+export function keyedRow(row: Element, control: Element): Row {
+  const [first = ""] = piecesOf(row, control);
+  const leads = /\p{L}/u.test(first) && !/\d/.test(first) && tidy(row.textContent, 200).startsWith(first);
+  return { element: row, key: leads ? [first] : [] };
+}
+
 export function stillShows(row: Element, key: string[], control: Element): boolean {
   const pieces = piecesOf(row, control);
   return key.every((piece, at) => pieces[at] === piece);

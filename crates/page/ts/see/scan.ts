@@ -5,6 +5,8 @@ import { looksLikeDropZone, placesFor } from "./drop-zones.ts";
 import { assignedFaces, isSpareInput, standIn } from "./face.ts";
 import { HandlerSurvey } from "./handlers.ts";
 import { pointingOnHover } from "./hover-rules.ts";
+import { SECTIONING, endsSection } from "./heading.ts";
+import { drawnControls } from "./item.ts";
 import { labelOf, textOf } from "./name.ts";
 import { type Clip, type Placement, VIEWPORT, narrowed, placementOf } from "./placement.ts";
 import { FIELDS, GROUPS, ariaRole, explicitRole, isEditingHost } from "./role.ts";
@@ -24,6 +26,8 @@ export interface Control {
   sign: Sign;
   placement: Placement;
   section?: Section;
+  /** The last heading or open group before it, which release 0.1 took for its section. */
+  preceding?: Section;
 }
 
 export interface Scan {
@@ -77,6 +81,7 @@ class Walk {
   private hidden = new Set<Element>();
   private handlers = new HandlerSurvey();
   private section?: Section;
+  private preceding?: Section;
   private visited = 0;
   private hasDraggable?: boolean;
   private cards = new Set<Element>();
@@ -88,6 +93,7 @@ class Walk {
 
   result(): Scan {
     this.addPlaces();
+    for (const { element, sign } of this.controls) if (/^(handler|cursor|item|focusable)$/.test(sign) && element.childElementCount < 3) drawnControls.add(element);
     return { controls: this.controls, dialogs: this.dialogs, roots: this.roots, hidden: this.hidden, unscanned: this.skimming?.estimate() };
   }
 
@@ -130,14 +136,17 @@ class Walk {
       this.visitLabelled(labelled, element, around);
     } else if (sign && sign !== "scroller" && sign !== "drop") inside.owner = { element, sign };
 
-    const outerSection = this.section;
+    const [outerSection, outerPreceding] = [this.section, this.preceding];
+    if (tag === "footer" && !element.parentElement?.closest(SECTIONING)) this.section = undefined;
     const opensGroup = this.noteSection(element, tag);
     const start = this.controls.length;
-    const isListed = !!sign && this.add(element, sign, around.clip, outerSection);
+    const isListed = !!sign && this.add(element, sign, around.clip, outerSection, outerPreceding);
     if (isListed && (cursor === "grab" || cursor === "move" || (sign === "handler" && (element as HTMLElement).draggable))) this.cards.add(element);
     if (tag !== "select" && !(sign === "widget" && isEditingHost(element))) this.visitChildren(element, tag, root, inside, depth + 1);
     if (isListed && this.controls.length > start + 1) this.merge(start, pointing);
-    if (opensGroup) this.section = outerSection;
+    if (opensGroup) this.preceding = outerPreceding;
+    const heading = this.section === outerSection || this.section?.element === element ? undefined : this.section?.element;
+    if (opensGroup || (heading && endsSection(element, heading, this.controls.length > start))) this.section = outerSection;
   }
 
   private visitChildren(element: Element, tag: string, root: ShadowRoot | undefined, inside: Surroundings, depth: number): void {
@@ -152,7 +161,10 @@ class Walk {
       if (isFolded && child.localName !== "summary") this.hidden.add(child);
       else if (!this.skimming?.hasEnough() || !this.skimming.skips(child, (runs ??= new Map()))) this.visit(child, inside, depth);
       // The heading that applies from here on may be in what was passed over.
-      else while (this.section?.level) this.section = this.section.outer;
+      else {
+        while (this.section?.level) this.section = this.section.outer;
+        while (this.preceding?.level) this.preceding = this.preceding.outer;
+      }
     }
   }
 
@@ -196,12 +208,12 @@ class Walk {
     this.controls.splice(this.controls.findLastIndex(({ element }) => this.cards.has(element)) + 1, 0, ...added);
   }
 
-  private add(element: Element, sign: Sign, clip: Clip, section: Section | undefined): boolean {
+  private add(element: Element, sign: Sign, clip: Clip, section: Section | undefined, preceding = this.preceding): boolean {
     assignedFaces.delete(element);
     const placement = placementOf(element, clip);
     if (!placement) this.hidden.add(element);
     if (!placement || this.skimming?.defers(placement)) return false;
-    this.controls.push({ element, sign, placement, section });
+    this.controls.push({ element, sign, placement, section, preceding });
     this.skimming?.count(element, placement);
     if (section && section !== this.controls.at(-2)?.section) this.skimming?.count(section.element, placement);
     return true;
@@ -234,7 +246,9 @@ class Walk {
   private isOwnTarget(at: number): boolean {
     const { element, sign } = this.controls[at];
     const isSmall = this.controls.length - at <= 6 && element.getBoundingClientRect().height < innerHeight / 3;
-    return (sign === "handler" || sign === "hover") && isSmall && !!textOf(element);
+    const inner = this.controls.slice(at + 1);
+    const isList = inner.length > 1 && inner.length === element.childElementCount && inner.every((it) => it.sign === "cursor" && it.element.parentElement === element);
+    return (sign === "handler" || sign === "hover") && isSmall && !isList && !!textOf(element);
   }
 
   /** Returns whether the element opens a group, which ends where the element does. */
@@ -247,13 +261,13 @@ class Walk {
       let outer = this.section;
       while (outer && outer.level >= level) outer = outer.outer;
       if (!element.checkVisibility({ visibilityProperty: true })) return false;
-      this.section = { element, level, outer };
+      this.section = this.preceding = { element, level, outer };
       return false;
     }
     const isDialog = role.endsWith("dialog");
     if (!isDialog && !(GROUPS.has(role) && (tag !== "form" || explicitRole(element) || element.hasAttribute("aria-label")) && labelOf(element))) return false;
     if (isDialog) this.dialogs.push(element);
-    this.section = { element, level: 0, outer: isDialog ? undefined : this.section };
+    this.section = this.preceding = { element, level: 0, outer: isDialog ? undefined : this.section };
     return true;
   }
 }

@@ -42,7 +42,13 @@ async fn control(chat: Chat, target: &Target) -> Result<Index, Setback> {
             context: &control.context,
             section: &control.section,
         });
-        match target.find(&candidates.collect::<Vec<_>>()) {
+        let former = controls.iter().map(|control| Candidate {
+            role: &control.role,
+            name: &control.former.name,
+            context: &control.former.context,
+            section: &control.former.section,
+        });
+        match target.find_in_either(&Vec::from_iter(candidates), &Vec::from_iter(former)) {
             Ok(at) => return Ok(controls[at].index),
             Err(Miss::Missing) if !is_last_look => chrome::timer::sleep(LOOK_EVERY).await,
             Err(miss) => return Err(Setback::Control(target.clone(), miss)),

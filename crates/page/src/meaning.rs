@@ -1,0 +1,122 @@
+//! What a model means when it gives a value to a control by an action meant for another kind.
+//! This is settled before the gate, which then rules on what will really be done.
+
+use actions::{Index, TabId, outline::Entry, parameters::FieldValue};
+use serde::Deserialize;
+
+use crate::{ActionError, Fault, Panel, injection::Request, operating::expect, run::Run};
+
+const TAKE_TEXT: [&str; 4] = ["textbox", "searchbox", "spinbutton", "slider"];
+const ON: [&str; 8] = [
+    "true", "yes", "on", "checked", "check", "selected", "enabled", "1",
+];
+const OFF: [&str; 8] = [
+    "false",
+    "no",
+    "off",
+    "unchecked",
+    "uncheck",
+    "disabled",
+    "0",
+    "",
+];
+const MAX_OFFERED: usize = 40;
+
+pub enum Meaning {
+    AsAsked,
+    /// Choose the values in a dropdown.
+    Choose,
+    /// Click the control, which is itself the choice.
+    Click,
+    /// Set these checkboxes, radio buttons or switches.
+    Tick(Vec<FieldValue>),
+}
+
+/// `ts/see/nature.ts` is the other half.
+#[derive(Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum Nature {
+    Dropdown,
+    Toggle {
+        /// The other toggles of its group.
+        peers: Vec<Entry>,
+    },
+    /// An option, a tab or a menu's item.
+    Choice,
+    Other,
+}
+
+impl<P: Panel> Run<'_, P> {
+    pub async fn meaning(
+        &self,
+        index: Index,
+        tab: Option<TabId>,
+        values: &[String],
+    ) -> Result<Meaning, ActionError> {
+        let listed = self.resolve(index, tab).await?;
+        if TAKE_TEXT.contains(&listed.role.as_str()) {
+            return Ok(Meaning::AsAsked);
+        }
+        let document = &listed.element.document;
+        let request = Request::Nature {
+            element: expect(&listed),
+        };
+        let peers = match document.call(&request).await {
+            Ok(Nature::Toggle { peers }) => peers,
+            Ok(Nature::Dropdown) => return Ok(Meaning::Choose),
+            Ok(Nature::Choice) if matches!(values, [only] if is_same(only, &listed.name)) => {
+                return Ok(Meaning::Click);
+            }
+            Err(error @ ActionError::Page(crate::PageError::Blocked)) => return Err(error),
+            // Aiming waits for a control that is being redrawn, and reports one that is gone.
+            _ => return Ok(Meaning::AsAsked),
+        };
+        let tick = |index, state: bool| FieldValue {
+            index,
+            value: state.to_string(),
+        };
+        let is_radio = listed.role.ends_with("radio");
+        if is_radio && values.len() > 1 {
+            return Err(Fault::SingleChoice.into());
+        }
+        let mut ticks = Vec::new();
+        for value in values {
+            let named: Vec<_> = peers.iter().filter(|it| is_same(&it.name, value)).collect();
+            let is_one_of = |words: &[&str]| {
+                values.len() == 1 && words.contains(&value.trim().to_lowercase().as_str())
+            };
+            ticks.push(match named.as_slice() {
+                _ if is_same(&listed.name, value) => tick(index, true),
+                [peer] => tick(
+                    self.index_of(document.clone(), peer).ok_or(Fault::Gone)?,
+                    true,
+                ),
+                _ if is_one_of(&ON) => tick(index, true),
+                _ if is_one_of(&OFF) => tick(index, false),
+                _ => {
+                    let names = [&listed.name]
+                        .into_iter()
+                        .chain(peers.iter().map(|it| &it.name));
+                    let states = ["true", "false"].into_iter().filter(|_| !is_radio);
+                    let offered = states.chain(names.map(String::as_str)).take(MAX_OFFERED);
+                    let error = Fault::NoSuchOption {
+                        wanted: value.clone(),
+                        offered: offered.map(str::to_owned).collect(),
+                    }
+                    .into();
+                    self.saw_in(&error, &listed.element);
+                    return Err(error);
+                }
+            });
+        }
+        if ticks.is_empty() {
+            let expected = "one option: true, false or a choice's name".to_owned();
+            return Err(Fault::BadFormat { expected }.into());
+        }
+        Ok(Meaning::Tick(ticks))
+    }
+}
+
+fn is_same(name: &str, value: &str) -> bool {
+    !name.is_empty() && name.trim().to_lowercase() == value.trim().to_lowercase()
+}

@@ -1,0 +1,42 @@
+// The text that a control is listed under: that of its row, or the label of its group.
+import { closest, unshadowed } from "../tree.ts";
+import { abridged, cellsOf, itemAround } from "./item.ts";
+import { captionBefore } from "./label.ts";
+import { labelOf } from "./name.ts";
+import { groupOf, isDropdown } from "./nature.ts";
+import { type Row, nearbyText, rowText } from "./row.ts";
+import { choicesAround, toggleState } from "./state.ts";
+
+export interface Context {
+  text: string;
+  /** The row that the text is of. */
+  row?: Element;
+  /** Other controls may share it. */
+  isShared: boolean;
+}
+
+const OPERATED = "button,a[href],input:not([type=hidden]),select,textarea,[role=button]";
+
+/** `twinned` is the row that a namesake in the next one gave away. */
+export function contextOf(control: Element, role: string, name: string, twinned: Row | undefined): Context {
+  const row = twinned?.element ?? itemAround(control);
+  const cells = row ? cellsOf(row) : [];
+  // A list of plain links is told apart by their names, and its text is for reading.
+  const isLoneLink = role === "link" && !!name && !twinned && (row?.querySelectorAll(OPERATED).length ?? 0) < 2;
+  if (row && isLoneLink) return { text: "", row, isShared: false };
+  const text = cells.some((cell) => cell !== name) ? abridged(cells) : twinned ? rowText(twinned.element, control) : "";
+  if (text && text !== name) return { text, row, isShared: true };
+  if (!name) return { text: nearbyText(control), isShared: false };
+  return groupLabel(control, role);
+}
+
+function groupLabel(control: Element, role: string): Context {
+  if (isDropdown(control) && role !== "combobox" && role !== "listbox") return { text: captionBefore(control, true), isShared: false };
+  const isToggle = toggleState(control) !== undefined;
+  const group = closest(control, "fieldset,[role=radiogroup],[role=group]");
+  if ((!isToggle && role !== "clickable" && role !== "button") || (group && labelOf(group) && !unshadowed(control, "parentElement")?.querySelector("label:not([for])"))) {
+    return { text: "", isShared: false };
+  }
+  const choices = isToggle ? groupOf(control) : choicesAround(control);
+  return { text: captionBefore(choices[0] ?? control, isToggle && choices.length > 1), isShared: choices.length > 1 };
+}
