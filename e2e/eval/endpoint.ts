@@ -58,7 +58,7 @@ function address(typed: string): URL {
   return url;
 }
 
-/** The station goes by these names to choose Anthropic's API, and behind the recorder it sees none. */
+/** The station would choose Anthropic's API by this host, which the recorder hides from it. */
 export const isAnthropic = ({ url }: Endpoint) => `.${url.hostname}`.endsWith(".anthropic.com");
 
 /** A slow model may read for many minutes before its first byte. */

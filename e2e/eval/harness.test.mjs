@@ -84,6 +84,16 @@ test("a saved request is sent again as it was", async () => {
   assert.deepEqual(model.requests.at(-1), model.requests[1]);
 });
 
+test("a saved request goes to its own API's route, however the address is written", async () => {
+  const file = join(folder, "request.json");
+  const { origin } = new URL(model.url);
+  for (const [base, path] of [["", "/v1/messages"], ["/v1", "/v1/messages"], ["/claude/messages", "/claude/messages"], ["/v1/responses", "/v1/responses"]]) {
+    writeFileSync(file, JSON.stringify({ path, body: {} }));
+    await assert.rejects(resend(endpointOf({ name: model.name, url: origin + base }), file), /status 404/);
+    assert.equal(model.exchanges.at(-1).path, path);
+  }
+});
+
 test("replies of the responses and messages APIs are read too", () => {
   const stream = (...events) => events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join("");
   const expected = { reasoning: "", text: "Hi", calls: [{ name: "go", arguments: '{"a":1}' }], tokensIn: 12, tokensOut: 3 };
