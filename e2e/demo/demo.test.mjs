@@ -22,9 +22,9 @@ after(async () => {
   rmSync(folder, { recursive: true, force: true });
 });
 
-async function told() {
+async function told(plan) {
   const lines = [];
-  await demo(endpointOf(model), files, (line) => lines.push(line));
+  await demo(endpointOf(model), { ...files, ...plan }, (line) => lines.push(line));
   return lines.join("\n");
 }
 
@@ -41,9 +41,16 @@ test("a model that only claims to have sent the form fails the demo, and leaves 
   assert.match(readFileSync(files.trace, "utf8"), /Failed.*\[reply\] You are signed up/s);
 });
 
-test("a model that cannot call tools is asked about a selected passage", async () => {
+test("a model that refuses tools is asked about a selected passage", async () => {
   const refusal = { status: 400, body: { error: { message: "scripted does not support tools" } } };
   model.fallback = ({ tools }) => (tools ? refusal : "In the morning.");
   assert.match(await told(), /cannot call tools.*When should I water.*Answer +In the morning/s);
   assert.match(JSON.stringify(model.requests.at(-1)), /early in the morning/);
+});
+
+test("a model that is known to chat only gets the question alone", async () => {
+  model.reset();
+  model.fallback = "In the morning.";
+  assert.match(await told({ chatsOnly: true }), /Answer +In the morning/);
+  assert.equal(model.requests.length, 1);
 });

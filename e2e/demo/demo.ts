@@ -3,7 +3,6 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { onInterrupt } from "../eval/command.ts";
 import type { Endpoint } from "../eval/endpoint.ts";
-import { isStep } from "../eval/recorder.ts";
 import { costs } from "../eval/report/scores.ts";
 import { traceText } from "../eval/report/trace.ts";
 import { openStage, type Stage } from "../eval/stage.ts";
@@ -30,7 +29,9 @@ const QUESTION: Task = {
   hasSelection: true,
 };
 
-export interface Files {
+export interface Plan {
+  /** The model's server has said that it cannot call tools. */
+  chatsOnly?: boolean;
   screenshot: string;
   trace: string;
 }
@@ -38,13 +39,13 @@ export interface Files {
 type Say = (line: string) => void;
 
 /** Fails unless the site has received the form as the task asks. */
-export async function demo(endpoint: Endpoint, files: Files, say: Say) {
+export async function demo(endpoint: Endpoint, { chatsOnly, ...files }: Plan, say: Say) {
   const stage = await openStage(endpoint);
   const interrupt = onInterrupt(stage.close);
   try {
-    let shown = await show(stage, FORM, say);
-    const answered = shown.episode.exchanges.filter(isStep);
-    if (answered.length > 0 && !answered.some(({ request }) => request.tools)) {
+    let shown = chatsOnly ? undefined : await show(stage, FORM, say);
+    // Other servers show it only by refusing a request, which the panel then reports.
+    if (!shown || (await stage.panel.locator(".notice", { hasText: "cannot call tools" }).count())) {
       say("\nThis model cannot call tools, so it gets a question about the page instead.");
       shown = await show(stage, QUESTION, say);
     }

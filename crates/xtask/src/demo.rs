@@ -24,12 +24,13 @@ pub fn command(mut args: Args) -> Result {
         tools::npm_packages().and_then(|()| build::last_profile())?
     };
     let driver = chromium::driver()?;
-    let (_served, model) = orders::choose_model(profile, wish)?;
+    let (model, choice) = orders::choose_model(profile, wish)?;
 
     step("Giving the agent its task in the side panel");
     let screenshot = screenshot.unwrap_or_else(|| project::path("target/demo/screenshot.png"));
     let orders = json!({
-        "model": model,
+        "model": choice,
+        "chatsOnly": model.chats_only,
         "screenshot": screenshot.to_string_lossy(),
         "trace": project::path("target/demo/trace.txt").to_string_lossy(),
     });

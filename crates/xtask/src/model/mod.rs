@@ -85,6 +85,8 @@ pub struct Endpoint {
 
 pub struct Model {
     pub endpoint: Endpoint,
+    /// Its server says that it cannot call tools.
+    pub chats_only: bool,
     /// The server, if we started it.
     server: Option<Running>,
 }
@@ -129,6 +131,7 @@ pub fn choose(wish: Wish, purpose: Purpose, consent: Consent) -> Result<Model> {
         offer.endpoint.context_tokens = measured.into_iter().chain(wish.context_tokens).min();
     }
     Ok(Model {
+        chats_only: offer.calls_tools == Some(false),
         endpoint: offer.endpoint,
         server,
     })
