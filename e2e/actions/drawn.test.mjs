@@ -29,7 +29,7 @@ test("state is read from a class, an attribute, a knob's place, a hidden input o
 
 test("a form sets a drawn dropdown, which is listed with its label", async () => {
   const page = await it.open(saved("submit-after-failed-field"));
-  assert.deepEqual(page.lines, ['heading "Milk round"', 'text "Delivery"', 'clickable "Weekly ▾"', 'textbox "Bottles" value="1"', 'button "Order"']);
+  assert.deepEqual(page.lines, ['heading "Milk round"', 'text "Delivery"', 'clickable "Weekly ▾" dropdown', 'textbox "Bottles" value="1"', 'button "Order"']);
   await it.ok("fill_form", fields(page, { "Weekly ▾": "Daily", Bottles: 3 }));
   assert.deepEqual(await it.lines("click", page.at("Order")), ['text "Ordered: 3 bottles, Daily"']);
 });
@@ -43,6 +43,14 @@ test("a field that fails fails the form, and is named first", async () => {
   );
   for (const value of ["true", "now"]) assert.match(await it.fails("fill_form", fields(page, { Order: value })), /"Order" failed/);
   assert.equal(await it.tab.innerText("#done"), "");
+});
+
+test("a choice is set by the name of one beside it, and has its state in the mark before it", async () => {
+  const page = await it.open(`<style>.way{cursor:pointer}</style>
+    <div>${["Post", "Bike", "Van"].map((way) => `<div class=way onclick="document.querySelector('.selected')?.classList.remove('selected'); firstChild.classList.add('selected')"><i></i>${way}</div>`).join("")}</div>`);
+  assert.equal((await it.ok("select", { ...page.at("Post"), options: ["bike"] })).target.name, "Bike");
+  await it.ok("fill_form", fields(page, { Post: "Van" }));
+  assert.deepEqual((await it.list()).lines, ['clickable "Post"', 'clickable "Bike"', 'clickable "Van" selected']);
 });
 
 test("a form picks the option that a combobox offers for its text", async () => {

@@ -40,6 +40,13 @@ test("Stop clears the highlight, and the action never runs", async () => {
   assert.equal(await it.page(() => window.clicked), undefined);
 });
 
+test("a choice that is named beside the given control is the one that the gate judges", async () => {
+  await prefer("auto");
+  const page = await it.open(`<label><input type=radio name=plan> Keep</label><label><input type=radio name=plan id=target> Delete account</label>`);
+  await declined("select", { ...page.at("Keep"), options: ["delete account"] });
+  assert.equal(await it.tab.locator(":checked").count(), 0);
+});
+
 const SWAPS = {
   name: () => (target.textContent = "Delete"),
   role: () => (target.role = "switch"),

@@ -40,7 +40,7 @@ test("a target is found where it shows: half covered, wrapped, deep in scrollers
     <p style="width:20ch;font-family:monospace;line-height:3">aaaaaaaaaaaaaaa <a id=wrapped href="javascript:void log.push('ran')">two rows</a> bbbbbbbbbb</p>
     <div id=card style="cursor:pointer;width:300px;display:grid;grid:40px/1fr 1fr 1fr">Card<button id=inner>Drop</button></div>
     <div style="margin-top:2000px;height:99px;overflow:auto;scroll-behavior:smooth"><div style="margin-top:900px;width:99px;overflow:auto"><button id=deep style="margin-left:900px">Deep</button></div></div>`);
-  for (const name of ["Deep", "Half", "two rows", "Card Drop"]) await it.ok("click", page.at(name));
+  for (const name of ["Deep", "Half", "two rows", "Card"]) await it.ok("click", page.at(name));
   assert.deepEqual(await log(), ["deep", "half", "wrapped", "ran", "card"]);
 });
 

@@ -48,6 +48,12 @@ test("of rows that read the same, and of a list of one, no index passes on", asy
   assert.match(await it.fails("click", single.at("Drop")), /stale/);
 });
 
+test("no index passes to the next record that a page shows in the same place", async () => {
+  const page = await it.open(app({ order: 12 }, ({ order }) => `<h1>Order ${order}</h1><button onclick="state.order++">Drop</button>`));
+  await it.ok("click", page.at("Drop"));
+  assert.match(await it.fails("click", page.at("Drop")), /stale/);
+});
+
 test("a new order and a narrowed list are differences, and a bare redraw is none", async () => {
   const page = await it.open(list([["Ann", 1], ["Bob", 2], ["Cy", 3]]));
   const idle = await it.ok("click", page.at("Idle"));

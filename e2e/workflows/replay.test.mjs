@@ -27,6 +27,8 @@ const rig = lendingRig({
     `<label for="n">Full name *</label><input id="n" name="name">`,
   ),
   "/missing": form(part.name, part.password, part.billing, part.plan, part.submit),
+  "/unlabelled": `<p>Amount <input id="sum"></p><table>${["Al", "Bo", "Cy", "Di"].map((who) =>
+    `<tr style="cursor:pointer" onclick="window.sent = [sum.value, '${who}']"><td>${who}<td>Due<td><button>Withdraw</button>`).join("")}</table>`,
   "/ambiguous": form(...Object.values(part), part.submit),
 });
 const sent = () => rig.page.evaluate(() => window.sent);
@@ -127,6 +129,37 @@ test("it stops at an ambiguous target, and shows the steps that had run", async 
   assert.equal(await card.getByRole("img", { name: "done", exact: true }).count(), 3);
   assert.equal(await sent(), undefined);
   await rig.button("Hand over to the agent").waitFor();
+});
+
+test("the fields that a failed form did fill are saved with the rest", async () => {
+  await trustSite();
+  await rig.page.goto(rig.site.url());
+  const field = (request, name, value) => ({ index: indexOf(request, name), value });
+  await rig.turn(
+    { tool: "browser_get_elements" },
+    (it) => ({ tool: "browser_fill_form", args: { fields: [field(it, "Full name", "Ada"), field(it, "Plan", "Gold"), field(it, "Password", PASSWORD)] } }),
+    (it) => ({ tool: "browser_select", args: { index: indexOf(it, "Plan"), options: ["Team"] } }),
+    (it) => ({ tool: "browser_click", args: { index: indexOf(it, "Sign up") } }),
+  );
+  await rig.button("Save as workflow").click();
+  await rig.panel.getByLabel("Workflow name").press("Enter");
+  await rig.panel.getByText("Type /sign-up to run it").waitFor();
+  await (await replayOn("/")).getByText("Finished").waitFor();
+  assert.deepEqual(await sent(), { name: "Grace", password: "another secret", billing: "", shipping: "", plan: "Team" });
+});
+
+test("a workflow that release 0.1 saved finds controls that now have other names", async () => {
+  await trustSite();
+  const steps = [
+    { capability: "browser_type", input: { target: { role: "textbox", name: "", context: "Amount" }, text: "7" } },
+    { capability: "browser_click", input: { target: { role: "clickable", name: "Bo Due Withdraw", context: "" } } },
+  ];
+  await rig.browser.storage.set({ "saved-workflows": [{ version: 1, file: JSON.stringify({ name: "old", steps }) }] });
+  await rig.activate(rig.local);
+  await rig.page.goto(rig.site.url("/unlabelled"));
+  await send(rig.panel, "/old");
+  await rig.card("old").getByText("Finished").waitFor();
+  assert.deepEqual(await sent(), ["7", "Bo"]);
 });
 
 test("a run that opened a tab replays in a tab of its own", async () => {

@@ -176,7 +176,8 @@ impl Outline {
         let is_in_last_name =
             entry.holder.is_some_and(|id| Some(id) == self.id) || row == self.name;
         let mut in_row = is_same_row && self.in_row;
-        if !row.is_empty() && !is_same_row && !(follows_on && is_in_last_name) {
+        let was_just_said = is_same_row || follows_on && is_in_last_name;
+        if !row.is_empty() && !was_just_said {
             _ = writeln!(lines, "text {}", quoted(&row));
             in_row = entry.in_row;
         } else if follows_on && self.in_row && !is_same_row {

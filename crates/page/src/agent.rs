@@ -1,8 +1,8 @@
 use std::{cell::RefCell, collections::HashSet, rc::Rc};
 
 use actions::{
-    Answer, Call, CapabilityCall, CapabilityPermit, Card, Deed, Gate, Host, Indices, LogEntry,
-    Permit, Preferences, Provenance, SavePermit, TabId,
+    Answer, Call, CapabilityCall, CapabilityPermit, Card, Deed, Field, Gate, Host, Indices,
+    LogEntry, Permit, Preferences, Provenance, SavePermit, TabId,
 };
 use serde_json::Value;
 
@@ -44,6 +44,8 @@ pub(crate) struct Memory {
     pub refused: HashSet<String>,
     /// The frames that have been listed, which are the ones worth watching for changes.
     pub frames: Vec<Rc<Document>>,
+    /// The fields that failed forms did fill, until an outcome has reported them.
+    pub unreported: Vec<(TabId, Field)>,
     pub listings: Recent<Listing>,
     pub readings: Recent<Reading>,
 }
@@ -57,6 +59,7 @@ impl Agent {
         let mut memory = self.0.borrow_mut();
         (memory.tab, memory.first_tab) = (tab, tab);
         memory.refused.clear();
+        memory.unreported.clear();
         memory.gate.provenance.user_said(user_text);
     }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use actions::{Field, Index};
+use actions::{Deed, Field, Index};
 use serde_json::{Value, json};
 
 use crate::{
@@ -83,12 +83,39 @@ impl<P: Panel> Run<'_, P> {
             outcomes.push(outcome);
         }
         if !progress.failed.is_empty() {
+            let unreported = &mut self.memory().unreported;
+            unreported.retain(|(_, earlier)| !progress.filled.contains(&earlier.target.index));
+            let filled = (fields.iter()).filter(|it| progress.filled.contains(&it.target.index));
+            unreported.extend(filled.map(|field| (watch.top.tab, field.clone())));
             return Err(ActionError::Unfilled(Box::new(progress)));
         }
         let mut outcome = self.outcome(watch, None, whole).await?;
         outcome["host"] = json!(first.host);
         outcome["fields"] = outcomes.into();
         Ok(outcome)
+    }
+
+    /// A failure has no outcome, so the next write's has what a workflow must fill in before it.
+    pub fn report_filled_before(&self, deed: &Deed, outcome: &mut Value) {
+        let written: Vec<_> = match deed {
+            Deed::FillForm { fields } => fields.iter().map(|it| it.target.index).collect(),
+            Deed::Type { target, .. } | Deed::Select { target, .. } => vec![target.index],
+            _ => Vec::new(),
+        };
+        let unreported = std::mem::take(&mut self.memory().unreported);
+        let fields: Vec<_> = (unreported.into_iter())
+            .filter(|(tab, _)| Some(*tab) == self.agent.tab())
+            .filter(|(_, field)| !written.contains(&field.target.index))
+            .map(|(_, Field { target, value })| {
+                let value = target.facts.secret.map_or(value, |_| "(hidden)".to_owned());
+                let mut field = json!({ "index": target.index, "value": value });
+                name_target(&mut field, &target);
+                field
+            })
+            .collect();
+        if !fields.is_empty() {
+            outcome["filled_before"] = fields.into();
+        }
     }
 
     async fn fill_field(&self, Field { target, value }: &Field) -> Result<Report, ActionError> {

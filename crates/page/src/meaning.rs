@@ -26,8 +26,8 @@ pub enum Meaning {
     AsAsked,
     /// Choose the values in a dropdown.
     Choose,
-    /// Click the control, which is itself the choice.
-    Click,
+    /// Click the choice that the value names: the control itself, or one beside it.
+    Click(Index),
     /// Set these checkboxes, radio buttons or switches.
     Tick(Vec<FieldValue>),
 }
@@ -42,7 +42,9 @@ enum Nature {
         peers: Vec<Entry>,
     },
     /// An option, a tab or a menu's item.
-    Choice,
+    Choice {
+        peers: Vec<Entry>,
+    },
     Other,
 }
 
@@ -64,8 +66,15 @@ impl<P: Panel> Run<'_, P> {
         let peers = match document.call(&request).await {
             Ok(Nature::Toggle { peers }) => peers,
             Ok(Nature::Dropdown) => return Ok(Meaning::Choose),
-            Ok(Nature::Choice) if matches!(values, [only] if is_same(only, &listed.name)) => {
-                return Ok(Meaning::Click);
+            Ok(Nature::Choice { peers }) => {
+                let choice = match values {
+                    [only] if is_same(only, &listed.name) => Some(index),
+                    [only] => {
+                        sole(&peers, only).and_then(|peer| self.index_of(document.clone(), peer))
+                    }
+                    _ => None,
+                };
+                return Ok(choice.map_or(Meaning::AsAsked, Meaning::Click));
             }
             Err(error @ ActionError::Page(crate::PageError::Blocked)) => return Err(error),
             // Aiming waits for a control that is being redrawn, and reports one that is gone.
@@ -81,13 +90,12 @@ impl<P: Panel> Run<'_, P> {
         }
         let mut ticks = Vec::new();
         for value in values {
-            let named: Vec<_> = peers.iter().filter(|it| is_same(&it.name, value)).collect();
             let is_one_of = |words: &[&str]| {
                 values.len() == 1 && words.contains(&value.trim().to_lowercase().as_str())
             };
-            ticks.push(match named.as_slice() {
+            ticks.push(match sole(&peers, value) {
                 _ if is_same(&listed.name, value) => tick(index, true),
-                [peer] => tick(
+                Some(peer) => tick(
                     self.index_of(document.clone(), peer).ok_or(Fault::Gone)?,
                     true,
                 ),
@@ -115,6 +123,12 @@ impl<P: Panel> Run<'_, P> {
         }
         Ok(Meaning::Tick(ticks))
     }
+}
+
+/// The peer of that name, if there is just one.
+fn sole<'e>(peers: &'e [Entry], name: &str) -> Option<&'e Entry> {
+    let mut named = peers.iter().filter(|peer| is_same(&peer.name, name));
+    named.next().filter(|_| named.next().is_none())
 }
 
 fn is_same(name: &str, value: &str) -> bool {

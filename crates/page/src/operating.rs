@@ -38,7 +38,7 @@ impl<P: Panel> Run<'_, P> {
         match self.meaning(call.index, call.tab_id, text).await? {
             Meaning::Tick(ticks) => return self.tick(ticks, call.tab_id).await,
             Meaning::Choose => return self.choose(call.index, call.tab_id, text.to_vec()).await,
-            Meaning::Click | Meaning::AsAsked => {}
+            Meaning::Click(_) | Meaning::AsAsked => {}
         }
         let target = self.target(call.index, call.tab_id, Purpose::Type).await?;
         self.propose(Deed::Type {
@@ -57,7 +57,7 @@ impl<P: Panel> Run<'_, P> {
         } = call;
         match self.meaning(index, tab_id, &options).await? {
             Meaning::Tick(ticks) => self.tick(ticks, tab_id).await,
-            Meaning::Click => self.click(Click { index, tab_id }).await,
+            Meaning::Click(index) => self.click(Click { index, tab_id }).await,
             Meaning::Choose | Meaning::AsAsked => self.choose(index, tab_id, options).await,
         }
     }
@@ -126,6 +126,7 @@ impl<P: Panel> Run<'_, P> {
             // A value that means nothing fails in its turn, under the name of its field.
             match self.meaning(field.index, call.tab_id, value).await {
                 Ok(Meaning::Tick(ticks)) => fields.extend(ticks),
+                Ok(Meaning::Click(index)) => fields.push(FieldValue { index, ..field }),
                 _ => fields.push(field),
             }
         }

@@ -57,6 +57,9 @@ impl<P: Panel> Run<'_, P> {
             outcome["to_target"] =
                 json!({ "role": to.role, "name": to.name, "context": to.context });
         }
+        if let Ok(outcome) = &mut result {
+            self.report_filled_before(permit.deed(), outcome);
+        }
         if matches!(&result, Err(ActionError::Fault(fault)) if fault.is_change()) {
             self.log(permit.deed().host(), Verdict::TargetChanged);
         }

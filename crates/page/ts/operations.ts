@@ -10,14 +10,11 @@ import { activity, catchUp, changes, startWatching, stopWatching } from "./act/w
 import { announce, heard, hello, tenants } from "./frames.ts";
 import { type Reply, abandon, resume, runNow, start } from "./job.ts";
 import { describe } from "./see/entry.ts";
-import { faceOf, isRendered } from "./see/face.ts";
 import { describeRange, list, listRest } from "./see/listing.ts";
 import { look } from "./see/look.ts";
-import { groupOf, isDropdown } from "./see/nature.ts";
+import { natureOf } from "./see/nature.ts";
 import { readPage } from "./see/reader.ts";
 import { elementOf } from "./see/registry.ts";
-import { ariaRole } from "./see/role.ts";
-import { choicesAround, toggleState } from "./see/state.ts";
 import { focusedElement } from "./tree.ts";
 
 type Request =
@@ -58,13 +55,6 @@ function dispatch(request: Request, deadline: number): Reply | Promise<Reply> {
     default:
       return runNow(() => immediate(request));
   }
-}
-
-/** `Nature` in `src/meaning.rs`. */
-function natureOf(element: Element) {
-  if (toggleState(element) !== undefined) return { kind: "toggle", peers: groupOf(element).filter((it) => it !== element && isRendered(faceOf(it))).map(describe) };
-  if (isDropdown(element)) return { kind: "dropdown" };
-  return { kind: /^(option|tab|menuitem|treeitem|)$/.test(ariaRole(element) ?? "") && choicesAround(element).length > 1 ? "choice" : "other" };
 }
 
 function immediate(request: Request): unknown {

@@ -74,6 +74,12 @@ impl Recorder {
                 }
                 let host = call.output["host"].as_str().map(str::to_owned);
                 self.recording.site = self.recording.site.take().or(host);
+                // What a form that failed did fill.
+                let earlier = &call.output["filled_before"];
+                if earlier.is_array() {
+                    let fields = self.form_fields(earlier, earlier);
+                    self.push("browser_fill_form", json!({ "fields": fields }));
+                }
                 let input = self.page_input(call);
                 self.push(action, input);
                 self.tabs.note_opened(call, self.recording.steps.len());
@@ -116,17 +122,19 @@ impl Recorder {
             "browser_press_key" if input["key"].as_str().is_some_and(|key| key.len() == 1) => {
                 self.enter_if_secret(control, &input["key"], "/key");
             }
-            "browser_fill_form" => input["fields"] = self.form_fields(call),
+            "browser_fill_form" => {
+                input["fields"] = self.form_fields(&call.input["fields"], &call.output["fields"])
+            }
             _ => {}
         }
         input
     }
 
-    fn form_fields(&mut self, call: &Performed) -> Value {
-        let given = call.input["fields"].as_array().into_iter().flatten();
+    fn form_fields(&mut self, given: &Value, outcomes: &Value) -> Value {
+        let given = given.as_array().into_iter().flatten();
         let mut fields = Vec::new();
         for (at, field) in given.enumerate() {
-            let (outcome, value) = (&call.output["fields"][at], &field["value"]);
+            let (outcome, value) = (&outcomes[at], &field["value"]);
             let control = &outcome["target"];
             match self.seen.target(&field["index"], control) {
                 Some(target) if outcome["error"].is_null() => {

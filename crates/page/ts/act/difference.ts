@@ -31,8 +31,9 @@ export class Snapshot implements Flow {
     for (const line of this.lines) {
       if (line.control && !compared.has(line)) continue;
       const { role, name } = identityIn(line);
-      if (!leads.has(line.row)) leads.set(line.row, line.control ? name : name.split(CELLS)[0]);
-      this.content.set(line, `${leads.get(line.row)}\n${line.control ? signatureOf(line.control, { role, name }) : `${role} ${name}`}`);
+      const lead = leads.get(line.row);
+      if (lead === undefined) leads.set(line.row, line.control ? name : name.split(CELLS)[0]);
+      this.content.set(line, `${lead ?? ""}\n${line.control ? signatureOf(line.control, { role, name }) : `${role} ${name}`}`);
       this.parents.set(line, line.element.parentElement);
     }
   }
@@ -128,10 +129,12 @@ function removedRows(before: Snapshot, now: Snapshot, earlier: Map<Line, Line>, 
   if (before.isPartial || [...fresh].some((line) => line.row && !line.control && !line.isNotice)) return none;
   const kept = new Set(earlier.values());
   const rowsOf = (lines: Line[]) => [...Map.groupBy(lines.filter((line) => line.row && !line.isNotice), (line) => line.row!)];
-  const lost = rowsOf(before.lines).filter(([, lines]) => lines.every((line) => !kept.has(line) && (line.control || before.content.has(line))));
+  // A row that is a control comes back as a new one when its name changes.
+  const renewed = new Set([...fresh].filter((line) => line.element === line.row).map((line) => kindOf(line.element)));
+  const lost = rowsOf(before.lines).filter(([row, lines]) => !renewed.has(kindOf(row)) && lines.every((line) => !kept.has(line) && (line.control || before.content.has(line))));
   const kinds = new Set(lost.map(([row]) => kindOf(row)));
   const left = rowsOf(now.lines).filter(([row]) => kinds.has(kindOf(row)));
-  if (!lost.length || (!left.length && (lost.length > 1 || fresh.size > 1))) return none;
+  if (!lost.length || (!left.length && (lost.length > 1 || fresh.size > 1 || lost[0][1].every((line) => line.element === line.row)))) return none;
   if (lost.length > 1 && (left.length <= lost.length || lost.length > MAX_GONE)) return { gone: [], survivors: left.flatMap(([, lines]) => lines) };
   const gone = lost.map(([element, lines]): Line => {
     const said = lines.filter((line, at) => !line.control || !at).map((line) => line.identity?.name ?? "");

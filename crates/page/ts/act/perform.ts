@@ -2,12 +2,13 @@
 import { FILE_PICKER, hear } from "../channel.ts";
 import { fail } from "../fault.ts";
 import { poll } from "../job.ts";
+import { identify } from "../see/entry.ts";
 import { hidesBehindCssHover } from "../see/hover-rules.ts";
-import { isDropdown } from "../see/nature.ts";
+import { isChoice, isDropdown } from "../see/nature.ts";
 import { presentOf } from "../see/registry.ts";
 import { ariaRole, checkedState, isReadOnly } from "../see/role.ts";
 import { secretOf } from "../see/secret.ts";
-import { toggleState } from "../see/state.ts";
+import { isDrawnAsChosen, toggleState } from "../see/state.ts";
 import { rawValue, reportedValue } from "../see/value.ts";
 import { contains, focusedElement } from "../tree.ts";
 import { type Expected, requireFit, takesText, unpin, verify } from "./aim.ts";
@@ -153,6 +154,10 @@ async function fill(element: Element, text: string, keys: Key[], recheck: () => 
     const present = presentOf(element);
     if (present.isConnected && `${toggleState(present)}` !== text) fail({ kind: "rejected", value: `${toggleState(present)}` });
     return {};
+  }
+  // Rust has put the choice that the value names in the place of the one that was given.
+  if (!takesText(element) && isChoice(element) && identify(element).name.toLowerCase() === text.trim().toLowerCase()) {
+    return element.ariaSelected === "true" || isDrawnAsChosen(element) ? {} : clickOn(element, recheck);
   }
   if (!takesText(element) || isReadOnly(element)) {
     // Looking for a list takes a click, which anything else would act on.

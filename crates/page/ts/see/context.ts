@@ -1,6 +1,6 @@
 // The text that a control is listed under: that of its row, or the label of its group.
-import { closest, unshadowed } from "../tree.ts";
-import { abridged, cellsOf, itemAround } from "./item.ts";
+import { closest, matches, textIn, unshadowed } from "../tree.ts";
+import { ROWS, abridged, captionOf, cellsOf, itemAround, liesLikeRow } from "./item.ts";
 import { captionBefore } from "./label.ts";
 import { labelOf } from "./name.ts";
 import { groupOf, isDropdown } from "./nature.ts";
@@ -17,6 +17,12 @@ export interface Context {
 
 const OPERATED = "button,a[href],input:not([type=hidden]),select,textarea,[role=button]";
 
+/** A namesake gives a row away, unless the two are namesakes only to the browser, which knows neither's label. */
+export function isOwnRow({ element }: Row, label: string | undefined): boolean {
+  const neighbours = [element.previousElementSibling, element.nextElementSibling];
+  return liesLikeRow(element) && (!label || matches(element, ROWS) || neighbours.some((it) => it && textIn(it).includes(label)));
+}
+
 /** `twinned` is the row that a namesake in the next one gave away. */
 export function contextOf(control: Element, role: string, name: string, twinned: Row | undefined): Context {
   const row = twinned?.element ?? itemAround(control);
@@ -24,8 +30,9 @@ export function contextOf(control: Element, role: string, name: string, twinned:
   // A list of plain links is told apart by their names, and its text is for reading.
   const isLoneLink = role === "link" && !!name && !twinned && (row?.querySelectorAll(OPERATED).length ?? 0) < 2;
   if (row && isLoneLink) return { text: "", row, isShared: false };
+  if (row && captionOf(row) && cells.length === 1 && cells[0].replace(/\s*[:：*]+$/, "") === name.replace(/\s*[:：*]+$/, "")) return { text: "", row, isShared: false };
   const text = cells.some((cell) => cell !== name) ? abridged(cells) : twinned ? rowText(twinned.element, control) : "";
-  if (text && text !== name) return { text, row, isShared: true };
+  if (text && text !== name) return { text, row, isShared: !(row && captionOf(row) && isDropdown(control)) };
   if (!name) return { text: nearbyText(control), isShared: false };
   return groupLabel(control, role);
 }

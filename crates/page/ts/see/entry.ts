@@ -1,11 +1,12 @@
 // The facts about one control from which Rust writes its line of the outline.
 import { frameOrigin } from "../frames.ts";
-import { closest, tidy } from "../tree.ts";
-import { contextOf } from "./context.ts";
+import { closest, matches, tidy } from "../tree.ts";
+import { contextOf, isOwnRow } from "./context.ts";
 import { faceOf } from "./face.ts";
-import { abridged, cellsOf } from "./item.ts";
+import { TABLE_ROWS, abridged, cellsOf } from "./item.ts";
 import { fieldLabel, toggleLabel } from "./label.ts";
 import { MAX_NAME, labelOf, nameOf, textOf } from "./name.ts";
+import { isDropdown } from "./nature.ts";
 import { keepPortrait, knownNumber, numberOf } from "./registry.ts";
 import { FIELDS, ariaRole, checkedState, explicitRole, isDisabled, isReadOnly, roleOf } from "./role.ts";
 import { keyedRow, nearbyText, rowOf, rowText } from "./row.ts";
@@ -75,8 +76,10 @@ function computed(element: Element, sign: Sign | undefined, isFormer = false): I
 function completed(element: Element, sign: Sign | undefined, { role, name }: Identity): Identity {
   if (sign === "scroller" || sign === "drop" || sign === "text") return { role, name };
   if (name) {
-    const isCut = name.length > MAX_NAME && !FIELDS.has(role) && !element.matches("[aria-label],[aria-labelledby]");
-    return { role, name: (isCut && abridged(cellsOf(element))) || name };
+    // A row's buttons have lines of their own.
+    const isRow = (role === "clickable" || role === "row") && (matches(element, TABLE_ROWS) || !!element.querySelector("button"));
+    const isByCells = (isRow || name.length > MAX_NAME) && !FIELDS.has(role) && !matches(element, "[aria-label],[aria-labelledby]");
+    return { role, name: (isByCells && abridged(cellsOf(element))) || name };
   }
   if (toggleState(element) !== undefined) return { role, name: toggleLabel(element) };
   return { role, name: FIELDS.has(role) ? fieldLabel(element) : "" };
@@ -96,7 +99,7 @@ export function describe(element: Element): Entry {
   const { role, name } = completed(element, sign, own);
   const twinned = rowOf(element, own.name);
   const isApart = !twinned && (sign === "scroller" || role === "frame" || role === "document");
-  const context = isApart ? undefined : contextOf(element, role, name, twinned);
+  const context = isApart ? undefined : contextOf(element, role, name, twinned && isOwnRow(twinned, own.name ? undefined : name) ? twinned : undefined);
   const sections = sectionsOf(section, element);
   // A page that reuses its rows may give this one, with the same button, to another item.
   const id = numberOf(element, twinned ?? (context?.row && !FIELDS.has(role) ? keyedRow(context.row, element) : undefined));
@@ -107,7 +110,7 @@ export function describe(element: Element): Entry {
     name,
     value: reportedValue(element, 300) || undefined,
     secret: secretOf(element),
-    states: [...statesOf(element, sign), ...(name || role === "frame" ? [] : hintsOf(element))],
+    states: [...statesOf(element, sign), ...(role === "clickable" && isDropdown(element) ? ["dropdown"] : []), ...(name || role === "frame" ? [] : hintsOf(element))],
     href: role === "link" || element.localName === "a" ? hrefOf(element) : undefined,
     sections,
     row: context?.text || undefined,

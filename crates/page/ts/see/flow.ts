@@ -4,9 +4,9 @@ import { isFrame } from "../frames.ts";
 import { childNodesOf, matches, parentOf, textIn, tidy, unshadowed } from "../tree.ts";
 import { standIn } from "./face.ts";
 import { iconText } from "./icon.ts";
-import { TABLE_CELLS, TABLE_ROWS, readingRowsOnce } from "./item.ts";
+import { TABLE_CELLS, TABLE_ROWS, isItem, readingRowsOnce } from "./item.ts";
 import { type Aperture, apertureIn, hidesAll, isCutOff, showsOwnText } from "./legibility.ts";
-import { type Line, isSaidBy, joinRow, joinTableRow, withoutLabels } from "./lines.ts";
+import { type Line, isSaidBy, joinRow, joinTableRow, markRow, withoutLabels } from "./lines.ts";
 import { labelOf } from "./name.ts";
 import { type Clip, type Placement, VIEWPORT, narrowed } from "./placement.ts";
 import { ariaRole, isEditingHost, isTextField } from "./role.ts";
@@ -101,11 +101,17 @@ class Walk {
       if (!isMute && holdsControls) this.addGroup(element, setting);
       const cells = this.visitChildren(element, style, setting, depth);
       if (isApart) this.flush();
-      if (cells) joinTableRow(this.lines, start, cells, element);
+      if (controls && controls[0].sign !== "widget" && this.isOwnRow(start, element)) markRow(this.lines, start, element);
+      else if (cells) joinTableRow(this.lines, start, cells, element);
       else if (isApart && this.lines.length > start + 1) joinRow(this.lines, start, element, style);
     }
     if (isApart) this.flush();
     else if (style.display !== "inline" || Number.parseFloat(style.marginRight) > 0) this.space();
+  }
+
+  /** Whether the control at `start` is a row, whose name says all its text. */
+  private isOwnRow(start: number, element: Element): boolean {
+    return this.lines.slice(start).every((line) => line.control && !line.row) && isItem(element);
   }
 
   private passesOver(element: Element): boolean {

@@ -1,9 +1,8 @@
 // How far a heading reaches. The controls after a card or a column are not under its title.
 import { matches } from "../tree.ts";
-import { kindOf } from "./item.ts";
+import { HEADINGS, kindOf } from "./item.ts";
 
 export const SECTIONING = "section,article,aside,nav,main,form,dialog,fieldset,details,li,td,[role$=dialog],[role=tabpanel],[role=region]";
-const HEADINGS = "h1,h2,h3,h4,h5,h6,[role=heading]";
 const TITLE_BARS = "header,hgroup,summary,legend,caption,thead,[class*=head i],[class*=title i],[class*=toolbar i]";
 
 /** Whether a heading that is inside an element ends with it, rather than being the title of what follows. */

@@ -7,6 +7,7 @@ import { forgetBackgrounds, hidesAll, showsOwnText } from "./legibility.ts";
 export const CELLS = " | ";
 export const TABLE_ROWS = "tr,[role=row]";
 export const ROWS = `${TABLE_ROWS},li,[role=listitem]`;
+export const HEADINGS = "h1,h2,h3,h4,h5,h6,[role=heading]";
 export const TABLE_CELLS = "td,th,[role$=cell],[role$=header]";
 
 const MAX_LEVELS = 7;
@@ -43,9 +44,33 @@ export function itemAround(inner: Element): Element | undefined {
   for (const around of lineage(inner)) {
     if (!level++) continue;
     if (level > MAX_LEVELS + 1 || around.getElementsByTagName("*").length > MAX_ELEMENTS || matches(around, "dialog,[role$=dialog]")) return;
+    if (captionOf(around)) return around;
     if (!isItem(around) || (matches(around, "tr") && around.querySelector("table"))) continue;
+    // A card of a form is a section, whose text is that of its other fields.
+    if (!matches(around, ROWS) && around.querySelector(HEADINGS) && [...around.querySelectorAll("label")].some((it) => captionOf(it.parentElement!))) return;
     if (cellsOf(around).some((cell) => cell !== own)) return around;
   }
+}
+
+/** The label that leads a part of a form. The part is known by it alone, as its hints and errors come and go. */
+export function captionOf(group: Element): Element | undefined {
+  const label = group.firstElementChild;
+  const field = label?.nextElementSibling;
+  if (label?.localName !== "label" || !field || matches(group, `${ROWS},${NEVER_ROWS}`) || label.querySelector(OPERATED)) return;
+  const isField = field.childElementCount > 0 || matches(field, OPERATED) || drawnControls.has(field);
+  return isField && group.querySelectorAll(":scope > label").length === 1 && textIn(label) ? label : undefined;
+}
+
+/** Whether an element that has a namesake in its neighbour is a row, and not a column of the page. */
+export function liesLikeRow(element: Element): boolean {
+  if (matches(element, ROWS)) return true;
+  const own = element.getBoundingClientRect();
+  const neighbours = [element.previousElementSibling, element.nextElementSibling];
+  return neighbours.some((it) => it && (kindOf(it) === kindOf(element) || areStacked(own, it.getBoundingClientRect())));
+}
+
+function areStacked(one: DOMRect, other: DOMRect): boolean {
+  return one.top >= other.bottom - 2 || other.top >= one.bottom - 2;
 }
 
 /** Whether an element is one of a list, by its tag or by its likeness to its neighbours. */
@@ -56,9 +81,8 @@ export function isItem(element: Element): boolean {
   if (!alike) return false;
   const [own, other] = [element, alike].map((it) => it.getBoundingClientRect());
   if (own.height > innerHeight * 0.75) return false;
-  const isStacked = own.top >= other.bottom - 2 || other.top >= own.bottom - 2;
   // Side by side they are cards if they are built alike, and otherwise the cells of one row.
-  return isStacked || (element.childElementCount > 1 && shapeOf(element) === shapeOf(alike) && !!element.querySelector(OPERATED) === !!alike.querySelector(OPERATED));
+  return areStacked(own, other) || (element.childElementCount > 1 && shapeOf(element) === shapeOf(alike) && !!element.querySelector(OPERATED) === !!alike.querySelector(OPERATED));
 }
 
 export function kindOf(element: Element): string {
@@ -84,7 +108,7 @@ function areAlike(one: Element, other: Element): boolean {
 /** A row's legible text outside its buttons and fields, in pieces. It is the same for all its controls. */
 export function cellsOf(row: Element): string[] {
   return readingRowsOnce(() => {
-    const cells = known!.get(row) ?? read(row);
+    const cells = known!.get(row) ?? read(captionOf(row) ?? row);
     known!.set(row, cells);
     return cells;
   });
@@ -99,7 +123,7 @@ function read(row: Element): string[] {
   };
   const collect = (element: Element, inLink: boolean, inCell: boolean) => {
     if (budget-- < 0 || cells.length >= MAX_CELLS || matches(element, element === row ? "textarea,select,[contenteditable]" : SILENT)) return;
-    if (element instanceof HTMLLabelElement && element.control) return;
+    if (element !== row && element instanceof HTMLLabelElement && element.control) return;
     // The first words of a row are what it is known by, even if they can be clicked.
     if (element !== row && drawnControls.has(element) && (cells.length || text.trim())) return;
     const style = getComputedStyle(element);
@@ -123,8 +147,8 @@ function read(row: Element): string[] {
   };
   collect(row, false, false);
   flush();
-  // The links that end a row, such as Edit and Delete, have lines of their own.
-  while (cells.length > 1 && cells.at(-1)!.isLink) cells.pop();
+  // The links that end a row, such as Edit and Delete, have lines of their own, as do the days of a week.
+  while (cells.at(-1)?.isLink && (cells.length > 1 || /^\d{1,2}$/.test(cells[0].text))) cells.pop();
   return cells.map((cell) => cell.text);
 }
 

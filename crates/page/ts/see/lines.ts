@@ -1,7 +1,7 @@
 // The lines of a flow, and the rules that make them few: a row is one line, and a label none.
 import { matches } from "../tree.ts";
 import { identify } from "./entry.ts";
-import { CELLS, ROWS, isItem } from "./item.ts";
+import { CELLS, ROWS, TABLE_ROWS, isItem } from "./item.ts";
 import type { Placement } from "./placement.ts";
 import type { Control } from "./scan.ts";
 import { reportedValue } from "./value.ts";
@@ -70,6 +70,11 @@ function replace(lines: Line[], start: number, row: Element, own: Line[]): void 
   const isUnderRow = !!own[0] && isText(own[0]) && (matches(row, ROWS) || own.some((it) => it.control));
   lines.length = start;
   for (const line of own) lines.push({ ...line, row, isUnderRow });
+}
+
+/** Notes that the controls from `start` on are a row that can be clicked, and those in it. */
+export function markRow(lines: Line[], start: number, row: Element): void {
+  for (const line of lines.slice(start)) Object.assign(line, { row, isUnderRow: matches(row, TABLE_ROWS) });
 }
 
 /** Turns the lines from `start` on into the row's text and then its controls. `ends` has where each cell ends. */

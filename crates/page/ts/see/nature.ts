@@ -1,12 +1,27 @@
 // What kind of value a control takes, whatever it is made of.
 import { lineage, matches } from "../tree.ts";
+import { type Entry, describe } from "./entry.ts";
+import { faceOf, isRendered } from "./face.ts";
 import { kindOf } from "./item.ts";
 import { ariaRole, isReadOnly, isTextField } from "./role.ts";
-import { toggleState } from "./state.ts";
+import { choicesAround, toggleState } from "./state.ts";
 
 const ARROW = /[▾▼⌄∨˅▿▽⏷]\s*$/;
 const DROPDOWN_CLASS = /(?:^|[\s_-])(?:select|dropdown|picker|combo(?:box)?)(?:$|[\s_-])/i;
 const MAX_PEERS = 60;
+
+/** `Nature` in `src/meaning.rs`. */
+export function natureOf(element: Element): { kind: "toggle" | "choice" | "dropdown" | "other"; peers?: Entry[] } {
+  const peers = (group: Element[]) => group.filter((it) => it !== element && isRendered(faceOf(it))).map(describe);
+  if (toggleState(element) !== undefined) return { kind: "toggle", peers: peers(groupOf(element)) };
+  if (isDropdown(element)) return { kind: "dropdown" };
+  return isChoice(element) ? { kind: "choice", peers: peers(choicesAround(element)) } : { kind: "other" };
+}
+
+/** An option, a tab or a menu's item, among others. */
+export function isChoice(element: Element): boolean {
+  return /^(option|tab|menuitem|treeitem|)$/.test(ariaRole(element) ?? "") && !isDropdown(element) && choicesAround(element).length > 1;
+}
 
 /** Whether it opens a list of values, and takes no typing. */
 export function isDropdown(element: Element): boolean {

@@ -4,7 +4,7 @@ import { kindOf } from "./item.ts";
 import { channels } from "./legibility.ts";
 import { ariaRole, checkedState } from "./role.ts";
 
-const TOGGLE_CLASS = /(?:^|[\s_-])(?:switch|toggle|checkbox|radio)(?:$|[\s_])|(?:^|\s)(?:switch|toggle|checkbox|radio|check|tick)(?:$|\s|--)|[a-z](?:Switch|Toggle|Checkbox|Radio)(?:$|\s)/;
+const TOGGLE_CLASS = /(?:^|[\s_-])(?:switch|toggle|checkbox|radio)(?:$|[\s_])|(?:^|\s)(?:switch|toggle|checkbox|radio|check|tick)(?:$|\s|--)|(?:^|\s)(?:radio|checkbox)[_-]+(?:option|item|circle|dot|box|indicator)(?:$|\s)|[a-z](?:Switch|Toggle|Checkbox|Radio)(?:$|\s)/;
 const NOT_TOGGLE_CLASS = /dropdown|menu|nav|sidebar|collapse|accordion|tree|group|label/i;
 const ON_CLASS = /(?:^|[_-])(?:on|checked|active|selected|current|chosen|ticked)$/;
 const NEGATED = /(?:^|[_-])(?:not|non|un|in)[_-]+[a-z]+$/;
@@ -31,10 +31,10 @@ export function drawnToggleState(element: Element): boolean | undefined {
   }
   // A whole row may listen for the switch in it.
   const parts = [element, ...element.querySelectorAll("*")];
-  const [named, pill] = [parts.find(isNamedToggle), parts.find((it) => knobSide(it))];
-  if (!named && !pill) return;
-  if (named && isMarked(named)) return true;
-  return pill ? knobSide(pill) === "end" : isMarked(element) || /[✓✔☑●◉]/.test(named!.textContent ?? "");
+  const [named, pill] = [parts.filter(isNamedToggle), parts.find((it) => knobSide(it))];
+  if (!named.length && !pill) return;
+  if (named.some((it) => isMarked(it) || it.classList.contains("enabled"))) return true;
+  return pill ? knobSide(pill) === "end" : isMarked(element) || /[✓✔☑●◉]/.test(textIn(named[0]));
 }
 
 function isNamedToggle(element: Element): boolean {
@@ -70,7 +70,13 @@ export function isDrawnAsChosen(element: Element): boolean {
   if (matches(element, SAYS_ITS_STATE) || checkedState(element) !== undefined) return false;
   const parent = unshadowed(element, "parentElement");
   const choice = parent?.childElementCount === 1 && parent.localName === "li" ? parent : element;
-  return isMarked(element) || isMarked(choice) || standsOut(choice);
+  return isMarked(element) || isMarked(choice) || hasMark(element) || standsOut(choice);
+}
+
+/** A choice often starts with a dot or a box, which is what the page marks. */
+function hasMark(choice: Element): boolean {
+  const mark = choice.firstElementChild;
+  return !!mark && !textIn(mark) && !!textIn(choice) && matches(mark, ".selected,.checked,.is-selected,.is-checked");
 }
 
 /** The like siblings among which a control is one choice, itself included. */

@@ -1,7 +1,7 @@
 // Finds the element that a redraw has put in the place of a listed control. In doubt there is none:
 // a stale index costs one step, and one that has passed to another row does harm.
 import { lineage, textIn } from "../tree.ts";
-import { CELLS, cellsOf } from "./item.ts";
+import { CELLS, cellsOf, isItem } from "./item.ts";
 import type { Control } from "./scan.ts";
 
 /** The numbers of the first and the last scan that found an element. */
@@ -52,7 +52,10 @@ function lifetimeOf(element: Element): Lifetime {
 /** `undefined` for a control that nothing tells from the one in the next row. */
 export function portraitOf(element: Element, identity: string, section: string, row: Element | undefined, isField: boolean): Portrait | undefined {
   const portrait = { identity, page: location.href, section, lifetime: lifetimeOf(element) };
-  if (!row) return { ...portrait, lead: isField ? undefined : leadOf(element) };
+  // The 5 of a calendar is another day once the month has changed.
+  if (!row && /^\d{1,2}$/.test(textIn(element))) return;
+  // A control that is a row has the row's text as its name.
+  if (!row) return { ...portrait, lead: isField || (element.childElementCount > 1 && cellsOf(element).length > 1 && isItem(element)) ? undefined : leadOf(element) };
   const [cells, neighbours] = [textOfRow(row), neighboursOf(row)];
   if (neighbours.includes(cells.join(CELLS))) return;
   return { ...portrait, row: { level: [...lineage(element)].indexOf(row), cells, neighbours } };
@@ -82,9 +85,14 @@ function leadOf(element: Element): Portrait["lead"] {
   }
 }
 
-/** A short number is a count, which may change. A long one, or one after `#`, names something. */
-function withoutCounts(text: string): string {
-  return text.replace(/(?<![#\d])\d{1,2}(?!\d)/g, "0");
+/** In a title, "(3)" and "3 open" are counts, which may change. "Order 3" names something. */
+function withoutCounts(title: string): string {
+  return title.replace(/\(\d+\)|^\d{1,2}(?= \p{Ll})/gu, "0");
+}
+
+/** In the cells after a row's name, a short number is a count. A long one, or one after `#`, names something. */
+function withoutShortNumbers(cells: string[]): string {
+  return cells.join(CELLS).replace(/(?<![#\d])\d{1,2}(?!\d)/g, "0");
 }
 
 /** Among the controls with a portrait's role and name, those that fit the rest of it. */
@@ -108,7 +116,7 @@ function isEdited({ cells, neighbours }: RowPortrait, row: Element): boolean {
   const first = cells.findIndex((cell) => /\p{L}/u.test(cell));
   if (first < 0 || cells.slice(0, first + 1).some((cell, at) => cell !== now[at]) || before !== neighbours[0] || after !== neighbours[1]) return false;
   // When the last row is deleted, the first of the next page may take its place.
-  return after !== undefined || withoutCounts(now.join(CELLS)) === withoutCounts(cells.join(CELLS));
+  return after !== undefined || withoutShortNumbers(now) === withoutShortNumbers(cells);
 }
 
 export function overlap(one: Lifetime, other: Lifetime): boolean {

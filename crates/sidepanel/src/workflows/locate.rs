@@ -32,7 +32,11 @@ async fn control(chat: Chat, target: &Target) -> Result<Index, Setback> {
     let deadline = js_sys::Date::now() + PATIENCE_MILLISECONDS;
     loop {
         let is_last_look = js_sys::Date::now() > deadline;
-        let controls = match agent.controls(target.query(), &chat).await {
+        // A name that release 0.1 saved may have words that the control's name has no more.
+        let query = target
+            .query()
+            .filter(|_| !is_last_look || target.role == "text");
+        let controls = match agent.controls(query, &chat).await {
             Err(ActionError::Page(PageError::Replaced)) => Vec::new(),
             listed => listed?,
         };

@@ -49,6 +49,24 @@ fn a_run_that_only_looked_is_not_worth_saving() {
 }
 
 #[test]
+fn what_a_failed_form_did_fill_is_saved_before_the_next_step() {
+    let mut retry = typing("Town", "Oslo", false);
+    retry.output["filled_before"] = json!([
+        {"index": 2, "value": "Ada", "target": {"role": "textbox", "name": "Name"}},
+        {"index": 3, "value": "(hidden)", "target": {"role": "textbox", "name": "Key", "secret": true}},
+    ]);
+    let recording = Recording::of(&[retry]).unwrap();
+    let entered: Vec<_> = (recording.entered().iter())
+        .map(|it| (it.label.as_str(), it.value.as_deref()))
+        .collect();
+    assert_eq!(
+        entered,
+        [("Name", Some("Ada")), ("Key", None), ("Town", Some("Oslo"))]
+    );
+    assert_eq!(recording.steps()[0].capability, "browser_fill_form");
+}
+
+#[test]
 fn a_form_is_saved_by_its_targets_with_the_chosen_values_as_inputs() {
     let control = |role, name| json!({"target": {"role": role, "name": name}});
     let values = ["Ada", "lost", "true", "{{inputs.x}} {{!steps.y"];
