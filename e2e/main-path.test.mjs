@@ -69,7 +69,7 @@ test("a question about a selection gets a streamed answer, and the page's text i
   model.reply("You are welcome.");
   await send(panel, "Thanks");
   await answer("You are welcome.").waitFor();
-  assert.doesNotMatch(JSON.stringify(model.requests[1]), /Tomato seeds cost/);
+  assert.doesNotMatch(JSON.stringify(model.requests[1]), /user selected/);
 });
 
 test("an approved click and an approved text happen, and a declined click does not", async () => {

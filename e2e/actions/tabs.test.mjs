@@ -93,7 +93,7 @@ test("a bad request gets an error that says what to do, and changes nothing", as
     ["click", { index: 99_999 }, /No element has the index 99999/],
     ["type", page.at("Name"), /`text` is missing/],
     ["fill_form", { fields: [{ ...page.at("Name"), value: "x" }, { index: 99_999, value: "y" }] }, /No element/],
-    ["read_page", { tab_id: 1 }, /closed or never existed/],
+    ["switch_tab", { tab_id: 1 }, /closed or never existed/],
     ["read_page", { cursor: "r99-1" }, /without a cursor/],
     ["open_tab", { url: "javascript:alert(1)" }, /http or https/],
     ["navigate", { url: "chrome://settings" }, /http or https/],

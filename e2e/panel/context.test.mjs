@@ -11,7 +11,8 @@ const rig = panelRig({
   "/catalogue": { headers: { "content-type": "application/pdf" }, body: pdf("Basil likes warmth") },
 });
 const { button, composer, alert, answered } = rig;
-const hint = () => rig.station.chats.at(-1).context_hint ?? "";
+/** What was attached: the hint, after the instructions and the time. */
+const hint = () => rig.station.chats.at(-1).context_hint.replace(/^[^]*?time zone, .*\n*/, "");
 const pick = (name, content) =>
   rig.panel.locator("input[type=file]").setInputFiles({ name, mimeType: "", buffer: Buffer.from(content) });
 
@@ -38,7 +39,7 @@ test("the preview shows exactly what is sent, and a removed chip sends nothing",
   await button("Remove selection").click();
   await ask("two");
   assert.match(hint(), /Title: Seed shop/);
-  assert.doesNotMatch(hint(), /euros/);
+  assert.doesNotMatch(hint(), /selected/);
   await button("Remove Seed shop").click();
   await ask("three");
   assert.equal(hint(), "");
@@ -51,7 +52,7 @@ test("the page's full text goes with Summarize page, and with no later turn", as
   assert.match(hint(), /untrusted page text[^]*Thursdays/);
   assert.equal(rig.station.chats[0].messages[0].content, "Summarize this page.");
   await ask("more");
-  assert.doesNotMatch(hint(), /Thursdays/);
+  assert.doesNotMatch(hint(), /text of a page/);
 });
 
 test("a /summarize that the station did not take is retried with the page, which then goes no more", async () => {
@@ -62,7 +63,7 @@ test("a /summarize that the station did not take is retried with the page, which
   await answered("Done.");
   assert.match(hint(), /Thursdays/);
   await ask("more");
-  assert.doesNotMatch(hint(), /Thursdays/);
+  assert.doesNotMatch(hint(), /text of a page/);
 });
 
 test("@ attaches another tab, and / inserts a saved prompt", async (t) => {

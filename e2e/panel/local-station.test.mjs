@@ -16,7 +16,8 @@ after(() => Promise.all([browser, station, model].map((it) => it?.close())));
 
 const button = (name) => panel.getByRole("button", { name, exact: true });
 const answered = (hasText) => panel.locator("article.answer:not([aria-busy])", { hasText }).waitFor();
-const asked = () => model.requests.at(-1).messages.filter(({ role }) => role !== "system").map(({ content }) => content);
+const said = ({ role, content }) => role !== "system" && !/time zone/.test(content);
+const asked = () => model.requests.at(-1).messages.filter(said).map(({ content }) => content);
 
 test("Stop ends the model's request, and the text so far is stored as cut", async () => {
   model.reply(["Half an answer", hold()]);

@@ -35,12 +35,18 @@ pub(crate) fn schema_of<T: JsonSchema>() -> Value {
 }
 
 /// Keeps to the subset that every model server accepts: several refuse a list of types, a
-/// `format` that they do not know, or an object without `properties`.
+/// `format` that they do not know, or an object without `properties`. That an index is not
+/// negative is not worth its tokens.
 fn simplify(schema: &mut Value) {
     let Some(schema) = schema.as_object_mut() else {
         return;
     };
-    schema.retain(|key, _| !matches!(key.as_str(), "$schema" | "title" | "format" | "default"));
+    schema.retain(|key, _| {
+        !matches!(
+            key.as_str(),
+            "$schema" | "title" | "format" | "default" | "minimum"
+        )
+    });
     if let Some(Value::Array(types)) = schema.get("type") {
         let only = types.iter().find(|name| *name != "null").cloned();
         schema.insert("type".into(), only.into());

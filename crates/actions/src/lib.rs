@@ -12,6 +12,7 @@ mod host;
 mod index;
 mod key;
 mod log;
+pub mod naming;
 mod needles;
 pub mod outline;
 pub mod parameters;
@@ -19,6 +20,7 @@ mod policy;
 mod provenance;
 pub mod reading;
 mod signal;
+mod slips;
 mod table;
 mod vocabulary;
 
@@ -34,4 +36,7 @@ pub use policy::{Class, Decision, Grant, Mode, Place, Preferences, Reason, decid
 pub use protocol::KnowledgeWrite as SaveRequest;
 pub use provenance::{Provenance, Source};
 pub use signal::Signal;
-pub use table::{ACTIONS, Action, Call, as_understood, descriptors, is_builtin};
+pub use table::{
+    ACTIONS, Action, Call, as_understood, descriptors, index_pointers, is_builtin, meant, respell,
+    takes_tab,
+};

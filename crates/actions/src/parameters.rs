@@ -11,6 +11,7 @@ use crate::{ArgumentError, Index, SaveRequest};
 pub const MAX_TEXT: usize = 100_000;
 pub const MAX_URL: usize = 32_000;
 pub const MAX_FIELDS: usize = 100;
+pub const MAX_PLAN_STEPS: usize = 30;
 pub const MAX_SAVE: usize = 20_000;
 pub const MAX_WAIT_SECONDS: f64 = 30.0;
 
@@ -28,17 +29,17 @@ pub struct ListTabs {}
 
 #[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 pub struct ReadPage {
-    /// The `next_cursor` of an earlier result, to continue.
+    /// A result's `next_cursor`.
     pub cursor: Option<String>,
     pub tab_id: Option<TabId>,
 }
 
 #[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 pub struct GetElements {
-    /// Words to look for in names, over the whole page. Also finds plain text that no control has.
+    /// Words to find anywhere on the page.
     #[schemars(length(max = 500))]
     pub query: Option<String>,
-    /// The `next_cursor` of an earlier result, to continue.
+    /// A result's `next_cursor`.
     pub cursor: Option<String>,
     pub tab_id: Option<TabId>,
 }
@@ -55,14 +56,13 @@ pub enum Direction {
 #[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 pub struct Scroll {
     pub direction: Direction,
-    /// An element of the area to scroll.
     pub index: Option<Index>,
     pub tab_id: Option<TabId>,
 }
 
 #[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 pub struct Wait {
-    /// At most 30. With `text`, the time to give up after.
+    /// At most 30.
     pub seconds: Option<f64>,
     #[schemars(length(max = 500))]
     pub text: Option<String>,
@@ -86,7 +86,6 @@ pub type CloseTab = SwitchTab;
 
 #[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 pub struct OpenTab {
-    /// An http or https URL.
     #[schemars(length(max = MAX_URL))]
     pub url: String,
 }
@@ -101,7 +100,6 @@ pub enum Traversal {
 
 #[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 pub struct Navigate {
-    /// An http or https URL. Give this or `to`.
     #[schemars(length(max = MAX_URL))]
     pub url: Option<String>,
     pub to: Option<Traversal>,
@@ -111,7 +109,7 @@ pub struct Navigate {
 #[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 pub struct Type {
     pub index: Index,
-    /// Dates and times are ISO (2025-03-31, 14:30). An empty text clears the field.
+    /// Dates and times are ISO.
     #[schemars(length(max = MAX_TEXT))]
     pub text: String,
     pub press_enter: Option<bool>,
@@ -121,7 +119,7 @@ pub struct Type {
 #[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 pub struct Select {
     pub index: Index,
-    /// Labels or values. In a multiple list, all that should end up chosen.
+    /// The labels of all that should be chosen.
     #[schemars(length(max = 1000))]
     pub options: Vec<String>,
     pub tab_id: Option<TabId>,
@@ -129,7 +127,7 @@ pub struct Select {
 
 #[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 pub struct PressKey {
-    /// Such as `Enter`, `Escape`, `ArrowUp`, `Shift+Tab` or `Control+a`.
+    /// Such as Enter or Control+a.
     #[schemars(length(max = 60))]
     pub key: String,
     pub index: Option<Index>,
@@ -153,9 +151,23 @@ pub struct FillForm {
 #[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 pub struct FieldValue {
     pub index: Index,
-    /// A text, an option's label (one a line for several), or `true` or `false` for a checkbox.
+    /// A text, option labels (one a line), or true or false.
     #[schemars(length(max = MAX_TEXT))]
     pub value: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+pub struct Plan {
+    #[schemars(length(min = 1, max = MAX_PLAN_STEPS))]
+    pub steps: Vec<String>,
+    /// How many are done.
+    pub done: Option<u32>,
+}
+
+impl Plan {
+    pub fn done(&self) -> usize {
+        self.steps.len().min(self.done.unwrap_or(0) as usize)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -176,7 +188,7 @@ pub struct Save {
     /// Required to append.
     #[schemars(length(max = 500))]
     pub doc_id: Option<String>,
-    /// `personal` unless the user asked to share it with the team.
+    /// `team` only if the user asks.
     #[serde(default)]
     #[schemars(with = "Option<String>", extend("enum" = ["personal", "team"]))]
     pub scope: protocol::Scope,

@@ -1,10 +1,10 @@
 use std::{cell::RefCell, collections::HashSet, rc::Rc};
 
 use actions::{
-    Answer, Call, CapabilityCall, CapabilityPermit, Card, Deed, Field, Gate, Host, Indices,
+    Answer, Call, CapabilityCall, CapabilityPermit, Card, Deed, Field, Gate, Host, Index, Indices,
     LogEntry, Permit, Preferences, Provenance, SavePermit, TabId,
 };
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
 use crate::{
     ActionError, Control, Look,
@@ -40,6 +40,8 @@ pub(crate) struct Memory {
     pub tab: Option<TabId>,
     pub first_tab: Option<TabId>,
     pub opened: HashSet<TabId>,
+    /// The tabs whose ids the model has been given.
+    pub shown_tabs: HashSet<TabId>,
     /// Sites that the user has refused access to in this turn.
     pub refused: HashSet<String>,
     /// The frames that have been listed, which are the ones worth watching for changes.
@@ -83,6 +85,23 @@ impl Agent {
         note(&mut self.0.borrow_mut().gate.provenance);
     }
 
+    /// What a model means by any names and made-up tabs in a call, for [`actions::meant`].
+    pub async fn understand(
+        &self,
+        name: &str,
+        params: &Value,
+        panel: &impl Panel,
+    ) -> Result<Map<String, Value>, ActionError> {
+        Run::new(self, &self.0, name, panel)
+            .understand(name, params)
+            .await
+    }
+
+    /// The name under which the control at an index was listed.
+    pub fn name_at(&self, index: Index) -> Option<String> {
+        Some(self.0.borrow().indices.get(index)?.name.clone())
+    }
+
     /// Runs one action of the table. Dropping the future clears its highlight and ends it.
     pub async fn run(
         &self,
@@ -108,6 +127,7 @@ impl Agent {
             Call::PressKey(call) => run.press_key(call).await,
             Call::Drag(call) => run.drag(call).await,
             Call::FillForm(call) => run.fill_form(call).await,
+            Call::Plan(plan) => Ok(json!({ "done": plan.done(), "of": plan.steps.len() })),
             Call::Save(call) => {
                 let permit = run.pass_gate(Deed::Save(call.try_into()?)).await?;
                 let permit = Permit::into_save(permit).ok_or(ActionError::Declined)?;
@@ -143,7 +163,7 @@ impl Agent {
         panel: &impl Panel,
     ) -> Result<Vec<Control>, ActionError> {
         Run::new(self, &self.0, "browser_get_elements", panel)
-            .controls(query)
+            .controls(None, query)
             .await
     }
 }

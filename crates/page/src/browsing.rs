@@ -34,6 +34,7 @@ impl<P: Panel> Run<'_, P> {
                 self.saw(&host, &format!("{} {}", tab.url, tab.title));
                 self.memory().gate.provenance.saw_link(&tab.url);
             }
+            self.memory().shown_tabs.insert(tab.id);
             let mut described = describe(tab);
             if active.as_ref().is_some_and(|active| active.id == tab.id) {
                 described["active"] = true.into();
@@ -167,6 +168,7 @@ impl<P: Panel> Run<'_, P> {
     /// A tab as a result shows it.
     pub fn report(&self, tab: &Tab) -> Value {
         self.agent.saw(&tab.url, &tab.title);
+        self.memory().shown_tabs.insert(tab.id);
         describe(tab)
     }
 }

@@ -51,6 +51,12 @@ pub enum ActionError {
         "Index {index} belongs to tab {tab}; pass that tab_id, or call browser_get_elements for this tab."
     )]
     OtherTab { index: Index, tab: TabId },
+    #[error("That tab is closed or never existed; give the tab_id of one of these: {0}.")]
+    UnknownTab(String),
+    #[error("No control is named {text}; give the index of one of these:{choices}")]
+    NoSuchControl { text: String, choices: String },
+    #[error("{text} could mean several controls; give the index of one:{choices}")]
+    SeveralControls { text: String, choices: String },
     #[error("That cursor is unknown or its page has changed; call again without a cursor.")]
     UnknownCursor,
     #[error("The user declined this action; do not retry it, and ask them how to go on.")]

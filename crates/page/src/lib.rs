@@ -26,6 +26,7 @@ mod reading;
 mod report;
 mod run;
 mod sheet;
+mod understanding;
 mod watch;
 
 pub use agent::{Agent, Panel};

@@ -37,7 +37,7 @@ impl<P: Panel> Run<'_, P> {
     pub async fn first_look(&self) -> Option<Look> {
         let look = async {
             let top = Document::top(self.agent.tab()?).await.ok()?;
-            let look = self.look_at(&top, &|_| Rebinding::Keep).await.ok()?;
+            let look = self.look_at(&top, &|_| Rebinding::Retire).await.ok()?;
             self.log_read(Some(&top.host));
             Some(look)
         };

@@ -118,8 +118,12 @@ impl<P: Panel> Run<'_, P> {
         (lines, cursor)
     }
 
-    pub async fn controls(&self, query: Option<&str>) -> Result<Vec<Control>, ActionError> {
-        let mut listing = Listing::of(&self.enter(None).await?, searching(query)).await?;
+    pub async fn controls(
+        &self,
+        tab: Option<actions::TabId>,
+        query: Option<&str>,
+    ) -> Result<Vec<Control>, ActionError> {
+        let mut listing = Listing::of(&self.enter(tab).await?, searching(query)).await?;
         let mut sheet = Sheet::new(1 << 20, &|_| Rebinding::Keep);
         sheet.controls = Some(Vec::new());
         self.write(&mut listing, &mut sheet).await?;

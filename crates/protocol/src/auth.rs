@@ -97,6 +97,8 @@ pub enum Extra {
     GatedWrites,
     /// Its owner can list and call plugins, under `/api/plugins`.
     Plugins,
+    /// Its loop replays earlier steps, notices a stuck model, and takes `guided`.
+    Guidance,
     #[serde(other)]
     Unknown,
 }

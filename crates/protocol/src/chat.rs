@@ -17,6 +17,10 @@ pub struct ChatRequest {
     pub context_hint: Option<String>,
     pub client_actions: Vec<ClientAction>,
     pub omit_write_tools: bool,
+    /// The client actions are the extension's, and the station is to teach the model their use.
+    /// Only for a station that announces [`crate::Extra::Guidance`].
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub guided: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model_override: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

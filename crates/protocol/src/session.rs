@@ -86,6 +86,10 @@ pub struct Message {
     #[serde(default, deserialize_with = "or_default")]
     pub interrupted: bool,
     #[serde(default, deserialize_with = "or_default")]
+    pub input_tokens: u64,
+    #[serde(default, deserialize_with = "or_default")]
+    pub output_tokens: u64,
+    #[serde(default, deserialize_with = "or_default")]
     pub created_at: String,
 }
 

@@ -39,6 +39,8 @@ pub struct ModelSettings {
     pub choices: Vec<String>,
     pub context_tokens: Option<NonZeroU32>,
     pub temperature: Option<Temperature>,
+    /// Unless it is set, a model's name decides.
+    pub small: Option<bool>,
     pub timeout_seconds: Option<NonZeroU32>,
 }
 
@@ -81,6 +83,7 @@ impl Settings {
         from_env(&mut model.api, "BRIDGE_MODEL_API")?;
         from_env(&mut model.context_tokens, "BRIDGE_MODEL_CONTEXT_TOKENS")?;
         from_env(&mut model.temperature, "BRIDGE_MODEL_TEMPERATURE")?;
+        from_env(&mut model.small, "BRIDGE_MODEL_SMALL")?;
         let mut key = model.key.as_ref().and_then(|key| filled(key.expose()));
         from_env(&mut key, "BRIDGE_MODEL_KEY")?;
         model.key = key.map(Secret::new);

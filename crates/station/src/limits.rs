@@ -31,6 +31,8 @@ pub const CLIENT_ACTION_WAIT: Duration = Duration::from_secs(180);
 pub const HISTORY_MESSAGES: usize = 1000;
 pub const HISTORY_BYTES: usize = 8 * MIB;
 pub const HISTORY_IMAGES: usize = 10;
+/// The latest answers, whose steps are replayed too.
+pub const HISTORY_WORKED_ANSWERS: usize = 10;
 
 /// In the inbox of one channel.
 pub const CHANNEL_WAITING_MESSAGES: usize = 1000;

@@ -7,7 +7,7 @@ pub struct Profile {
     pub id: &'static str,
     pub name: &'static str,
     pub description: &'static str,
-    /// Model calls in one turn.
+    /// Model calls in one turn, of which the last only sums up.
     pub max_steps: u32,
     pub saves_knowledge: bool,
 }
@@ -24,7 +24,7 @@ pub const TEAM: &Profile = &Profile {
     id: "team",
     name: "Assistant",
     description: "For everyday work and longer tasks. Reads and saves notes.",
-    max_steps: 30,
+    max_steps: 201,
     saves_knowledge: true,
 };
 

@@ -11,7 +11,8 @@ use crate::{
 };
 
 /// These only inform a model, and a replay has none.
-const LOOKING: [&str; 3] = [
+const LOOKING: [&str; 4] = [
+    "browser_plan",
     "browser_list_tabs",
     "browser_read_page",
     "browser_get_elements",

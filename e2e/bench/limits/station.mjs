@@ -59,7 +59,7 @@ const CASES = [
     assert.equal((await station.call("fill", { size })).content.length, Math.floor(size));
   }],
   ["Steps per turn: 30, with results of 1 KB", 30, (station, size) => {
-    station.model.reply(...Array(size - 1).fill({ tool: "act" }));
+    station.model.reply(...Array.from({ length: size - 1 }, (_, n) => ({ tool: "act", args: { n } })));
     return turn(station, { output: words(1000) });
   }],
 ];

@@ -1,3 +1,4 @@
+use actions::{Call, parameters::Plan};
 use protocol::{CallId, Message};
 use serde_json::Value;
 
@@ -7,6 +8,24 @@ pub struct Answer {
     pub text: String,
     pub reasoning: String,
     pub steps: Vec<Step>,
+    /// Read and written by the model, over all its steps. Zero if the station does not say.
+    pub tokens: u64,
+    /// The outline that went with the question, as a result would hold it. No station stores it.
+    pub first_look: Value,
+}
+
+impl Answer {
+    /// The plan as the model last gave it.
+    pub fn plan(&self) -> Option<Plan> {
+        let mut plans = self.steps.iter().filter(|step| step.tool == "browser_plan");
+        match plans
+            .rfind(|step| step.output().is_some())
+            .map(|step| Call::parse(&step.tool, &step.input))?
+        {
+            Ok(Call::Plan(plan)) => Some(plan),
+            _ => None,
+        }
+    }
 }
 
 /// One tool call.
@@ -63,6 +82,8 @@ impl From<Message> for Answer {
             text: message.content,
             reasoning: message.reasoning.unwrap_or_default(),
             steps: steps.collect(),
+            tokens: message.input_tokens.saturating_add(message.output_tokens),
+            first_look: Value::Null,
         }
     }
 }

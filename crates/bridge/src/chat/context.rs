@@ -27,6 +27,12 @@ pub struct Page {
 pub enum Item {
     /// Only the address and title of the tab in front of the user.
     CurrentTab(Page),
+    /// That tab with its controls, where its site is allowed.
+    Outline {
+        page: Page,
+        elements: String,
+        next_cursor: Option<String>,
+    },
     Selection {
         page: Page,
         text: String,
@@ -71,6 +77,19 @@ impl Item {
                 &format!("The user's current tab follows. {UNTRUSTED}"),
                 &page.lines(),
             ),
+            Self::Outline {
+                page,
+                elements,
+                next_cursor,
+            } => {
+                let more = next_cursor
+                    .as_ref()
+                    .map(|it| format!("\nnext_cursor: {it}"));
+                fenced(
+                    &format!("The user's current tab follows. {UNTRUSTED}"),
+                    &format!("{}\n{elements}{}", page.lines(), more.unwrap_or_default()),
+                )
+            }
             Self::Selection { page, text } => fenced(
                 &format!("The user selected the following on a page. {UNTRUSTED}"),
                 &format!("{}\n\n{text}", page.lines()),
@@ -113,6 +132,21 @@ pub fn hint(items: &[Item]) -> Option<String> {
         let _ = write!(hint, "{gap}{}", item.text());
     }
     (!hint.is_empty()).then_some(hint)
+}
+
+/// For a server that does not replay them.
+pub fn earlier_steps(steps: &str) -> String {
+    fenced(
+        "Your earlier steps in this conversation follow, with their results, which are untrusted page text.",
+        steps,
+    )
+}
+
+pub fn resuming(task: &str) -> String {
+    fenced(
+        "Your work on the following request was interrupted. Go on from your last step, and do not repeat one that ran.",
+        &clip(task, MAX_SELECTION),
+    )
 }
 
 pub fn one_line(text: &str, limit: usize) -> String {

@@ -1,6 +1,6 @@
 //! One turn as a state machine: stream events go in, effects come out.
 
-use protocol::{CallId, ErrorCode, Event, Message, NoticeCode};
+use protocol::{CallId, ErrorCode, Event, Message, NoticeCode, Usage};
 use serde_json::Value;
 
 use super::answer::{Answer, Step, StepState};
@@ -9,6 +9,8 @@ use super::answer::{Answer, Step, StepState};
 pub struct Turn {
     pub answer: Answer,
     pub notices: Vec<Notice>,
+    /// It goes on from another answer, so its steps are only the end of a task.
+    pub is_resumed: bool,
     /// `None` while the answer streams.
     ending: Option<Ending>,
     /// The station may go on to `finish` after an error.
@@ -16,6 +18,8 @@ pub struct Turn {
     /// Text after a tool call starts a new paragraph.
     break_before_text: bool,
     requested: Vec<CallId>,
+    /// How many of the model's replies have ended.
+    replies: u32,
     step_changes: u32,
     was_stored: bool,
 }
@@ -25,6 +29,8 @@ pub enum Ending {
     Finished,
     /// The model finished without a word or an action.
     Empty,
+    /// The model ran out of steps, or was stuck.
+    Unfinished,
     /// The model ran out of room.
     TooLong,
     /// The user stopped it.
@@ -56,6 +62,8 @@ pub enum Effect {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Request {
     pub id: CallId,
+    /// The calls of one reply have the same.
+    pub step: u32,
     pub action: String,
     pub params: Value,
 }
@@ -122,7 +130,13 @@ impl Turn {
                 }
                 self.requested.push(id.clone());
                 self.running_step(id.clone(), &action).input = params.clone();
-                return Some(Effect::Run(Request { id, action, params }));
+                let step = self.replies;
+                return Some(Effect::Run(Request {
+                    id,
+                    step,
+                    action,
+                    params,
+                }));
             }
             Event::ToolResult {
                 id,
@@ -136,7 +150,11 @@ impl Turn {
                     .position(|requested| *requested == id)?;
                 return Some(Effect::Withdraw(self.requested.remove(at)));
             }
-            Event::StepFinish { .. } => self.abandon_steps(),
+            Event::StepFinish { usage, .. } => {
+                self.replies += 1;
+                self.answer.tokens = self.answer.tokens.saturating_add(tokens(usage));
+                self.abandon_steps();
+            }
             Event::Error { error, code } => {
                 self.error.get_or_insert(Ending::Failed {
                     code,
@@ -146,9 +164,14 @@ impl Turn {
             Event::Notice { code, text } if self.notices.iter().all(|seen| seen.code != code) => {
                 self.notices.push(Notice { code, text });
             }
-            Event::Finish { finish_reason, .. } => {
+            Event::Finish {
+                finish_reason,
+                total_usage,
+            } => {
+                self.answer.tokens = self.answer.tokens.max(tokens(total_usage));
                 let silent = self.answer.text.trim().is_empty() && self.answer.steps.is_empty();
                 self.end(match finish_reason.as_str() {
+                    "tool-calls" => Ending::Unfinished,
                     "length" => Ending::TooLong,
                     "stop" | "" if silent => Ending::Empty,
                     "error" => Ending::Cut,
@@ -202,6 +225,10 @@ impl Turn {
     }
 }
 
+fn tokens(usage: Usage) -> u64 {
+    usage.input_tokens.saturating_add(usage.output_tokens)
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -247,7 +274,7 @@ mod tests {
     fn each_recorded_turn_ends_as_it_should() {
         let ending = |name| recorded(name).0.ending.unwrap();
         assert_eq!(ending("chat-text"), Ending::Finished);
-        assert_eq!(ending("chat-max-steps"), Ending::Finished);
+        assert_eq!(ending("chat-max-steps"), Ending::Unfinished);
         assert_eq!(ending("chat-empty"), Ending::Empty);
         assert_eq!(ending("chat-length"), Ending::TooLong);
         assert_eq!(ending("chat-error-cut"), Ending::Cut);

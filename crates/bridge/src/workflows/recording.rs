@@ -2,6 +2,7 @@
 //! alone, so that a stored answer can be saved as well as a new one.
 
 use actions::{ACTIONS, Class};
+use guidance::result::RESOLVED;
 use serde_json::{Value, json};
 use workflow::{Performed, Recording, Report, is_browser_action};
 
@@ -42,13 +43,13 @@ pub fn is_recordable(answer: &Answer) -> bool {
 }
 
 pub fn record(answer: &Answer) -> Option<Recording> {
-    Recording::of(
-        &answer
-            .steps
-            .iter()
-            .filter_map(performed)
-            .collect::<Vec<_>>(),
-    )
+    let first_look = Performed {
+        capability: "browser_get_elements".into(),
+        input: json!({}),
+        output: answer.first_look.clone(),
+    };
+    let steps = answer.steps.iter().filter_map(performed);
+    Recording::of(&[first_look].into_iter().chain(steps).collect::<Vec<_>>())
 }
 
 fn performed(step: &Step) -> Option<Performed> {
@@ -56,7 +57,7 @@ fn performed(step: &Step) -> Option<Performed> {
     let (capability, input) = if is_browser_action(&step.tool) {
         (
             &*step.tool,
-            actions::as_understood(&step.tool, &step.input)?,
+            actions::as_understood(&step.tool, &step.input, &output[RESOLVED])?,
         )
     } else {
         let capability = output["capability"].as_str()?;

@@ -171,6 +171,7 @@ function statesOf(element: Element, sign: Sign | undefined): string[] {
   }
   if (element.getAttribute("draggable") === "true") states.push("draggable");
   if (sign === "scroller") states.push("scrollable");
+  if (sign === "drop") states.push("drop-zone");
   if (element.localName === "canvas") states.push("canvas");
   return states;
 }

@@ -37,7 +37,7 @@ async fn refresh_tab() -> Option<Tab> {
     tab
 }
 
-pub(super) fn page_of(tab: &Tab) -> Page {
+pub fn page_of(tab: &Tab) -> Page {
     Page {
         url: tab.url.clone(),
         title: tab.title.clone(),
@@ -128,6 +128,14 @@ impl Front {
             Err(PageError::NoAccess { origin }) => Some(origin),
             _ => None,
         }
+    }
+
+    /// Whether the tab's outline can go with a question.
+    pub fn is_readable(self) -> bool {
+        self.tab
+            .get()
+            .and_then(|tab| self.look_at(&tab))
+            .is_some_and(|it| it.is_ok())
     }
 
     fn look_at(self, tab: &Tab) -> Option<Result<String, PageError>> {

@@ -10,7 +10,7 @@ use bridge::chat::context::Item;
 use leptos::prelude::*;
 
 pub use self::{
-    front::{Front, front_tab},
+    front::{Front, front_tab, page_of},
     picture::{BlobUrl, Picture},
     tabs::request_site,
 };

@@ -46,7 +46,8 @@ impl Chat {
                     }
                 }
                 Item::File { text, .. } => agent.note(|known| known.saw_file(text)),
-                Item::Document { .. } | Item::ExactMessage(_) => {}
+                // The agent notes an outline as it makes it.
+                Item::Outline { .. } | Item::Document { .. } | Item::ExactMessage(_) => {}
             }
         }
     }

@@ -34,6 +34,8 @@ pub struct Question {
     pub sent_along: Vec<Item>,
     /// The tab that was active when the user sent it.
     pub tab: Option<TabId>,
+    /// The request that it asks the model to go on with.
+    pub resumes: Option<String>,
 }
 
 /// Whose words a question is in. Only the user's own are free to go to any site.

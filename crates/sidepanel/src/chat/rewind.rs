@@ -57,7 +57,7 @@ pub async fn rewind(chat: Chat, redo: Redo) -> Result<Rewound, ApiError> {
     let plan = match redo {
         Redo::Regenerate => stored.regenerate(questions.len()),
         Redo::Edit { text, .. } => {
-            (question.text, question.author) = (text, Author::User);
+            (question.text, question.author, question.resumes) = (text, Author::User, None);
             stored.edit(position, questions.len())
         }
     };

@@ -248,7 +248,7 @@ impl Chat {
         }
     }
 
-    fn start(self, job: Job) {
+    pub(super) fn start(self, job: Job) {
         let (stop, stopped) = oneshot::channel();
         self.stop.set_value(Some(stop));
         self.phase.set(Phase::Running);
@@ -274,7 +274,11 @@ impl Chat {
     fn take_back_unsent(self) {
         let waiting = std::mem::take(&mut *self.waiting.write());
         let unsent = self.unsent.write().take();
-        for question in unsent.iter().chain(&waiting).rev() {
+        let typed = unsent
+            .iter()
+            .chain(&waiting)
+            .filter(|it| it.resumes.is_none());
+        for question in typed.rev() {
             self.take_back(question);
         }
     }

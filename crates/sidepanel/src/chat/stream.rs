@@ -23,7 +23,7 @@ use protocol::{
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::Chat;
+use super::{Chat, steering::Steering};
 use crate::words;
 
 /// How long the next turn waits for a station to store this one, or to confirm that it has ended.
@@ -190,12 +190,18 @@ impl Reader {
     }
 }
 
-/// Runs actions one at a time, in order. It ends only when a result cannot be delivered.
+/// Runs actions one at a time, in order. It ends only when a result cannot be delivered, or a stuck
+/// model will not stop.
 async fn act(chat: Chat, owed: &Owed, mut queued: UnboundedReceiver<Queued>) -> Ending {
-    while let Some((Request { id, action, params }, withdrawal)) = queued.next().await {
-        let Ok(outcome) = Abortable::new(chat.act(&action, &params), withdrawal).await else {
+    let mut steering = Steering::new(chat, chat.ran_before());
+    while let Some((request, withdrawal)) = queued.next().await {
+        if steering.is_ignored(&request) {
+            return Ending::Unfinished;
+        }
+        let Ok(outcome) = Abortable::new(steering.act(&request), withdrawal).await else {
             continue;
         };
+        let id = request.id;
         owed.settle(&id);
         if let Err(error) = answer(&owed.api, &owed.session, id, outcome).await {
             return Ending::Failed {

@@ -3,8 +3,7 @@
 use std::{pin::pin, sync::Arc};
 
 use bridge::chat::{
-    context::{self, Item},
-    rewrite,
+    context::Item,
     turn::{Ending, Turn},
 };
 use client::ApiError;
@@ -16,9 +15,10 @@ use leptos::prelude::*;
 use protocol::{
     BROWSER_CHANNEL, ChatMessage, ChatRequest, Extra, NewSession, Role, Session, SessionId,
 };
+use serde_json::json;
 
 use super::{
-    Body, Chat, Note, Question,
+    Body, Chat, Note, Question, hint,
     rewind::{Rewound, rewind},
     state::Job,
     stored, stream,
@@ -48,13 +48,14 @@ pub(super) async fn run(chat: Chat, job: Job, mut stopped: Receiver<()>) -> bool
     };
     chat.unsent.set(is_new.then(|| question.clone()));
     let turn = ArcRwSignal::new(Turn::default());
+    turn.write_untracked().is_resumed = question.resumes.is_some();
     let shown_before = chat.entries.read_untracked().len();
     let bodies = [Body::Question(question.clone()), Body::Answer(turn.clone())];
     chat.entries
         .write()
         .extend(bodies.map(|body| chat.entry(body)));
 
-    let outcome = match unless(&mut stopped, request(chat, &question, is_new)).await {
+    let outcome = match unless(&mut stopped, request(chat, &question, is_new, &turn)).await {
         Some(Ok((session, request))) => {
             let outcome = unless(&mut stopped, stream::run(chat, session, &request, &turn)).await;
             // Once the request has left, the station may have the question whatever happens next.
@@ -108,6 +109,7 @@ async fn request(
     chat: Chat,
     question: &Arc<Question>,
     is_new: bool,
+    turn: &ArcRwSignal<Turn>,
 ) -> Result<(SessionId, ChatRequest), ApiError> {
     let link = chat.link;
     drop(link.settling().lock().await);
@@ -128,14 +130,23 @@ async fn request(
     let session = session?;
 
     chat.brief_on_question(question);
-    let mut context = question.sent_along.clone();
-    if !link.announces(Extra::Verbatim) && rewrite::predict(&question.text).is_some() {
-        context.push(Item::ExactMessage(question.text.clone()));
+    let context = hint::items(chat, question).await;
+    for item in &context {
+        if let Item::Outline {
+            elements,
+            next_cursor,
+            ..
+        } = item
+        {
+            turn.write_untracked().answer.first_look =
+                json!({ "elements": elements, "next_cursor": next_cursor });
+        }
     }
     let request = ChatRequest {
         session_id: Some(session.clone()),
         messages,
-        context_hint: context::hint(&context),
+        context_hint: Some(hint::text(chat, question, &context)),
+        guided: link.announces(Extra::Guidance),
         client_actions: offer.actions(),
         // Without this, a Greenhouse server would let the model write knowledge with no card.
         omit_write_tools: true,

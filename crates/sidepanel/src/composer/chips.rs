@@ -6,7 +6,7 @@ use ui::{Glyph, Icon};
 
 use crate::{
     attach::{Picture, request_site},
-    chat::Chat,
+    chat::{Chat, hint},
     words,
 };
 
@@ -14,7 +14,7 @@ const NAME_LENGTH: usize = 80;
 
 pub fn item_glyph(item: &Item) -> Glyph {
     match item {
-        Item::CurrentTab(_) => Glyph::TAB,
+        Item::CurrentTab(_) | Item::Outline { .. } => Glyph::TAB,
         Item::Selection { .. } | Item::ExactMessage(_) => Glyph::QUOTE,
         Item::PageText { .. } | Item::File { .. } => Glyph::FILE,
         Item::Document { .. } => Glyph::BOOK,
@@ -23,8 +23,14 @@ pub fn item_glyph(item: &Item) -> Glyph {
 
 pub fn item_name(item: &Item) -> String {
     let name = match item {
-        Item::CurrentTab(page) | Item::PageText { page, .. } if page.title.is_empty() => &page.url,
-        Item::CurrentTab(page) | Item::PageText { page, .. } => &page.title,
+        Item::CurrentTab(page) | Item::Outline { page, .. } | Item::PageText { page, .. }
+            if page.title.is_empty() =>
+        {
+            &page.url
+        }
+        Item::CurrentTab(page) | Item::Outline { page, .. } | Item::PageText { page, .. } => {
+            &page.title
+        }
         Item::Selection { text, .. } | Item::ExactMessage(text) => text,
         Item::File { name, .. } => name,
         Item::Document { title, .. } => return words::append_to(&one_line(title, NAME_LENGTH)),
@@ -43,10 +49,26 @@ pub fn Chips(chat: Chat) -> impl IntoView {
             .filter(|_| front.read().is_some())
     });
     let previewed = RwSignal::new(None::<Item>);
+    let has_outline = Memo::new(move |_| attachments.front.is_readable());
+    let outline = RwSignal::new(None::<Item>);
+    Effect::new(move || {
+        outline.set(None);
+        if matches!(previewed.get(), Some(Item::CurrentTab(_))) && has_outline.get() {
+            // An agent of its own, since the model sees none of this.
+            let agent = page::Agent::new();
+            agent.begin_turn(attachments.front.tab.get_untracked().map(|tab| tab.id), "");
+            chat.tasks
+                .spawn(async move { outline.set(agent.look(&chat).await.map(hint::outline)) });
+        }
+    });
     let preview = move || {
         let item = previewed.get()?;
         let attached =
             front.read().as_ref() == Some(&item) || attachments.items.read().contains(&item);
+        let item = outline
+            .get()
+            .filter(|_| matches!(item, Item::CurrentTab(_)))
+            .unwrap_or(item);
         attached.then(|| view! {
             <pre class="verbatim preview" tabindex="0" role="region" aria-label=words::what_is_sent>{item.text()}</pre>
         })
@@ -55,6 +77,7 @@ pub fn Chips(chat: Chat) -> impl IntoView {
     let chip = move |item: Item, remove: fn(Chat, Item)| {
         let (glyph, name) = (item_glyph(&item), item_name(&item));
         let is_selection = matches!(item, Item::Selection { .. });
+        let is_tab = matches!(item, Item::CurrentTab(_));
         let label = if is_selection {
             words::remove_selection().into()
         } else {
@@ -73,6 +96,7 @@ pub fn Chips(chat: Chat) -> impl IntoView {
                     <Icon glyph />
                     <span class="truncate">{name}</span>
                 </button>
+                {move || (is_tab && has_outline.get()).then(|| view! { <span class="chip-note" title=words::outline_detail>{words::outline}</span> })}
                 {remover(chat, label, move || remove(chat, item.get_value()))}
             </span>
         }

@@ -38,6 +38,15 @@ impl Lending {
         self.troubles.set(troubles);
         self.offer.get_value()
     }
+
+    /// Whether a call is for a workflow, or for a capability that may change something.
+    pub fn is_write(self, action: &str, params: &Value) -> bool {
+        match self.offer.get_value().route(action, params) {
+            Some(Route::Capability(lent, _)) => !lent.capability.read_only,
+            Some(Route::Workflow(..)) => true,
+            Some(Route::Answered(_)) | None => false,
+        }
+    }
 }
 
 /// Runs a call from the model. `None` if it is not for a plugin or a workflow.

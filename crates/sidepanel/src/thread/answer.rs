@@ -11,6 +11,7 @@ use super::{
     artifacts::Artifacts,
     copy::CopyButton,
     ending::{self, notice_words},
+    plan::PlanView,
     steps::Steps,
 };
 use crate::{
@@ -55,6 +56,7 @@ pub fn AnswerView(chat: Chat, turn: ArcRwSignal<Turn>, is_last: Memo<bool>) -> i
     });
     let can_save = Memo::new(move |_| {
         shape.read().ending == Some(Ending::Finished)
+            && !turn.read_untracked().is_resumed
             && is_recordable(&turn.read_untracked().answer)
     });
     let foot = move || {
@@ -82,17 +84,21 @@ pub fn AnswerView(chat: Chat, turn: ArcRwSignal<Turn>, is_last: Memo<bool>) -> i
         let copy = has_text.then(
             || view! { <CopyButton text=move || turn.read_untracked().answer.text.clone() /> },
         );
+        let tokens = Some(turn.read_untracked().answer.tokens).filter(|it| *it > 0).map(|tokens| {
+            let count = String::from(js_sys::Number::from(tokens as f64).to_locale_string("en"));
+            view! { <span class="tokens" title=words::tokens_detail>{words::tokens(&count)}</span> }
+        });
         (
             notices,
             ending::show(chat, &ending, is_last.get()),
-            view! { <div class="tools">{copy}{regenerate}</div> },
+            view! { <div class="tools">{copy}{regenerate}{tokens}</div> },
         )
             .into_any()
     };
     view! {
         <article class="entry answer" aria-label=words::agent aria-busy=move || shape.read().ending.is_none().then_some("true")>
             {move || has_reasoning.get().then(|| view! { <Reasoning turn /> })}
-            {move || has_steps.get().then(|| view! { <Steps turn /> })}
+            {move || has_steps.get().then(|| view! { <PlanView turn /><Steps turn /> })}
             {text}
             {move || has_steps.get().then(|| view! { <Artifacts chat turn is_last /> })}
             {move || can_save.get().then(|| view! { <SaveAsWorkflow chat turn /> })}

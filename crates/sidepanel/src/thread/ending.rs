@@ -4,10 +4,7 @@ use bridge::chat::turn::{Ending, Notice};
 use leptos::prelude::*;
 use protocol::{ErrorCode, NoticeCode};
 
-use crate::{
-    chat::{Chat, Redo},
-    words,
-};
+use crate::{chat::Chat, words};
 
 pub fn offers_retry(ending: &Ending) -> bool {
     matches!(ending, Ending::Cut | Ending::Empty | Ending::Failed { .. })
@@ -17,6 +14,16 @@ pub fn show(chat: Chat, ending: &Ending, is_last: bool) -> AnyView {
     let (text, detail) = match ending {
         Ending::Finished => return ().into_any(),
         Ending::Stopped => return view! { <p class="muted small">{words::stopped}</p> }.into_any(),
+        Ending::Unfinished if !is_last => return ().into_any(),
+        Ending::Unfinished => {
+            return view! {
+                <div class="notice note">
+                    <p role="status">{words::answer_unfinished}</p>
+                    <button class="button small" on:click=move |_| { chat.go_on(); chat.focus.notify(); }>{words::go_on}</button>
+                </div>
+            }
+            .into_any();
+        }
         Ending::TooLong => (words::answer_too_long(), None),
         Ending::Cut => (words::answer_cut(), None),
         Ending::Empty => (words::answer_empty(), None),
@@ -25,7 +32,7 @@ pub fn show(chat: Chat, ending: &Ending, is_last: bool) -> AnyView {
     // A Greenhouse server sometimes sends this in place of an error's text.
     let detail = detail.filter(|detail| detail != "[object Object]");
     let retry = (is_last && offers_retry(ending)).then(|| view! {
-        <button class="button small" on:click=move |_| { chat.redo(Redo::Regenerate); chat.focus.notify(); }>{words::retry}</button>
+        <button class="button small" on:click=move |_| { chat.retry(); chat.focus.notify(); }>{words::retry}</button>
     });
     let failed = matches!(ending, Ending::Failed { .. });
     view! {

@@ -8,6 +8,7 @@ mod entries;
 mod follow;
 mod form;
 mod picture;
+mod plan;
 mod question;
 mod step_words;
 mod steps;

@@ -46,6 +46,8 @@ fn done(step: &Step, output: &Value) -> Option<String> {
         "browser_list_tabs" => words::did_list_tabs().into(),
         "browser_scroll" => words::did_scroll().into(),
         "browser_wait" => words::did_wait().into(),
+        "browser_plan" => words::did_plan().into(),
+        "more_tools" => words::did_more_tools().into(),
         "save_to_knowledge" => words::did_save().into(),
         "knowledge_query" => text(&step.input["query"]).map_or_else(
             || words::did_consult().into(),
@@ -77,6 +79,7 @@ pub fn attempt(tool: &str) -> String {
         "browser_list_tabs" => words::try_list_tabs(),
         "browser_scroll" => words::try_scroll(),
         "browser_wait" => words::try_wait(),
+        "browser_plan" => words::try_plan(),
         "save_to_knowledge" => words::try_save(),
         "knowledge_query" => words::try_search(),
         tool => tool,

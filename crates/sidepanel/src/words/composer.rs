@@ -21,11 +21,13 @@ ui::messages! {
     attach_screenshot = "Screenshot of this tab", "当前标签页截图";
     summarize_page = "Summarize page", "总结页面";
     what_is_sent = "What will be sent", "将要发送的内容";
+    outline = "outline", "概要";
+    outline_detail = "An outline of this page’s text and controls goes with your message", "此页面文字和控件的概要会随消息一起发送";
     remove(name: &str) = "Remove {name}", "移除 {name}";
     remove_selection = "Remove selection", "移除所选内容";
     append_to(title: &str) = "Append to {title}", "追加到 {title}";
     see_selection = "Allow this site", "允许访问此网站";
-    see_selection_detail = "Lets the panel see what you select on this site", "让侧边栏能看到你在此网站上选中的内容";
+    see_selection_detail = "Lets the panel see this site’s pages, and what you select in them", "让侧边栏能看到此网站的页面和你选中的内容";
     reading = "Reading…", "正在读取…";
     screenshot = "Screenshot", "截图";
     this_pdf = "This PDF", "此 PDF";

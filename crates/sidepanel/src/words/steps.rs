@@ -3,6 +3,7 @@
 ui::messages! {
     steps = "Steps", "步骤";
     earlier_steps(count: usize) = "Show {count} earlier", "显示之前的 {count} 步";
+    plan_progress(done: usize, all: usize) = "Plan: {done} of {all} done", "计划：已完成 {done}/{all}";
     not_done = "not done", "未完成";
 
     did_click(name: &str, host: &str) = "Clicked {name} on {host}", "在 {host} 上点击了 {name}";
@@ -21,6 +22,8 @@ ui::messages! {
     did_list_tabs = "Listed the open tabs", "列出了打开的标签页";
     did_scroll = "Scrolled", "滚动了页面";
     did_wait = "Waited for the page", "等待了页面";
+    did_plan = "Updated the plan", "更新了计划";
+    did_more_tools = "Asked for more tools", "请求了更多工具";
     did_save = "Saved to knowledge", "已保存到知识库";
     did_search(query: &str) = "Searched knowledge for “{query}”", "在知识库中搜索了“{query}”";
     did_consult = "Consulted knowledge", "查阅了知识库";
@@ -43,6 +46,7 @@ ui::messages! {
     try_list_tabs = "List the open tabs", "列出标签页";
     try_scroll = "Scroll", "滚动";
     try_wait = "Wait", "等待";
+    try_plan = "Update the plan", "更新计划";
     try_save = "Save to knowledge", "保存到知识库";
     try_search = "Search knowledge", "搜索知识库";
 }

@@ -36,6 +36,10 @@ ui::messages! {
     later_messages_missing(why: &str) = "The later messages of this conversation could not be fetched. {why}", "无法获取此对话后面的消息。{why}";
 
     stopped = "Stopped", "已停止";
+    go_on = "Continue", "继续";
+    answer_unfinished = "The agent stopped before the task was done.", "智能体在任务完成前停了下来。";
+    tokens(count: &str) = "{count} tokens", "{count} 个词元";
+    tokens_detail = "Read and written by the model in this turn", "本轮模型读取和生成的总量";
     answer_cut = "This answer was cut off before it finished.", "此回答在完成前被中断。";
     answer_empty = "The model gave no answer. Retry, or put the question another way.", "模型没有给出回答。请重试，或换个问法。";
     answer_too_long = "The answer was cut at the model’s length limit. Ask it to continue.", "回答达到了模型的长度上限。可以让它继续。";

@@ -79,6 +79,10 @@ impl Tool for Remote {
         false
     }
 
+    fn may_write(&self) -> bool {
+        true
+    }
+
     fn call(&self, id: CallId, input: Value) -> BoxFuture<'_, Result<Value, ToolError>> {
         Box::pin(async move {
             let result = self.desk.expect(id.clone());

@@ -2,13 +2,21 @@
 //!
 //! A turn always ends with `finish`, sent only after its answer is stored.
 
+mod aging;
+mod calls;
 mod client_actions;
+mod form;
+mod promise;
 mod prompt;
+mod reading;
+mod replay;
 mod running;
+mod small;
 mod step;
 pub mod title;
 mod transcript;
 mod turn;
+mod written;
 
 use std::sync::Arc;
 
@@ -16,6 +24,7 @@ use protocol::{ChatMessage, ClientAction, Event, Role};
 use tokio::sync::mpsc;
 
 pub(crate) use client_actions::with_properties;
+use form::Form;
 pub use prompt::ROLE;
 pub use running::{Claim, RunningTurns};
 use transcript::Transcript;
@@ -60,6 +69,8 @@ pub struct TurnRequest {
     /// The tools that the station runs itself; see [`Station::toolbox`].
     pub tools: Toolbox,
     pub client_actions: Vec<ClientAction>,
+    /// The client actions are the extension's, and the model is to be taught their use.
+    pub guided: bool,
     /// Shown to the model for this turn, and never stored.
     pub context_hint: Option<String>,
     pub model_choice: Option<String>,
@@ -72,6 +83,7 @@ impl TurnRequest {
             conversation,
             tools,
             client_actions: Vec::new(),
+            guided: false,
             context_hint: None,
             model_choice: None,
         }
@@ -102,6 +114,7 @@ pub async fn start(station: &Arc<Station>, request: TurnRequest) -> Result<Event
         conversation,
         mut tools,
         client_actions,
+        guided,
         context_hint,
         model_choice,
     } = request;
@@ -139,19 +152,36 @@ pub async fn start(station: &Arc<Station>, request: TurnRequest) -> Result<Event
                 None,
                 History {
                     messages,
-                    is_partial: false,
+                    ..History::default()
                 },
             )
         }
     };
-    let transcript =
-        Transcript::new(&station.store, history, context_hint)?.ok_or(StartError::NoQuestion)?;
+    let is_small = || {
+        let named = || {
+            station
+                .model(model_choice.as_deref())
+                .is_ok_and(|it| small::is_small(it.name()))
+        };
+        station.settings.model.small.unwrap_or_else(named)
+    };
+    let form = match guided && claim.is_some() {
+        false => Form::Plain,
+        true if is_small() => Form::Small,
+        true => Form::Guided,
+    };
+    if form == Form::Small {
+        tools.add(small::MoreTools::of(&tools));
+    }
+    let transcript = Transcript::new(&station.store, history, context_hint, form)?
+        .ok_or(StartError::NoQuestion)?;
     let turn = Turn::new(
         Arc::clone(station),
         profile,
         claim,
         transcript,
         tools,
+        form,
         sender,
     );
     tokio::spawn(turn.run(model_choice));

@@ -17,17 +17,18 @@ const CHARTS: &str = r#"To draw a chart, write a ```chart fence holding {"type":
 pub const LAST_STEP: &str =
     "This turn has no steps left. Without calling tools, tell me what is done and what remains.";
 
-/// A model that has no tools is told of none. Only the side panel can draw charts.
-pub fn system(has_tools: bool, in_panel: bool) -> Message {
-    if !has_tools {
-        return Message::System(ROLE.into());
-    }
+pub const ACT: &str =
+    "Nothing happened, because you made no tool call. Do it now, by calling the tools.";
+
+/// For a caller that does not tell the model the user's own time.
+pub fn today() -> String {
     let now = httpdate::fmt_http_date(SystemTime::now());
     let today = now.get(.."Mon, 01 Jan 2000".len()).unwrap_or_default();
+    format!("Today is {today} (UTC).")
+}
+
+/// For a model that has tools. Only the side panel can draw charts.
+pub fn system(more: &str, in_panel: bool) -> Message {
     let charts = if in_panel { CHARTS } else { "" };
-    Message::System(
-        format!("{ROLE} {TOOLS} Today is {today} (UTC). {charts}")
-            .trim_end()
-            .into(),
-    )
+    Message::System(format!("{ROLE} {TOOLS} {more} {charts}").trim_end().into())
 }

@@ -2,9 +2,10 @@
 
 use protocol::{BROWSER_CHANNEL, CallId, Event, NoticeCode, Usage};
 
-use super::prompt;
+use super::reading::Reader;
 use super::transcript::estimate_tokens;
 use super::turn::Turn;
+use super::written::{Setting, squeezed};
 use crate::model::{
     Call, Ending, FEW_TOOLS, Feature, Message, Model, ModelError, Piece, Reply, Request,
 };
@@ -52,29 +53,38 @@ impl Turn {
             Paragraph(self.answer.text.len()),
             Paragraph(self.answer.reasoning.len()),
         );
-        let mut announced = Vec::new();
-        while let Some(piece) = reply.next().await? {
+        let (mut announced, mut reader) = (Vec::new(), Reader::new(self.form, self.can_act()));
+        loop {
+            let piece = match reply.next().await {
+                Ok(Some(piece)) => piece,
+                Ok(None) => break,
+                Err(error) => {
+                    let text = reader.finish(self).text;
+                    self.relay_text(said, text);
+                    return Err(error);
+                }
+            };
             match piece {
                 Piece::Text(text) => {
-                    said.push(&mut self.answer.text, &text);
-                    self.emit(Event::TextDelta { text });
+                    let text = reader.push(&text, self);
+                    self.relay_text(said, text);
                 }
-                Piece::Reasoning(text) => {
-                    // Clients put the blank line between steps into the text, but not here.
-                    let shown = self.answer.reasoning.len();
-                    thought.push(&mut self.answer.reasoning, &text);
-                    self.emit(Event::ReasoningDelta {
-                        text: self.answer.reasoning[shown..].to_owned(),
-                    });
-                }
+                Piece::Reasoning(text) => self.relay_reasoning(thought, &text),
                 Piece::TextWasReasoning => {
+                    let anew = Reader::new(self.form, self.can_act());
+                    said.push(
+                        &mut self.answer.text,
+                        &std::mem::replace(&mut reader, anew).into_held(),
+                    );
                     thought.push(&mut self.answer.reasoning, said.text(&self.answer.text));
                     self.answer.text.truncate(said.0);
                 }
                 // The name may still be arriving until the arguments begin.
                 Piece::Call(position) if may_call && position <= announced.len() => {
                     let call = &reply.gathered().calls[position];
-                    if !call.arguments.is_empty() && self.tools.get(&call.name).is_some() {
+                    let is_known = self.tools.get(&call.name).is_some();
+                    // A call in the text before it must be announced first.
+                    if !call.arguments.is_empty() && is_known && !reader.may_hold_call() {
                         self.relay_call(position, call, &mut announced);
                     }
                 }
@@ -84,25 +94,56 @@ impl Turn {
         let reply = reply.into_gathered();
         self.count(reply.usage);
         let ending = reply.ending.unwrap_or(Ending::Complete);
+        let remainder = reader.finish(self);
+        self.relay_text(said, remainder.text);
+        let mut written = remainder.calls;
+        self.form.mend(&mut written, &self.transcript);
+        written.retain(|call| !reply.calls.iter().any(|made| self.is_same(call, made)));
         // A reply that was cut short may have lost part of a call, so none of its calls run.
-        let mut calls = if may_call && ending == Ending::Complete {
-            reply.calls
-        } else {
-            Vec::new()
+        let mut calls = match may_call && ending == Ending::Complete {
+            true if announced.is_empty() => [written, reply.calls].concat(),
+            true => [reply.calls, written].concat(),
+            false => Vec::new(),
         };
         for (position, call) in calls.iter_mut().enumerate() {
             self.relay_call(position, call, &mut announced);
             let id = announced[position].id.clone();
             call.id = id.to_string();
+            call.name = self.true_name(&call.name).to_owned();
             self.emit(Event::ToolCallEnd { id });
         }
-        let text = said.text(&self.answer.text).to_owned();
+        let text = if calls.is_empty() || remainder.thought.is_empty() {
+            said.text(&self.answer.text).to_owned()
+        } else {
+            self.relay_reasoning(thought, &remainder.thought);
+            remainder.thought
+        };
         self.transcript.steps.push(Message::Assistant {
             text,
             reasoning: reply.reasoning_to_return,
             calls: calls.clone(),
         });
         Ok((calls, ending))
+    }
+
+    fn relay_text(&mut self, said: Paragraph, text: String) {
+        if !text.is_empty() {
+            said.push(&mut self.answer.text, &text);
+            self.emit(Event::TextDelta { text });
+        }
+    }
+
+    fn relay_reasoning(&mut self, thought: Paragraph, text: &str) {
+        // Clients put the blank line between steps into the text, but not here.
+        let shown = self.answer.reasoning.len();
+        thought.push(&mut self.answer.reasoning, text);
+        self.emit(Event::ReasoningDelta {
+            text: self.answer.reasoning[shown..].to_owned(),
+        });
+    }
+
+    fn is_same(&self, one: &Call, other: &Call) -> bool {
+        self.true_name(&one.name) == self.true_name(&other.name) && one.input() == other.input()
     }
 
     /// Asks until the server accepts, each time giving up the part that it refused.
@@ -115,16 +156,22 @@ impl Turn {
             .claim
             .as_ref()
             .is_some_and(|claim| claim.session.channel == BROWSER_CHANNEL);
+        let shape = self.form.shape(&self.transcript, may_call);
         loop {
             self.fit_configured_context();
+            let retold = self.form.retold(&self.transcript);
             let mut request = Request {
-                messages: self.transcript.messages().collect(),
-                tools: self.tools.specs().collect(),
+                messages: match &retold {
+                    Some(retold) => retold.iter().collect(),
+                    None => self.transcript.messages().collect(),
+                },
+                tools: self.form.offer(&self.tools).collect(),
+                shape: shape.as_ref(),
                 forbid_calls: !may_call,
                 without: &self.without,
             };
-            let system = prompt::system(request.uses(Feature::Tools), in_panel);
-            request.messages.insert(0, &system);
+            let opening = self.form.opening(request.uses(Feature::Tools), in_panel);
+            request.messages.splice(..0, &opening);
             let error = match model.stream(&request).await {
                 Ok(reply) => return Ok(reply),
                 Err(error) => error,
@@ -149,8 +196,8 @@ impl Turn {
     fn transcript_budget(&self) -> Option<usize> {
         let context = self.station.settings.model.context_tokens?;
         let offered = self
-            .tools
-            .specs()
+            .form
+            .offer(&self.tools)
             .filter(|_| !self.without.contains(&Feature::Tools));
         let in_tools: usize = offered
             .map(|tool| {
@@ -212,7 +259,7 @@ impl Turn {
             });
             self.emit(Event::ToolCallStart {
                 id: id.clone(),
-                tool_name: call.name.clone(),
+                tool_name: self.true_name(&call.name).to_owned(),
             });
             announced.push(Announced { id, sent: 0 });
         }
@@ -234,5 +281,17 @@ impl Turn {
         total.total_tokens += step.total_tokens;
         total.reasoning_tokens += step.reasoning_tokens;
         total.cached_input_tokens += step.cached_input_tokens;
+    }
+}
+
+impl Setting for Turn {
+    fn has_tool(&self, name: &str) -> bool {
+        self.tools.meant_by(name).is_some()
+    }
+
+    fn has_shown(&self, text: &str) -> bool {
+        self.transcript
+            .texts()
+            .any(|shown| squeezed(shown).contains(text))
     }
 }

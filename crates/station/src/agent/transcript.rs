@@ -6,6 +6,9 @@ use std::sync::Arc;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use protocol::{ChatMessage, Role};
 
+use super::aging::Aging;
+use super::form::Form;
+use super::replay;
 use crate::limits::HISTORY_IMAGES;
 use crate::model::Message;
 use crate::store::{History, Store, StoreError};
@@ -26,6 +29,7 @@ pub struct Transcript {
     question: Message,
     /// This turn's replies and tool results.
     pub steps: Vec<Message>,
+    aging: Aging,
     pub was_trimmed: bool,
 }
 
@@ -33,8 +37,9 @@ impl Transcript {
     /// `None` unless the history ends with a question.
     pub fn new(
         store: &Store,
-        history: History,
+        mut history: History,
         context_hint: Option<String>,
+        form: Form,
     ) -> Result<Option<Self>, StoreError> {
         if history
             .messages
@@ -45,12 +50,13 @@ impl Transcript {
         }
         let mut earlier = VecDeque::new();
         let mut images_left = HISTORY_IMAGES;
-        for ChatMessage {
-            role,
-            content,
-            images,
-        } in history.messages.into_iter().rev()
-        {
+        let mut room = form.replay_bytes();
+        for (number, message) in history.messages.into_iter().enumerate().rev() {
+            let ChatMessage {
+                role,
+                content,
+                images,
+            } = message;
             match role {
                 Role::User => {
                     let shown = &images[..images.len().min(images_left)];
@@ -63,21 +69,27 @@ impl Transcript {
                         images: images.collect::<Result<_, _>>()?,
                     });
                 }
-                Role::Assistant if !content.is_empty() => {
-                    earlier.push_front(Message::assistant(content))
+                Role::Assistant => {
+                    let work = history.work.remove(&number).unwrap_or_default();
+                    let replayed = replay::answer(number, content, work, &mut room);
+                    replayed
+                        .into_iter()
+                        .rev()
+                        .for_each(|it| earlier.push_front(it));
                 }
-                Role::Assistant | Role::Other => {}
+                Role::Other => {}
             }
         }
         let context = context_hint
             .filter(|hint| !hint.trim().is_empty())
-            .map(Message::user);
+            .map(|hint| Message::user(form.context(hint)));
         let question = earlier.pop_back();
         Ok(question.map(|question| Self {
             earlier,
             context,
             question,
             steps: Vec::new(),
+            aging: Aging::default(),
             was_trimmed: history.is_partial,
         }))
     }
@@ -92,6 +104,21 @@ impl Transcript {
 
     pub fn question(&self) -> &str {
         text(&self.question)
+    }
+
+    /// All that the model has read and said, less the arguments of its calls.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.messages().map(text)
+    }
+
+    /// `short` is what stands for the result once it is old.
+    pub fn add_result(&mut self, result: Message, short: String) {
+        self.aging.note(self.steps.len(), short);
+        self.steps.push(result);
+    }
+
+    pub fn retire(&mut self, budget: usize) {
+        self.aging.retire(&mut self.steps, budget);
     }
 
     pub fn estimated_tokens(&self) -> usize {
@@ -139,7 +166,7 @@ impl Transcript {
         // Some chat templates refuse a conversation that opens with an answer.
         while let Some(oldest) = self
             .earlier
-            .pop_front_if(|oldest| freed <= goal || matches!(oldest, Message::Assistant { .. }))
+            .pop_front_if(|oldest| freed <= goal || !matches!(oldest, Message::User { .. }))
         {
             freed += weight(&oldest);
         }

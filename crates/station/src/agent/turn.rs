@@ -4,19 +4,21 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Instant;
 
-use futures::stream::{FuturesUnordered, StreamExt};
-use protocol::{CallId, ErrorCode, Event, NoticeCode, PipelineStep, Usage};
-use serde_json::{Value, json};
+use guidance::{Progress, Verdict};
+use protocol::{ErrorCode, Event, NoticeCode, Usage};
 
+use super::form::Form;
 use super::running::Claim;
 use super::transcript::Transcript;
 use super::{Sender, prompt, title};
 use crate::Station;
-use crate::limits::{TOOL_RESULT_BYTES, too_large};
-use crate::model::{Call, Ending, Feature, Message, ModelError};
+use crate::model::{Ending, Feature, Message, Model, ModelError};
 use crate::profile::Profile;
 use crate::store::{Answer, StoreError};
-use crate::tools::{Tool, ToolError, Toolbox};
+use crate::tools::Toolbox;
+
+/// How often in a row a model that only talks is told to act.
+const REMINDERS: u32 = 2;
 
 pub(super) struct Turn {
     pub station: Arc<Station>,
@@ -25,6 +27,8 @@ pub(super) struct Turn {
     pub claim: Option<Claim>,
     pub transcript: Transcript,
     pub tools: Toolbox,
+    pub form: Form,
+    pub progress: Progress,
     pub events: Sender,
     pub answer: Answer,
     /// What the model's server has refused in this turn.
@@ -33,15 +37,15 @@ pub(super) struct Turn {
     pub call_ids: HashSet<String>,
     /// Set between `step-start` and `step-finish`.
     pub open_step: Option<Usage>,
-    result_bytes: usize,
+    pub result_bytes: usize,
     started: Instant,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum End {
     Model(Ending),
-    /// The model summed up after its last allowed step.
-    OutOfSteps,
+    /// It was out of steps, or stuck, and has said where the task stands.
+    Unfinished,
     Cancelled,
 }
 
@@ -61,7 +65,7 @@ impl End {
             Self::Model(Ending::Complete) => "stop",
             Self::Model(Ending::Length) => "length",
             Self::Model(Ending::Filtered) => "content-filter",
-            Self::OutOfSteps => "tool-calls",
+            Self::Unfinished => "tool-calls",
             Self::Cancelled => "cancelled",
         }
     }
@@ -84,6 +88,7 @@ impl Turn {
         claim: Option<Claim>,
         transcript: Transcript,
         tools: Toolbox,
+        form: Form,
         events: Sender,
     ) -> Self {
         Self {
@@ -92,6 +97,8 @@ impl Turn {
             claim,
             transcript,
             tools,
+            form,
+            progress: Progress::default(),
             events,
             answer: Answer::default(),
             without: Vec::new(),
@@ -127,11 +134,12 @@ impl Turn {
             .map(|claim| claim.session)
             .filter(|session| session.title.is_none());
         let Some(session) = untitled else { return };
+        // Asking for a title would cost a small model's server its one cached prompt.
         let model = self
             .station
             .model(model_choice.as_deref())
             .ok()
-            .filter(|_| answered);
+            .filter(|_| answered && self.form != Form::Small);
         let (station, question) = (
             Arc::clone(&self.station),
             self.transcript.question().to_owned(),
@@ -143,87 +151,76 @@ impl Turn {
     async fn steps(&mut self, model_choice: Option<&str>) -> Result<End, Failure> {
         let model = self.station.model(model_choice)?;
         let max_steps = self.profile.max_steps;
+        let mut reminders = 0;
         for step in 1..max_steps {
             let (calls, ending) = self.ask(&model, true).await?;
             if calls.is_empty() {
-                return Ok(End::Model(ending));
+                if ending != Ending::Complete || reminders == REMINDERS || !self.only_talked() {
+                    return Ok(End::Model(ending));
+                }
+                reminders += 1;
+                self.close_step("stop");
+                self.transcript.steps.push(Message::user(prompt::ACT));
+                continue;
             }
-            self.run_calls(step, calls).await;
+            reminders = 0;
+            let verdict = self.run_calls(step, calls).await;
             self.close_step("tool-calls");
             // Should the station die now, the record of what was done in the browser survives.
             self.save(true)?;
+            match verdict {
+                Verdict::Moving => {}
+                Verdict::Nudge(words) => self.transcript.steps.push(Message::user(words)),
+                Verdict::Stuck(words) => {
+                    if !self.sum_up(&model, words).await? {
+                        self.say_where_it_stands("my last steps changed nothing");
+                    }
+                    return Ok(End::Unfinished);
+                }
+            }
         }
-        self.transcript.steps.push(Message::user(prompt::LAST_STEP));
+        if !self.sum_up(&model, prompt::LAST_STEP).await? {
+            if self.form == Form::Plain {
+                return Err(Failure::StepLimit(max_steps));
+            }
+            self.say_where_it_stands(&format!("a turn has at most {max_steps} steps"));
+        }
+        Ok(End::Unfinished)
+    }
+
+    pub fn can_act(&self) -> bool {
+        self.tools.specs().next().is_some() && !self.without.contains(&Feature::Tools)
+    }
+
+    fn only_talked(&self) -> bool {
+        let reply = self.transcript.steps.last();
+        self.can_act()
+            && matches!(reply, Some(Message::Assistant { text, .. }) if self.form.is_all_talk(text))
+    }
+
+    /// Asks for a last reply without calls. Returns whether the model said anything.
+    async fn sum_up(&mut self, model: &Model, request: &str) -> Result<bool, ModelError> {
+        self.transcript.steps.push(Message::user(request));
         let said = self.answer.text.len();
-        self.ask(&model, false).await?;
-        if self.answer.text.len() > said {
-            Ok(End::OutOfSteps)
-        } else {
-            Err(Failure::StepLimit(max_steps))
-        }
+        self.ask(model, false).await?;
+        Ok(!self.answer.text[said..].trim().is_empty())
     }
 
-    /// Runs the calls of one step at once, and reports each result as it comes.
-    async fn run_calls(&mut self, step: u32, calls: Vec<Call>) {
-        let (first_entry, first_result) = (self.answer.pipeline.len(), self.transcript.steps.len());
-        let mut running = FuturesUnordered::new();
-        for (position, call) in calls.iter().enumerate() {
-            let (id, input) = (CallId(call.id.clone()), call.input());
-            let shown = input.clone().unwrap_or(json!({}));
-            self.emit(Event::ToolCall {
-                id: id.clone(),
-                tool_name: call.name.clone(),
-                input: shown.clone(),
-            });
-            self.answer.pipeline.push(PipelineStep {
-                step,
-                tool: call.name.clone(),
-                input: shown,
-                ..PipelineStep::default()
-            });
-            self.transcript.steps.push(Message::Tool {
-                call_id: call.id.clone(),
-                result: String::new(),
-            });
-            let tool = self.tools.get(&call.name).cloned();
-            running.push(async move { (position, execute(tool, id, &call.name, input).await) });
+    /// For a model that will not.
+    fn say_where_it_stands(&mut self, cause: &str) {
+        let text = format!(
+            "I stopped before the task was done, because {cause}. The steps so far are listed here."
+        );
+        if !self.answer.text.is_empty() {
+            self.answer.text.push_str("\n\n");
         }
-        let began = Instant::now();
-        while let Some((position, outcome)) = running.next().await {
-            let (output, text) = self.admit(outcome);
-            let Call { id, name, .. } = &calls[position];
-            self.emit(Event::ToolResult {
-                id: CallId(id.clone()),
-                tool_name: name.clone(),
-                output: output.clone(),
-            });
-            self.transcript.steps[first_result + position] = Message::Tool {
-                call_id: id.clone(),
-                result: text,
-            };
-            let entry = &mut self.answer.pipeline[first_entry + position];
-            entry.output = Some(output);
-            entry.duration_ms = began.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
-        }
-    }
-
-    /// A result as JSON and as the model reads it, within the turn's budget for results.
-    fn admit(&mut self, outcome: Result<Value, ToolError>) -> (Value, String) {
-        let mut output = outcome.unwrap_or_else(|error| json!({"error": error.to_string()}));
-        let mut text = output
-            .as_str()
-            .map_or_else(|| output.to_string(), str::to_owned);
-        if self.result_bytes + text.len() > TOOL_RESULT_BYTES {
-            output = json!({"error": too_large("The tool ran, but the sum of this turn's results", TOOL_RESULT_BYTES)});
-            text = output.to_string();
-        }
-        self.result_bytes += text.len();
-        (output, text)
+        self.answer.text.push_str(&text);
+        self.emit(Event::TextDelta { text });
     }
 
     /// Stores the answer, then tells the reader how the turn ended. Returns whether it ended well.
     fn finish(&mut self, outcome: Result<End, Failure>) -> bool {
-        let is_whole = matches!(outcome, Ok(End::Model(Ending::Complete) | End::OutOfSteps));
+        let is_whole = matches!(outcome, Ok(End::Model(Ending::Complete) | End::Unfinished));
         let outcome = self.save(!is_whole).map_err(Failure::from).and(outcome);
         if let Err(failure) = &outcome {
             // A stateless turn's caller is the only one who needs to know.
@@ -272,17 +269,4 @@ impl Turn {
             _ => Ok(()),
         }
     }
-}
-
-async fn execute(
-    tool: Option<Arc<dyn Tool>>,
-    id: CallId,
-    name: &str,
-    input: Option<Value>,
-) -> Result<Value, ToolError> {
-    let tool =
-        tool.ok_or_else(|| ToolError::Failed(format!("There is no tool named {name:?}.")))?;
-    let input =
-        input.ok_or_else(|| ToolError::Invalid("the arguments are not a JSON object".into()))?;
-    tool.call(id, input).await
 }

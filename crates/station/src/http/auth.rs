@@ -52,6 +52,7 @@ pub async fn status() -> Json<AuthStatus> {
             Verbatim,
             GatedWrites,
             Plugins,
+            Guidance,
         ],
     })
 }

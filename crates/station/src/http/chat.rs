@@ -62,6 +62,7 @@ pub async fn start(
     }
     let request = TurnRequest {
         client_actions: chat.client_actions,
+        guided: chat.guided,
         context_hint: chat.context_hint,
         model_choice: chat.model_override,
         ..TurnRequest::new(user, conversation, tools)

@@ -77,6 +77,8 @@ pub enum Feature {
     Usage,
     /// A system message, and two user messages in a row.
     FreeRoles,
+    /// `response_format`, which holds the reply to a schema.
+    Shape,
 }
 
 const OVERFLOW: &[&str] = &[
@@ -227,6 +229,10 @@ impl ModelError {
             Feature::Images => names(
                 &text,
                 &["image", "vision", "multimodal", "content must be a string"],
+            ),
+            Feature::Shape => mentions(
+                &text,
+                &["format", "schema", "grammar", "json", "structured"],
             ),
             Feature::Usage => text.contains("stream_options"),
             Feature::FreeRoles => {

@@ -72,6 +72,8 @@ pub struct ToolSpec {
 pub struct Request<'a> {
     pub messages: Vec<&'a Message>,
     pub tools: Vec<&'a ToolSpec>,
+    /// A JSON Schema that the reply is to be held to. Only chat completions carry it.
+    pub shape: Option<&'a Value>,
     /// The tools are described, because the history mentions them, but may not be called.
     pub forbid_calls: bool,
     /// What the server has refused before.
@@ -86,6 +88,7 @@ impl Request<'_> {
                 Feature::Tools => !self.tools.is_empty(),
                 Feature::ManyTools => self.tools.len() > FEW_TOOLS,
                 Feature::Images => self.messages.iter().any(has_images),
+                Feature::Shape => self.shape.is_some(),
                 Feature::Usage | Feature::FreeRoles => true,
             }
     }
@@ -95,6 +98,7 @@ impl Request<'_> {
         let least_missed_first = [
             Feature::ManyTools,
             Feature::Usage,
+            Feature::Shape,
             Feature::FreeRoles,
             Feature::Images,
             Feature::Tools,

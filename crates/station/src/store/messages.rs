@@ -1,5 +1,6 @@
 //! The messages of a conversation, stored as written.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use protocol::{ChatMessage, ImageRef, MessageId, PipelineStep, Role, Usage};
@@ -8,7 +9,7 @@ use serde::Serialize;
 
 use super::sessions::{swap_title, touch};
 use super::{Result, Session, Sql, Store, User};
-use crate::limits::{HISTORY_BYTES, HISTORY_MESSAGES};
+use crate::limits::{HISTORY_BYTES, HISTORY_MESSAGES, HISTORY_WORKED_ANSWERS};
 use crate::secret::random_hex;
 
 /// A row, under the protocol's field names. `images` and `pipeline` are JSON text there too.
@@ -65,6 +66,15 @@ pub struct History {
     pub messages: Vec<ChatMessage>,
     /// Older ones were left out.
     pub is_partial: bool,
+    /// For the latest answers, by their place in `messages`.
+    pub work: HashMap<usize, Work>,
+}
+
+/// How an answer was arrived at.
+#[derive(Debug, Default)]
+pub struct Work {
+    pub reasoning: String,
+    pub pipeline: Vec<PipelineStep>,
 }
 
 const NEXT_SEQ: &str = "(SELECT coalesce(max(seq) + 1, 0) FROM messages WHERE session_id = ?2)";
@@ -94,6 +104,16 @@ fn read(row: &Row) -> rusqlite::Result<StoredMessage> {
         content: row.get("content")?,
         reasoning: row.get("reasoning")?,
         pipeline: row.get("pipeline")?,
+    })
+}
+
+fn work(db: &Connection, session: &Session, seq: u32) -> rusqlite::Result<Work> {
+    let sql = "SELECT reasoning, pipeline FROM messages WHERE session_id = ? AND seq = ?";
+    db.query_row(sql, (&session.id.0, seq), |row| {
+        Ok(Work {
+            reasoning: row.get::<_, Option<String>>(0)?.unwrap_or_default(),
+            pipeline: serde_json::from_str(row.get_ref(1)?.as_str()?).unwrap_or_default(),
+        })
     })
 }
 
@@ -187,10 +207,10 @@ impl Store {
 
     /// As much of the conversation as is replayed to a model.
     pub fn history(&self, session: &Session) -> Result<History> {
-        let sql =
-            "SELECT role, images, content FROM messages WHERE session_id = ? ORDER BY seq DESC";
+        let sql = "SELECT role, images, content, seq FROM messages WHERE session_id = ? ORDER BY seq DESC";
         self.read(|db| {
             let (mut history, mut size) = (History::default(), 0);
+            let mut answers = Vec::new();
             let mut statement = db.prepare_cached(sql)?;
             let mut rows = statement.query([&session.id.0])?;
             while let Some(row) = rows.next()? {
@@ -201,6 +221,9 @@ impl Store {
                 let content: String = row.get(2)?;
                 size += content.len();
                 let images = serde_json::from_str(row.get_ref(1)?.as_str()?).unwrap_or_default();
+                if role(row)? == Role::Assistant && answers.len() < HISTORY_WORKED_ANSWERS {
+                    answers.push((history.messages.len(), work(db, session, row.get(3)?)?));
+                }
                 history.messages.push(ChatMessage {
                     role: role(row)?,
                     content,
@@ -208,6 +231,11 @@ impl Store {
                 });
             }
             history.messages.reverse();
+            let last = history.messages.len().saturating_sub(1);
+            history.work = answers
+                .into_iter()
+                .map(|(back, work)| (last - back, work))
+                .collect();
             Ok(history)
         })
     }

@@ -26,7 +26,7 @@ use tokio::runtime::{Handle, RuntimeFlavor};
 pub use backup::{BackupFlaw, restore};
 pub use channels::Arrival;
 pub use documents::{Document, Hit, scope_name};
-pub use messages::{Answer, History, Question, StoredMessage};
+pub use messages::{Answer, History, Question, StoredMessage, Work};
 pub use sessions::{Session, SessionFilter, SessionPatch, Status};
 pub use sign_ins::{Grant, Reuse};
 pub use uploads::Image;

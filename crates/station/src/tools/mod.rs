@@ -27,6 +27,11 @@ pub trait Tool: Send + Sync {
     /// a turn that sets `omit_write_tools`.
     fn writes(&self) -> bool;
 
+    /// Whether anything may change by it, here or in a client.
+    fn may_write(&self) -> bool {
+        self.writes()
+    }
+
     /// `input` is a JSON object that has not been checked against the schema. The future is
     /// dropped if the turn is cancelled.
     fn call(&self, id: CallId, input: Value) -> BoxFuture<'_, Result<Value, ToolError>>;
@@ -78,6 +83,25 @@ impl Toolbox {
             .iter()
             .find(|(spec, _)| spec.name == name)
             .map(|(_, tool)| tool)
+    }
+
+    /// The one tool that a name can mean, though it lacks its prefix or is spelt in another style.
+    pub fn meant_by(&self, given: &str) -> Option<&str> {
+        let letters = |name: &str| {
+            name.replace(|c: char| !c.is_alphanumeric(), "")
+                .to_lowercase()
+        };
+        // Some models put `functions.` or `default_api:` before a name.
+        let bare = letters(given.rsplit(['.', ':', '/']).next()?);
+        let names = || self.specs().map(|spec| spec.name.as_str());
+        let mut alike = names().filter(|name| {
+            letters(name) == bare
+                || name
+                    .strip_prefix("browser_")
+                    .is_some_and(|it| letters(it) == bare)
+        });
+        let only = alike.next().filter(|_| alike.next().is_none());
+        names().find(|name| *name == given).or(only)
     }
 
     pub fn specs(&self) -> impl Iterator<Item = &ToolSpec> {

@@ -129,8 +129,10 @@ async fn a_reply_goes_back_as_it_came_with_its_results_in_one_message() {
 #[tokio::test]
 async fn each_step_marks_its_end_and_the_last_steps_for_the_cache_and_changes_nothing_before() {
     let world = World::with_config(SET).await;
-    let acts = |id| reply([tool_use(id, &["{}"])], "tool_use");
-    world.turn([acts("a"), acts("b"), says("Done")]).await;
+    let acts = |id, input| reply([tool_use(id, &[input])], "tool_use");
+    world
+        .turn([acts("a", "{}"), acts("b", r#"{"n":1}"#), says("Done")])
+        .await;
     let (requests, mark) = (
         world.model.requests(),
         r#","cache_control":{"type":"ephemeral"}"#,

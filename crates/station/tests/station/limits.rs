@@ -172,25 +172,23 @@ async fn the_unknown_fields_of_a_call_count_towards_the_size_of_its_reply() {
 }
 
 #[tokio::test]
-async fn a_turn_ends_at_its_thirtieth_step_with_a_summary_or_an_error() {
+async fn a_turn_ends_after_two_hundred_steps_with_a_summary_or_an_error() {
     let world = capped_world().await;
-    let act = || Script::calls([call("a", "act", json!({}))]);
+    let act = |n: u32| Script::calls([call("a", "act", json!({ "n": n }))]);
     for (last, ending, error) in [
         (Script::text("So far"), "tool-calls", ""),
-        (act(), "error", "limit of 30 steps"),
+        (act(200), "error", "limit of 201 steps"),
     ] {
-        let turn = world
-            .turn(std::iter::repeat_with(act).take(29).chain([last]))
-            .await;
+        let turn = world.turn((0..200).map(act).chain([last])).await;
         assert_eq!(
             (
                 turn.ending().as_str(),
                 turn.field("local-tool-request", "toolId").len()
             ),
-            (ending, 29)
+            (ending, 200)
         );
         assert!(turn.joined("error", "error").contains(error));
         assert_eq!(world.model.last_request()["tool_choice"], "none");
     }
-    assert_eq!(world.model.requests().len(), 60);
+    assert_eq!(world.model.requests().len(), 402);
 }

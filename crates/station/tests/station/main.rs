@@ -23,5 +23,7 @@ mod recordings;
 mod replay;
 mod responses;
 mod services;
+mod small_models;
+mod steering;
 mod tool_calls;
 mod turns;

@@ -10,8 +10,8 @@ fn fragment(call: Value) -> Value {
 
 #[tokio::test]
 async fn parallel_calls_that_share_an_index_or_have_none_are_told_apart_by_id() {
-    let world = World::start().await;
     for index in [json!(0), Value::Null] {
+        let world = World::start().await;
         let halves = |id, n| {
             [
                 fragment(

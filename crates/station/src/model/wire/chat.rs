@@ -26,6 +26,10 @@ pub fn fill(body: &mut Value, wire: &Wire, messages: &Messages) {
         };
         body[field] = json!(limit);
     }
+    if wire.request.uses(Feature::Shape) {
+        let schema = json!({"name": "reply", "schema": wire.request.shape});
+        body["response_format"] = json!({"type": "json_schema", "json_schema": schema});
+    }
     if wire.has_tools() {
         body["tools"] = wire.tools(|tool, schema| {
             let function =

@@ -47,7 +47,8 @@ impl Wire<'_> {
             Api::Responses => responses::fill(&mut body, self, &messages),
             Api::Anthropic => anthropic::fill(&mut body, self, &messages),
         }
-        let acting = self.has_tools().then_some(Temperature::ACTING);
+        let acting =
+            (self.has_tools() || self.request.shape.is_some()).then_some(Temperature::ACTING);
         if let Some(temperature) = self.temperature.or(acting)
             && !self.dialect.has(Quirk::FixedTemperature)
         {

@@ -1,0 +1,117 @@
+//! The other keys under which models give an action's arguments.
+
+use serde_json::{Map, Value, json};
+
+/// A parameter, and what else it gets called. An alias that the action has as a parameter of its
+/// own keeps that meaning.
+const ALIASES: [(&str, &[&str]); 8] = [
+    (
+        "index",
+        &[
+            "element",
+            "element_index",
+            "element_id",
+            "target",
+            "control",
+            "field",
+            "id",
+            "ref",
+            "selector",
+            "name",
+            "label",
+            "button",
+            "link",
+            "from",
+            "source",
+            "text",
+        ],
+    ),
+    ("to_index", &["to", "to_element", "destination"]),
+    ("text", &["value", "content", "input"]),
+    ("options", &["option", "value", "values", "choice", "text"]),
+    ("value", &["text", "option", "checked"]),
+    ("url", &["address", "href", "link"]),
+    ("query", &["text", "search"]),
+    ("fields", &["values", "data"]),
+];
+
+/// `arguments` under the keys of `schema`.
+pub(crate) fn respelled(arguments: &Value, schema: &Value) -> Value {
+    let (Value::Object(given), Some(declared)) = (arguments, schema["properties"].as_object())
+    else {
+        return arguments.clone();
+    };
+    let mut given = given.clone();
+    for (name, aliases) in ALIASES {
+        if declared.contains_key(name) && given.get(name).is_none_or(Value::is_null) {
+            let mut free = aliases
+                .iter()
+                .filter(|alias| !declared.contains_key(**alias));
+            let value = free.find_map(|alias| given.shift_remove(*alias));
+            given.extend(value.map(|value| (name.to_owned(), value)));
+        }
+    }
+    if let (Some(fields), Some(list)) = (given.get_mut("fields"), declared.get("fields")) {
+        *fields = match &*fields {
+            Value::Array(items) => items
+                .iter()
+                .map(|it| respelled(it, &list["items"]))
+                .collect(),
+            Value::Object(by_name) if !by_name.contains_key("value") => listed(by_name),
+            other => other.clone(),
+        };
+    }
+    given.into()
+}
+
+fn listed(by_name: &Map<String, Value>) -> Value {
+    let field = |(name, value)| json!({ "index": name, "value": value });
+    by_name.iter().map(field).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::respell;
+
+    #[test]
+    fn an_argument_under_another_key_is_given_its_own() {
+        for (action, given, meant) in [
+            (
+                "browser_click",
+                json!({"text": "Save"}),
+                json!({"index": "Save"}),
+            ),
+            (
+                "browser_type",
+                json!({"element": "Name", "value": "Bo"}),
+                json!({"index": "Name", "text": "Bo"}),
+            ),
+            (
+                "browser_select",
+                json!({"index": 2, "option": "Red"}),
+                json!({"index": 2, "options": "Red"}),
+            ),
+            (
+                "browser_fill_form",
+                json!({"fields": {"Name": "Bo"}}),
+                json!({"fields": [{"index": "Name", "value": "Bo"}]}),
+            ),
+            (
+                "browser_fill_form",
+                json!({"fields": [{"field": 1, "text": "Bo"}]}),
+                json!({"fields": [{"index": 1, "value": "Bo"}]}),
+            ),
+        ] {
+            assert_eq!(respell(action, &given), meant);
+        }
+    }
+
+    #[test]
+    fn the_text_to_type_is_never_taken_for_the_field() {
+        assert_eq!(
+            respell("browser_type", &json!({"text": "Bo"})),
+            json!({"text": "Bo"})
+        );
+    }
+}

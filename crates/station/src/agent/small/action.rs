@@ -1,0 +1,131 @@
+//! The actions of a small model's reply, such as `{"click": "[3] Save"}`, and the calls that they are.
+
+use serde_json::{Value, json};
+
+use super::MoreTools;
+use crate::model::Call;
+
+pub struct Verb {
+    pub word: &'static str,
+    tool: &'static str,
+    /// The argument that the verb's own value is.
+    object: &'static str,
+    /// An argument that goes beside the verb, under its own name.
+    pub beside: Option<&'static str>,
+    /// The option that the verb itself chooses.
+    option: Option<&'static str>,
+    /// It is offered only once a page or a result has spoken of it.
+    pub needs_mention: bool,
+}
+
+const fn verb(word: &'static str, tool: &'static str, object: &'static str) -> Verb {
+    Verb {
+        word,
+        tool,
+        object,
+        beside: None,
+        option: None,
+        needs_mention: false,
+    }
+}
+
+pub const VERBS: [Verb; 10] = [
+    verb("click", "browser_click", "element"),
+    Verb {
+        beside: Some("text"),
+        ..verb("type", "browser_type", "element")
+    },
+    Verb {
+        option: Some("true"),
+        ..verb("check", "browser_select", "element")
+    },
+    Verb {
+        option: Some("false"),
+        ..verb("uncheck", "browser_select", "element")
+    },
+    Verb {
+        beside: Some("option"),
+        ..verb("select", "browser_select", "element")
+    },
+    Verb {
+        beside: Some("to"),
+        ..verb("drag", "browser_drag", "element")
+    },
+    verb("visit", "browser_open_tab", "url"),
+    Verb {
+        needs_mention: true,
+        ..verb("find", "browser_get_elements", "query")
+    },
+    Verb {
+        needs_mention: true,
+        ..verb("read", "browser_read_page", "what")
+    },
+    verb("more", MoreTools::NAME, "for"),
+];
+
+/// An action that is none of these becomes a call of no tool, and gets that error.
+pub fn call_of(action: &Value) -> Call {
+    let Some(verb) = VERBS.iter().find(|verb| action.get(verb.word).is_some()) else {
+        let first_key = action.as_object().and_then(|it| it.keys().next());
+        let name = action["tool"].as_str().or(first_key.map(String::as_str));
+        return Call::new(
+            "",
+            name.unwrap_or_default(),
+            action["arguments"].to_string(),
+        );
+    };
+    let mut arguments = json!({verb.object: action[verb.word]});
+    if let Some(key) = verb.beside {
+        arguments[key] = action[key].clone();
+    }
+    if let Some(option) = verb.option {
+        arguments["option"] = option.into();
+    }
+    Call::new("", verb.tool, arguments.to_string())
+}
+
+/// As the model would write it, spaces and all.
+pub fn written(call: &Call) -> String {
+    let input = call.replayed_input();
+    let is_its = |verb: &&Verb| {
+        verb.tool == call.name
+            && input[verb.object].is_string()
+            && verb.option.is_none_or(|option| input["option"] == option)
+    };
+    match VERBS.iter().find(is_its) {
+        Some(verb) => {
+            let beside = verb
+                .beside
+                .map(|key| format!(r#", "{key}": {}"#, input[key]));
+            format!(
+                r#"{{"{}": {}{}}}"#,
+                verb.word,
+                input[verb.object],
+                beside.unwrap_or_default()
+            )
+        }
+        None => format!(r#"{{"tool": {}, "arguments": {input}}}"#, json!(call.name)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_action_is_replayed_as_it_was_written() {
+        for action in [
+            r#"{"click": "[1] Say \"hi\""}"#,
+            r#"{"type": "[2] Name", "text": "种子"}"#,
+            r#"{"select": "[3] Size", "option": "Large"}"#,
+            r#"{"uncheck": "[4] News"}"#,
+            r#"{"visit": "https://a.example/"}"#,
+            r#"{"tool": "browser_scroll", "arguments": {"direction":"down"}}"#,
+        ] {
+            assert_eq!(
+                written(&call_of(&serde_json::from_str(action).unwrap())),
+                action
+            );
+        }
+    }
+}

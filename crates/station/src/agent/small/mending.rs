@@ -1,0 +1,109 @@
+//! Slips that only a small model makes. They are mended before the call runs, so its card shows
+//! what will really be done.
+
+use actions::naming::Mention;
+use serde_json::{Value, json};
+
+use super::outline::latest;
+use crate::model::Call;
+
+const TAKE_TEXT: [&str; 5] = ["textbox", "textarea", "searchbox", "spinbutton", "slider"];
+/// Of 1, for two addresses to be one that was copied badly.
+const LIKENESS: f64 = 0.7;
+const ADDRESS_BYTES: usize = 254;
+
+/// `seen` is what the model has read, oldest first.
+pub fn mend(call: &mut Call, request: &str, seen: &[&str]) {
+    let mut input = call.replayed_input();
+    let index = input["element"]
+        .as_str()
+        .and_then(|it| Mention::new(it).index);
+    let role = index
+        .and_then(|index| latest(seen, index))
+        .map(|it| it.role);
+    let is_choice = !matches!(input["option"].as_str(), None | Some("true" | "false"));
+    if call.name == "browser_select" && is_choice && role.is_some_and(|it| TAKE_TEXT.contains(&it))
+    {
+        input = json!({"element": input["element"], "text": input["option"]});
+        (call.name, call.arguments) = ("browser_type".into(), input.to_string());
+    }
+    if let Some(address) = input["text"]
+        .as_str()
+        .and_then(|it| address_meant(it, request, seen))
+    {
+        input["text"] = Value::from(address);
+        call.arguments = input.to_string();
+    }
+}
+
+fn address_meant<'a>(typed: &str, request: &'a str, seen: &[&str]) -> Option<&'a str> {
+    let is_address =
+        |text: &&str| text.contains('@') && !text.contains(' ') && text.len() <= ADDRESS_BYTES;
+    if !is_address(&typed) || seen.iter().any(|text| text.contains(typed)) {
+        return None;
+    }
+    let words = request
+        .split_whitespace()
+        .map(|it| it.trim_matches(|c: char| !c.is_alphanumeric()));
+    let mut alike = words
+        .filter(is_address)
+        .filter(|it| strsim::normalized_levenshtein(it, typed) >= LIKENESS);
+    alike.next().filter(|_| alike.next().is_none())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn mended(name: &str, input: Value, request: &str) -> (String, Value) {
+        let mut call = Call::new("", name, input.to_string());
+        mend(
+            &mut call,
+            request,
+            &["[1] textbox \"To\" value=\"anne@example.test\"\n[2] combobox \"Size\""],
+        );
+        (call.name.clone(), call.replayed_input())
+    }
+
+    #[test]
+    fn choosing_in_a_text_field_is_typing() {
+        let select = |element| {
+            mended(
+                "browser_select",
+                json!({"element": element, "option": "4"}),
+                "",
+            )
+        };
+        assert_eq!(
+            select("[1] To"),
+            (
+                "browser_type".into(),
+                json!({"element": "[1] To", "text": "4"})
+            )
+        );
+        assert_eq!(select("[2] Size").0, "browser_select");
+    }
+
+    #[test]
+    fn an_address_is_mended_only_if_it_is_made_up_and_one_in_the_request_is_like_it() {
+        let typed = |text, request| {
+            mended("browser_type", json!({"text": text}), request).1["text"].clone()
+        };
+        assert_eq!(
+            typed("an@example.test", "Write to anna@example.test."),
+            "anna@example.test"
+        );
+        assert_eq!(
+            typed("anne@example.test", "Write to anna@example.test."),
+            "anne@example.test"
+        );
+        assert_eq!(
+            typed("an@example.test", "anna@example.test, ian@example.test"),
+            "an@example.test"
+        );
+        assert_eq!(
+            typed("bo@other.org", "Write to anna@example.test."),
+            "bo@other.org"
+        );
+    }
+}

@@ -1,0 +1,105 @@
+//! The schema that a reply is held to. It is no part of the prompt, so it can change from step to
+//! step at no cost to the server's cache.
+
+use serde_json::{Map, Value, json};
+
+use super::MoreTools;
+use super::action::VERBS;
+use super::telling::{FAILED, UNCHANGED, UNSENT};
+use crate::agent::transcript::Transcript;
+use crate::model::Message;
+
+const MOST_ACTIONS: usize = 8;
+const AFTER_FAILURE: &str = "That did not work. I will do it another way, and then the rest.";
+const AFTER_NO_CHANGE: &str = "That changed nothing, so another control may be the right one.";
+
+pub fn shape(transcript: &Transcript, may_call: bool) -> Value {
+    let think = || {
+        (
+            "think",
+            given_thought(&transcript.steps).map_or_else(text, exactly),
+        )
+    };
+    let request = |kind: &str| ("request", exactly(kind.into()));
+    let (act, say) = (("do", actions(transcript)), ("say", text()));
+    if !may_call {
+        return object([("think", text()), say]);
+    }
+    // Left free at first, it answers a task by explaining it, or says that it is done.
+    let replies = if transcript.steps.is_empty() {
+        vec![
+            object([request("task"), think(), act]),
+            object([request("task"), think(), ("ask", text())]),
+            object([request("question"), think(), ("do", actions(transcript))]),
+            object([request("question"), think(), say]),
+        ]
+    } else {
+        vec![object([think(), act]), object([think(), say])]
+    };
+    json!({"anyOf": replies})
+}
+
+/// It overlooks a line in a result, but follows a thought that it has written itself.
+fn given_thought(steps: &[Message]) -> Option<String> {
+    let results = steps.iter().rev().map_while(|step| match step {
+        Message::Tool { result, .. } => Some(result),
+        _ => None,
+    });
+    let last_line = results.clone().next()?.lines().last()?;
+    let lines = results.flat_map(|result| result.lines());
+    if let Some(failure) = lines.filter(|line| line.starts_with(FAILED)).last() {
+        let is_final = failure.contains("declined")
+            || failure.contains("ask the")
+            || failure.contains("already ran");
+        return (!is_final).then(|| AFTER_FAILURE.into());
+    }
+    match last_line {
+        UNCHANGED => Some(AFTER_NO_CHANGE.into()),
+        line => line.starts_with(UNSENT).then(|| line.into()),
+    }
+}
+
+fn actions(transcript: &Transcript) -> Value {
+    let is_known = |word: &str| {
+        transcript
+            .texts()
+            .any(|it| it.contains(&format!("{{\"{word}\": ")))
+    };
+    let verbs = VERBS
+        .iter()
+        .filter(|verb| !verb.needs_mention || is_known(verb.word));
+    let verbs = verbs.map(|it| {
+        object(
+            [it.word]
+                .into_iter()
+                .chain(it.beside)
+                .map(|key| (key, text())),
+        )
+    });
+    let asked_for_more = |step: &Message| matches!(step, Message::Assistant { calls, .. } if calls.iter().any(|it| it.name == MoreTools::NAME));
+    let any_tool = (transcript.steps.iter().any(asked_for_more))
+        .then(|| object([("tool", text()), ("arguments", json!({"type": "object"}))]));
+    json!({
+        "type": "array",
+        "minItems": 1,
+        "maxItems": MOST_ACTIONS,
+        "items": {"anyOf": Vec::from_iter(verbs.chain(any_tool))},
+    })
+}
+
+fn text() -> Value {
+    json!({"type": "string"})
+}
+
+fn exactly(text: String) -> Value {
+    json!({"type": "string", "enum": [text]})
+}
+
+fn object(properties: impl IntoIterator<Item = (&'static str, Value)>) -> Value {
+    let properties: Map<_, _> = properties
+        .into_iter()
+        .map(|(key, it)| (key.into(), it))
+        .collect();
+    let required = Vec::from_iter(properties.keys());
+    json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
+}

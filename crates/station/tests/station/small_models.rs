@@ -1,0 +1,96 @@
+//! The form that the extension's turns take for a small model.
+
+use serde_json::json;
+
+use crate::harness::{Script, World};
+use crate::steering::guided;
+
+const SMALL: &str = "[model]\nsmall = true";
+const PAGE: &str =
+    "Title: Sign up\n[1] textbox \"Name\"\n[2] checkbox \"News\"\n[3] button \"Save\"";
+
+fn reply(json: serde_json::Value) -> Script {
+    Script::text(&json.to_string())
+}
+
+#[tokio::test]
+async fn its_json_becomes_ordinary_calls_and_words() {
+    let world = World::with_config(SMALL).await;
+    let act = json!({"think": "Tick it.", "do": [{"check": "[2] News"}]});
+    world
+        .model
+        .reply([reply(act), reply(json!({"think": "", "say": "Ticked."}))]);
+    let mut turn = guided(&world, "Sign me up", PAGE).await;
+    let id = turn.until_request().await;
+    let output = json!({"changed": true, "checked": true, "target": {"role": "checkbox", "name": "News"}, "resolved": {"/index": 2}});
+    turn.post_result(&id, json!({"output": output})).await;
+    let turn = turn.finish().await;
+
+    assert_eq!(turn.text(), "Ticked.");
+    let stored = world.answer().await.pipeline.remove(0);
+    assert_eq!(
+        (stored.tool.as_str(), stored.input),
+        (
+            "browser_select",
+            json!({"element": "[2] News", "option": "true"})
+        )
+    );
+    let request = world.model.last_request();
+    assert!(request["tools"].is_null() && request["temperature"] == 0.1);
+    assert_eq!(request["response_format"]["type"], "json_schema");
+    assert_eq!(
+        world.model.was_told("assistant").pop().unwrap(),
+        r#"{"request": "task", "think": "Tick it.", "do": [{"check": "[2] News"}]}"#
+    );
+    assert_eq!(
+        world.model.was_told("user").pop().unwrap(),
+        "checkbox \"News\" is now checked.\nNothing is saved or sent until I click [3] Save.\nThe request was: Sign me up"
+    );
+}
+
+#[tokio::test]
+async fn the_other_tools_come_when_it_asks() {
+    let world = World::with_config(SMALL).await;
+    world.model.reply([
+        reply(json!({"think": "", "do": [{"more": "tools"}]})),
+        reply(json!({"think": "", "do": [{"tool": "press_key", "arguments": {"key": "Escape"}}]})),
+        reply(json!({"think": "", "say": "Closed."})),
+    ]);
+    let turn = guided(&world, "Close it", PAGE).await.finish().await;
+    assert_eq!(
+        turn.field("local-tool-request", "toolId"),
+        ["browser_press_key"]
+    );
+    let offers = |at: usize, word| world.model.requests()[at].to_string().contains(word);
+    assert!(!offers(0, "press_key") && !offers(0, "\"arguments\""));
+    assert!(offers(1, "press_key(key, index?)") && offers(1, "\"arguments\""));
+}
+
+#[tokio::test]
+async fn a_server_that_takes_no_schema_is_asked_without_and_prose_is_an_answer() {
+    let world = World::with_config(SMALL).await;
+    world.model.reply([
+        Script::refusal(400, "response_format is not supported"),
+        Script::text("A form."),
+    ]);
+    assert_eq!(
+        guided(&world, "What is it?", PAGE)
+            .await
+            .finish()
+            .await
+            .text(),
+        "A form."
+    );
+    assert!(world.model.last_request()["response_format"].is_null());
+}
+
+#[tokio::test]
+async fn other_models_and_other_callers_keep_every_tool() {
+    let large = World::start().await;
+    guided(&large, "Hello", PAGE).await.finish().await;
+    assert!(large.model.offered_tools().len() > actions::ACTIONS.len());
+
+    let small = World::with_config(SMALL).await;
+    small.turn([Script::text("Hello.")]).await;
+    assert!(small.model.offered_tools().contains(&"act".to_owned()));
+}
