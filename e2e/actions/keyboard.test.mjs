@@ -184,3 +184,14 @@ test("everything works under a strict policy with Trusted Types", async () => {
   await it.ok("click", page.at("Go"));
   assert.deepEqual(await log(), ["click"]);
 });
+
+test("a date or a time is taken as people write it, unless it could be either of two", async () => {
+  const page = await it.open("<input type=date aria-label=Day><input type=time aria-label=Hour>");
+  const typed = async (name, text) => (await it.ok("type", { ...page.at(name), text })).value;
+  for (const text of ["14 June 2031", "June 14th, 2031", "14.6.2031", "6/14/2031", "2031/6/14", "2031年6月14日"]) {
+    assert.equal(await typed("Day", text), "2031-06-14", text);
+  }
+  assert.deepEqual([await typed("Hour", "7:30 PM"), await typed("Hour", "12am")], ["19:30", "00:00"]);
+  assert.match(await it.fails("type", { ...page.at("Day"), text: "09/10/2031" }), /2031-09-10.*2031-10-09/);
+  assert.match(await it.fails("type", { ...page.at("Day"), text: "31 June 2031" }), /ISO date/);
+});

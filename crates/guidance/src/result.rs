@@ -7,6 +7,8 @@ pub const SHORT_BYTES: usize = 400;
 const SHORT_TEXT_BYTES: usize = 120;
 /// A result's long texts, which a model can ask for again.
 const BULK: [&str; 6] = ["elements", "content", "text", "tabs", "options", "fields"];
+/// For the words of a step, and for recording a workflow.
+pub const FOR_THE_PANEL: [&str; 2] = ["host", "filled_before"];
 /// Under this key, a result says what a name or a wrong id in its call was taken to mean.
 pub const RESOLVED: &str = "resolved";
 
@@ -36,7 +38,7 @@ pub fn fresh(tool: &str, output: &Value) -> String {
     let trim = |fields: &mut Map<String, Value>| {
         fields.retain(|key, _| match key.as_str() {
             "target" | "to_target" => was_resolved,
-            other => other != "host",
+            other => !FOR_THE_PANEL.contains(&other),
         });
     };
     trim(&mut fields);
@@ -56,7 +58,8 @@ pub fn short(tool: &str, output: &Value) -> String {
     let mut kept = Map::new();
     for (key, value) in fields {
         match key.as_str() {
-            "host" | "next_cursor" | RESOLVED => {}
+            "next_cursor" | RESOLVED => {}
+            key if FOR_THE_PANEL.contains(&key) => {}
             "changed" if *value == true => {}
             "target" | "to_target" => {
                 let parts =

@@ -16,15 +16,19 @@ export interface Call {
 
 export function calls(exchanges: Exchange[]): Call[] {
   let before: Passage[] = [];
+  let settingsBefore = "";
   return exchanges.map((exchange, at) => {
-    const now = passages(exchange.request);
+    // The settings are no part of the prompt, so a change in them costs no cache.
+    const [settings, ...now] = passages(exchange.request);
+    const newSettings = settings.text === settingsBefore ? [] : [settings];
+    settingsBefore = settings.text;
     const changed = now.findIndex(({ label, text }, place) => label !== before[place]?.label || text !== before[place].text);
     const shared = changed === -1 ? now.length : changed;
     const rewritten = shared < before.length ? "; it rewrites part of the request before" : "";
     before = now;
     const { tokensIn, tokensOut } = readReply(exchange.reply);
     const heading = `Request ${at + 1}: ${tokensIn} tokens in, ${tokensOut} out, ${exchange.seconds.toFixed(1)} s${rewritten}`;
-    return { heading, sent: now.slice(shared), received: replyPassages(exchange) };
+    return { heading, sent: [...newSettings, ...now.slice(shared)], received: replyPassages(exchange) };
   });
 }
 

@@ -36,13 +36,7 @@ pub fn given(inputs: &[Input], texts: Vec<String>) -> Value {
 
 /// What an action's result reports as undone. A model would read that and adapt; a replay stops.
 pub fn shortfall(output: &Value) -> Option<String> {
-    if output["appeared"] == false {
-        return Some("The text that it waited for did not appear.".into());
-    }
-    output["fields"].as_array()?.iter().find_map(|field| {
-        let (name, error) = (&field["target"]["name"], field["error"].as_str()?);
-        Some(format!("The field {name} was not filled. {error}"))
-    })
+    (output["appeared"] == false).then(|| "The text that it waited for did not appear.".into())
 }
 
 /// What the agent needs to finish a run that failed, without the secrets that the run was given.

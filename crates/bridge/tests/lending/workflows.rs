@@ -127,14 +127,9 @@ fn a_cleared_default_stays_empty_and_a_blank_required_field_is_missing() {
 }
 
 #[test]
-fn a_field_that_was_not_filled_or_a_text_that_never_came_stops_a_replay() {
-    let form = json!({"fields": [{}, {"target": {"name": "Zip"}, "error": "It is disabled."}]});
-    assert_eq!(
-        shortfall(&form).unwrap(),
-        "The field \"Zip\" was not filled. It is disabled."
-    );
+fn a_text_that_never_came_stops_a_replay() {
     assert!(shortfall(&json!({"appeared": false})).is_some());
-    assert_eq!(shortfall(&json!({"fields": [{}], "changed": false})), None);
+    assert_eq!(shortfall(&json!({"changed": false})), None);
 }
 
 #[test]

@@ -7,6 +7,7 @@ import { isTextField } from "../see/role.ts";
 import { secretOf } from "../see/secret.ts";
 import { hiddenEditorFace, rawValue, reportedValue } from "../see/value.ts";
 import { contains, focusedElement, lineage } from "../tree.ts";
+import { isoDate, isoTime } from "./dates.ts";
 import { announceValue } from "./editing.ts";
 import { typeInEditor } from "./editor.ts";
 import { focus } from "./focus.ts";
@@ -16,8 +17,8 @@ import { Typist } from "./typist.ts";
 import { quiet } from "./watch.ts";
 
 const FORMATS: Record<string, string | undefined> = {
-  date: "an ISO date such as 2025-03-31",
-  time: "an ISO time such as 14:30",
+  date: "an ISO date, YYYY-MM-DD",
+  time: "an ISO time, HH:MM",
   "datetime-local": "an ISO date and time such as 2025-03-31T14:30",
   month: "an ISO month such as 2025-03",
   week: "an ISO week such as 2025-W14",
@@ -72,8 +73,8 @@ function prepared(input: HTMLInputElement, given: string): string {
   const expected = FORMATS[input.type];
   if (!expected) return given.replace(/[\r\n]+$/, "").replace(/\r\n?|\n/g, " ");
   let text = given.trim();
-  if (input.type === "date") text = text.replace(/T.*/, "");
-  if (input.type === "time") text = text.replace(/^\d:/, "0$&");
+  if (input.type === "date") text = isoDate(text);
+  if (input.type === "time") text = isoTime(text);
   if (input.type === "color") text = text.replace(/^#?([\da-f])([\da-f])([\da-f])$/i, "#$1$1$2$2$3$3").toLowerCase();
   const trial = document.createElement("input");
   trial.type = input.type === "range" ? "number" : input.type;

@@ -12,10 +12,9 @@ pub const FAILED: &str = "Not done: ";
 pub const UNCHANGED: &str = "Nothing changed.";
 pub const UNSENT: &str = "Nothing is saved or sent until I click ";
 /// Fields that the sentence on the deed has covered, or that such a model has no use for.
-const UNSAID: [&str; 9] = [
+const UNSAID: [&str; 8] = [
     "target",
     "to_target",
-    "host",
     "checked",
     "value",
     "tab_id",
@@ -50,7 +49,7 @@ pub fn told(
     for (key, value) in fields {
         let text = value.as_str().unwrap_or_default();
         lines.push(match key.as_str() {
-            key if UNSAID.contains(&key) => continue,
+            key if UNSAID.contains(&key) || result::FOR_THE_PANEL.contains(&key) => continue,
             "changed" if *value == true || is_entry => continue,
             "changed" => UNCHANGED.into(),
             "navigated" => format!("That led to the page {}.", value["title"]),
