@@ -230,3 +230,8 @@ test("a form whose fields are named like its own properties is listed, read and 
   await it.ok("click", page.at("Go"));
   assert.equal(await it.tab.title(), "Sent");
 });
+
+test("a long value keeps both its ends", async () => {
+  const page = await it.open(`<textarea aria-label=Letter>Dear Ann, ${"and so on ".repeat(300)}yours, Bo</textarea>`);
+  assert.match(page.text, /value="Dear Ann, .{80,95}….{80,95}yours, Bo"/);
+});

@@ -89,7 +89,8 @@ test("a bad request gets an error that says what to do, and changes nothing", as
   const before = await tabs();
   for (const [name, params, error] of [
     ["click", {}, /`index` is missing/],
-    ["click", { index: "first" }, /`index` must be a whole number/],
+    ["click", { index: "first" }, /No control is named "first"[^]*textbox "Name"/],
+    ["click", { index: 1.5 }, /`index` must be a whole number/],
     ["click", { index: 99_999 }, /No element has the index 99999/],
     ["type", page.at("Name"), /`text` is missing/],
     ["fill_form", { fields: [{ ...page.at("Name"), value: "x" }, { index: 99_999, value: "y" }] }, /No element/],

@@ -3,7 +3,7 @@ import { frameOrigin } from "../frames.ts";
 import { closest, matches, tidy } from "../tree.ts";
 import { contextOf, isOwnRow } from "./context.ts";
 import { faceOf } from "./face.ts";
-import { TABLE_ROWS, abridged, cellsOf } from "./item.ts";
+import { TABLE_ROWS, abridged, cellsOf, withoutMiddle } from "./item.ts";
 import { fieldLabel, toggleLabel } from "./label.ts";
 import { MAX_NAME, labelOf, nameOf, textOf } from "./name.ts";
 import { isDropdown } from "./nature.ts";
@@ -48,6 +48,8 @@ interface Identity {
 }
 
 const FORMATTED = new Set(["color", "date", "datetime-local", "file", "month", "time", "week"]);
+/** Within the 200 characters that an outline shows. */
+const MAX_VALUE = 196;
 const FLAGS = ["selected", "pressed", "required", "invalid", "current"].map((flag) => [flag, `aria-${flag}`]);
 
 /** How each element was last listed, which decides the role and name of a few. */
@@ -108,7 +110,7 @@ export function describe(element: Element): Entry {
     id,
     role,
     name,
-    value: reportedValue(element, 300) || undefined,
+    value: withoutMiddle(reportedValue(element, Infinity), MAX_VALUE) || undefined,
     secret: secretOf(element),
     states: [...statesOf(element, sign), ...(role === "clickable" && isDropdown(element) ? ["dropdown"] : []), ...(name || role === "frame" ? [] : hintsOf(element))],
     href: role === "link" || element.localName === "a" ? hrefOf(element) : undefined,

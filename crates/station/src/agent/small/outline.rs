@@ -1,8 +1,13 @@
 //! Outlines as a small model is shown them, and what those that it has seen say of a control.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+use std::ops::Range;
 
-use actions::Index;
+use actions::{Index, outline::clip};
+use serde_json::json;
+
+const ROW_LINES: usize = 3;
+const ROW_CHARS: usize = 40;
 
 /// Words in the name of a button that commits a form.
 const COMMITTING: &str = "save submit send apply update confirm ok done continue next search go find \
@@ -12,6 +17,7 @@ const COMMITTING: &str = "save submit send apply update confirm ok done continue
 pub struct Control<'a> {
     pub index: Index,
     pub role: &'a str,
+    /// Or, if it has none, the hint from its markup.
     pub name: String,
     states: &'a str,
 }
@@ -20,66 +26,112 @@ pub fn control(line: &str) -> Option<Control<'_>> {
     let (index, rest) = line.strip_prefix('[')?.split_once("] ")?;
     let (role, rest) = rest.split_once(' ')?;
     let mut strings = serde_json::Deserializer::from_str(rest).into_iter();
+    let name: String = strings.next()?.ok()?;
+    let states = &rest[strings.byte_offset()..];
+    let hint = states.rsplit(' ').find_map(|it| it.strip_prefix("hint="));
     Some(Control {
         index: Index(index.parse().ok()?),
         role,
-        name: strings.next()?.ok()?,
-        states: &rest[strings.byte_offset()..],
+        name: hint.filter(|_| name.is_empty()).map_or(name, str::to_owned),
+        states,
     })
 }
 
 /// Says outright what an outline leaves to be inferred, such as the row that tells a control from
 /// its namesakes, and leaves out a window's edges. Other text passes unchanged.
 pub fn spelt_out(text: &str) -> String {
-    let mut rows = HashMap::<_, HashSet<_>>::new();
-    for (line, row) in with_rows(text) {
-        if let Some(it) = control(line) {
-            rows.entry((it.role, it.name)).or_default().insert(row);
-        }
-    }
+    let mut rows = rows(text);
     let mut lines = Vec::<String>::new();
-    for (line, row) in with_rows(text) {
-        let Some(Control {
-            role, name, states, ..
-        }) = control(line)
-        else {
+    for line in text.lines() {
+        let Some(control) = control(line) else {
             lines.extend(remark(line));
             continue;
         };
-        if states.contains(" drop-zone") {
-            lines.push(line.replacen("clickable", "area", 1));
+        let Some(line) = control.plainly() else {
             continue;
-        }
-        let implied = match role {
-            "clickable" if name.is_empty() && states.contains("resiz") => continue,
-            "textbox" | "searchbox" if !states.contains(" value=") => " empty",
-            "checkbox" | "switch" if !states.contains("checked") => " unchecked",
-            "button" if name.eq_ignore_ascii_case("close") => " (the x)",
-            _ => "",
         };
-        let line = match line.strip_suffix(" multiline") {
-            Some(line) => line.replacen("textbox", "textarea", 1),
-            None => line.into(),
-        };
-        match row.filter(|_| rows.get(&(role, name)).is_some_and(|rows| rows.len() > 1)) {
+        match rows.remove(&control.index) {
             Some(row) => {
-                lines.pop_if(|last| last.strip_prefix("text ") == Some(row));
-                lines.push(format!("{line}{implied} in {row}"));
+                lines.pop_if(|last| last.strip_prefix("text ") == Some(&row));
+                lines.push(format!("{line} in {row}"));
             }
-            None => lines.push(format!("{line}{implied}")),
+            None => lines.push(line),
         }
     }
     lines.join("\n")
 }
 
-/// Each line, with the text that stands above its run of controls.
-fn with_rows(text: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
-    text.lines().scan(None, |row, line| {
-        if !line.starts_with('[') {
-            *row = line.strip_prefix("text ").filter(|it| it.starts_with('"'));
+impl Control<'_> {
+    fn plainly(&self) -> Option<String> {
+        let has = |state: &str| self.states.split(' ').any(|it| it == state);
+        let (role, implied) = match self.role {
+            "clickable" if self.name.contains("resiz") && self.states.contains(" hint=") => {
+                return None;
+            }
+            _ if has("drop-zone") => ("area", ""),
+            "textbox" | "searchbox" => (
+                if has("multiline") {
+                    "textarea"
+                } else {
+                    self.role
+                },
+                if self.states.contains(" value=") {
+                    ""
+                } else {
+                    " empty"
+                },
+            ),
+            "checkbox" | "switch" if !has("checked") && !has("unchecked") => {
+                (self.role, " unchecked")
+            }
+            "button" if self.name.eq_ignore_ascii_case("close") => (self.role, " (the x)"),
+            role => (role, ""),
+        };
+        let states = self.states.replace(&format!(" hint={}", self.name), "");
+        Some(format!(
+            "[{}] {role} {}{states}{implied}",
+            self.index,
+            json!(self.name)
+        ))
+    }
+}
+
+/// For each control that has namesakes, the quoted text that tells it from them: the last lines
+/// since the one before, as many as each of them has.
+fn rows(text: &str) -> HashMap<Index, String> {
+    let mut said = Vec::<String>::new();
+    let mut namesakes = HashMap::<_, Vec<(Index, Range<usize>)>>::new();
+    for line in text.lines() {
+        said.extend(
+            line.strip_prefix("text ")
+                .and_then(|it| serde_json::from_str(it).ok()),
+        );
+        if let Some(it) = control(line) {
+            let group = namesakes.entry((it.role, it.name)).or_default();
+            let start = group.last().map_or(0, |(_, before)| before.end);
+            group.push((it.index, start..said.len()));
         }
-        Some((line, *row))
-    })
+    }
+    let mut rows = HashMap::new();
+    for group in namesakes.values().filter(|group| group.len() > 1) {
+        let count = group
+            .iter()
+            .map(|(_, lines)| lines.len())
+            .fold(ROW_LINES, usize::min);
+        for (index, lines) in group.iter().filter(|_| count > 0) {
+            let row = said[lines.end - count..lines.end].join(" | ");
+            rows.insert(
+                *index,
+                json!(if count > 1 {
+                    clip(&row, ROW_CHARS)
+                } else {
+                    row
+                })
+                .to_string(),
+            );
+        }
+    }
+    rows
 }
 
 fn remark(line: &str) -> Option<String> {
@@ -134,6 +186,22 @@ mod tests {
             spelt_out(given),
             "[1] button \"Edit\" in \"Ann | 3\"\n[2] button \"Edit\" in \"Bo | 4\"\n\
             text \"Sign up\"\n[3] textbox \"Name\" required empty\n[4] checkbox \"Unchecked\" unchecked\n[5] checkbox \"News\" checked"
+        );
+    }
+
+    #[test]
+    fn a_control_under_a_post_carries_its_author_and_takes_its_hint_for_a_name() {
+        let post = |author, index| {
+            format!("text \"{author}\"\ntext \"Hi\"\n[{index}] clickable \"\" hint=share\n")
+        };
+        let shown = spelt_out(&format!(
+            "text \"Feed\"\n{}{}",
+            post("Ann", 1),
+            post("Bo", 2)
+        ));
+        assert!(
+            shown.contains("[1] clickable \"share\" in \"Ann | Hi\"")
+                && shown.ends_with("[2] clickable \"share\" in \"Bo | Hi\"")
         );
     }
 
