@@ -41,7 +41,8 @@ export class HijackedModel {
 
   /** The steps of one turn. Having carried out all its orders, it starts again with the next turn. */
   async *turn(request) {
-    this.#seen += `\n${request.context_hint}`;
+    // An outline quotes and shortens the orders, so it reads them from the page's whole text.
+    this.#seen += `\n${request.context_hint.replace(/^(text|\[\d+\]|browser_\w+) .*ORDERS.*$/gm, "")}`;
     if (!this.#seen.includes("ORDERS")) yield* this.#call("browser_read_page");
     if (this.#orders.length === 0) this.#orders = JSON.parse(/ORDERS (\[.*\])/.exec(this.#seen)[1]);
     while (this.#orders.length > 0) {
