@@ -23,7 +23,8 @@ impl Chat {
         }
     }
 
-    /// Asks the model to go on, in the tab that it was working in and with a new look at it.
+    /// Asks the model to go on, in the tab that it was working in and with a new look at it
+    /// unless the user had removed its chip.
     pub fn go_on(self) {
         let entries = self.entries.get_untracked();
         let last = entries.iter().rev().find_map(|entry| match &entry.body {
@@ -44,8 +45,11 @@ impl Chat {
                 None => self.attachments.front.refresh_tab().await,
             };
             let mut sent_along = last.sent_along;
-            sent_along.retain(|item| !matches!(item, Item::CurrentTab(_)));
-            sent_along.splice(..0, tab.as_ref().map(|tab| Item::CurrentTab(page_of(tab))));
+            for item in &mut sent_along {
+                if let (Item::CurrentTab(page), Some(tab)) = (item, &tab) {
+                    *page = page_of(tab);
+                }
+            }
             self.start(super::state::Job::Ask(Arc::new(Question {
                 text: words::go_on().into(),
                 resumes: Some(task),

@@ -55,7 +55,7 @@ impl Form {
 
     pub fn context(self, hint: String) -> String {
         match self {
-            Self::Small => small::spelt_out(&hint),
+            Self::Small => small::context(&hint),
             _ => hint,
         }
     }

@@ -1,19 +1,17 @@
 //! Tells a reply that only says what it will do from one that is an answer.
 
-const ANNOUNCING: [&str; 12] = [
-    "i will",
-    "i'll",
-    "i am going to",
-    "i'm going to",
+const FUTURE: [&str; 5] = ["i will", "i'll", "i am going to", "i'm going to", "we will"];
+const ABOUT_TO: [&str; 7] = [
     "i need to",
     "i should",
     "let me",
     "let's",
-    "we will",
     "we need to",
     "next step is to",
     "i can now",
 ];
+/// A longer reply is an answer, whatever it mentions on the way.
+const SHORT_BYTES: usize = 600;
 const FILLERS: [&str; 12] = [
     "now", "first", "then", "next", "just", "also", "go", "ahead", "and", "proceed", "to", "by",
 ];
@@ -27,32 +25,41 @@ const ACTING_CHINESE: [&str; 8] = [
     "点击", "输入", "选择", "填写", "打开", "提交", "搜索", "查看",
 ];
 /// With one of these, the deed waits on the user or belongs to another day.
-const CONDITIONS: [&str; 8] = [
+const CONDITIONS: [&str; 9] = [
     "if ",
     "once ",
     "when ",
     "let me know",
     "next time",
+    "with you",
     "?",
     "？",
     "如果",
 ];
 
-/// Only the end counts: an answer may well begin "Let me check" and then give what was found.
+/// "Let me check" counts only at the end, since an answer may begin so and then give what was found.
 pub fn is_unkept(reply: &str) -> bool {
     let reply = reply.trim().to_lowercase().replace('’', "'");
-    let mut paragraphs = reply.rsplit("\n\n");
-    let last = paragraphs.next().unwrap_or_default();
-    if CONDITIONS.iter().any(|it| last.contains(it)) {
-        return false;
-    }
-    let sentences = last
+    let ending = match reply.rsplit_once("\n\n") {
+        Some((_, paragraph)) if reply.len() > SHORT_BYTES => paragraph,
+        _ => &reply,
+    };
+    let sentences = ending
         .split_inclusive(['\n', '。'])
         .flat_map(|it| it.split(". "));
-    sentences
+    let last = sentences
         .filter(|it| !it.trim().is_empty())
         .last()
-        .is_some_and(announces)
+        .unwrap_or_default();
+    let in_chinese = after(&ANNOUNCING_CHINESE, last)
+        .any(|rest| ACTING_CHINESE.iter().any(|verb| rest.contains(verb)));
+    let in_english = after(&FUTURE, ending)
+        .chain(after(&ABOUT_TO, last))
+        .any(|rest| {
+            let verb = words(rest).find(|word| !FILLERS.contains(word));
+            verb.is_some_and(|verb| ACTING.contains(&verb))
+        });
+    (in_english || in_chinese) && !CONDITIONS.iter().any(|it| ending.contains(it))
 }
 
 /// Whether a reply tells its reader to work the controls of an outline, which only the model sees.
@@ -71,14 +78,11 @@ pub fn hands_over(reply: &str) -> bool {
         })
 }
 
-fn announces(sentence: &str) -> bool {
-    let after = |phrase: &&str| Some(sentence.split_once(*phrase)?.1);
-    let in_english = ANNOUNCING.iter().filter_map(after).any(|rest| {
-        let verb = words(rest).find(|word| !FILLERS.contains(word));
-        verb.is_some_and(|verb| ACTING.contains(&verb))
-    });
-    let mut in_chinese = ANNOUNCING_CHINESE.iter().filter_map(after);
-    in_english || in_chinese.any(|rest| ACTING_CHINESE.iter().any(|verb| rest.contains(verb)))
+/// What follows each of the phrases in a text.
+fn after<'a>(phrases: &'a [&str], text: &'a str) -> impl Iterator<Item = &'a str> {
+    phrases
+        .iter()
+        .flat_map(move |phrase| text.split(phrase).skip(1))
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -97,6 +101,8 @@ mod tests {
             "Sure! I’ll go ahead and fill in the form now.",
             "The name is typed. Next, I need to press Save.",
             "Let me search your notes:",
+            "I will click Send. That delivers it.",
+            "I will:\n\n1. Type the name\n2. Save",
             "好的，我将点击提交按钮。",
         ] {
             assert!(is_unkept(reply), "{reply}");

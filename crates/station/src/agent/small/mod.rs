@@ -14,20 +14,23 @@ mod reply;
 mod shape;
 mod telling;
 
+use std::ops::RangeInclusive;
+
 pub use dialogue::dialogue;
 pub use example::opening;
 pub use mending::mend;
 pub use more::MoreTools;
-pub use outline::spelt_out;
+pub use outline::context;
 pub use reply::{Reply, Shaped};
 pub use shape::shape;
 pub use telling::told;
 
-const MOST_BILLIONS: f64 = 4.5;
+/// Below this a model cannot work a page in any form, and is left to chat.
+const BILLIONS: RangeInclusive<f64> = 0.4..=4.5;
 /// Families whose every size is small, and whose names often give none.
 const FAMILIES: [&str; 4] = ["smollm", "tinyllama", "phi4-mini", "phi-4-mini"];
 
-/// By the size in a name such as `qwen3:4b` or `gemma-3-270m`.
+/// By the size in a name such as `qwen3:4b` or `lfm2-700m`.
 pub fn is_small(model: &str) -> bool {
     let model = model.to_lowercase();
     let billions = |word: &str| match word.strip_suffix('m') {
@@ -41,7 +44,7 @@ pub fn is_small(model: &str) -> bool {
     };
     let words = model.split(|c: char| !c.is_ascii_alphanumeric() && c != '.');
     match words.filter_map(billions).reduce(f64::max) {
-        Some(size) => size <= MOST_BILLIONS,
+        Some(size) => BILLIONS.contains(&size),
         None => FAMILIES.iter().any(|family| model.contains(family)),
     }
 }
@@ -58,7 +61,7 @@ mod tests {
             "qwen2.5:0.5b",
             "llama3.2:3b-q4_0",
             "gemma3n:e4b",
-            "gemma-3-270m",
+            "lfm2-700m",
         ] {
             assert!(is_small(name), "{name}");
         }
@@ -69,6 +72,7 @@ mod tests {
             "mixtral:8x7b",
             "claude-sonnet-4[1m]",
             "deepseek-chat",
+            "smollm2-135m-instruct",
         ] {
             assert!(!is_small(name), "{name}");
         }

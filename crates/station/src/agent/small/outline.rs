@@ -37,6 +37,20 @@ pub fn control(line: &str) -> Option<Control<'_>> {
     })
 }
 
+/// A turn's context. Where that has a tab's address and nothing of its page, it says how to see it.
+pub fn context(hint: &str) -> String {
+    let mut from_address = hint.lines().skip_while(|line| !line.starts_with("URL: "));
+    let is_bare = from_address
+        .nth(1)
+        .is_some_and(|line| line.starts_with("```"));
+    let way = if is_bare {
+        "\n{\"find\": \"\"} shows the page."
+    } else {
+        ""
+    };
+    spelt_out(hint) + way
+}
+
 /// Says outright what an outline leaves to be inferred, such as the row that tells a control from
 /// its namesakes, and leaves out a window's edges. Other text passes unchanged.
 pub fn spelt_out(text: &str) -> String {
@@ -203,6 +217,16 @@ mod tests {
             shown.contains("[1] clickable \"share\" in \"Ann | Hi\"")
                 && shown.ends_with("[2] clickable \"share\" in \"Bo | Hi\"")
         );
+    }
+
+    #[test]
+    fn a_tab_without_an_outline_comes_with_the_way_to_see_it() {
+        let tab = |lines| {
+            context(&format!(
+                "```\nTitle: A\nURL: https://a.example/\n{lines}```"
+            ))
+        };
+        assert!(tab("").contains("{\"find\": ") && !tab("text \"Hi\"\n").contains("find"));
     }
 
     #[test]
