@@ -12,7 +12,8 @@ pub fn key(text: &str) {
 pub fn call(arguments: &Value) {
     for action in ACTIONS {
         if let Ok(call) = Call::parse(action.name, arguments) {
-            let understood = as_understood(action.name, arguments, &serde_json::Value::Null).unwrap();
+            let understood =
+                as_understood(action.name, arguments, &serde_json::Value::Null).unwrap();
             assert_eq!(
                 Call::parse(action.name, &understood),
                 Ok(call),

@@ -9,7 +9,9 @@ use crate::model::Call;
 
 const TAKE_TEXT: [&str; 5] = ["textbox", "textarea", "searchbox", "spinbutton", "slider"];
 /// Of 1, for two addresses to be one that was copied badly.
-const LIKENESS: f64 = 0.7;
+const LIKENESS: f64 = 0.6;
+/// What stood for addresses in the text that some models learnt from, so that they copy them badly.
+const MASK: &str = "<EMAIL>";
 const ADDRESS_BYTES: usize = 254;
 
 /// `seen` is what the model has read, oldest first.
@@ -37,17 +39,17 @@ pub fn mend(call: &mut Call, request: &str, seen: &[&str]) {
 }
 
 fn address_meant<'a>(typed: &str, request: &'a str, seen: &[&str]) -> Option<&'a str> {
-    let is_address =
-        |text: &&str| text.contains('@') && !text.contains(' ') && text.len() <= ADDRESS_BYTES;
-    if !is_address(&typed) || seen.iter().any(|text| text.contains(typed)) {
+    let is_word = |text: &str| !text.contains(' ') && text.len() <= ADDRESS_BYTES;
+    let is_masked = typed.contains(MASK);
+    let is_made_up = || typed.contains('@') && !seen.iter().any(|text| text.contains(typed));
+    if !is_word(typed) || !(is_masked || is_made_up()) {
         return None;
     }
     let words = request
         .split_whitespace()
         .map(|it| it.trim_matches(|c: char| !c.is_alphanumeric()));
-    let mut alike = words
-        .filter(is_address)
-        .filter(|it| strsim::normalized_levenshtein(it, typed) >= LIKENESS);
+    let mut alike = (words.filter(|it| it.contains('@') && is_word(it)))
+        .filter(|it| is_masked || strsim::normalized_levenshtein(it, typed) >= LIKENESS);
     alike.next().filter(|_| alike.next().is_none())
 }
 
@@ -104,6 +106,10 @@ mod tests {
         assert_eq!(
             typed("bo@other.org", "Write to anna@example.test."),
             "bo@other.org"
+        );
+        assert_eq!(
+            typed("an<EMAIL>", "I am anna@example.test."),
+            "anna@example.test"
         );
     }
 }
