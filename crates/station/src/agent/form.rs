@@ -44,12 +44,10 @@ impl Form {
         (self == Self::Small).then(|| small::shape(transcript, may_call))
     }
 
-    pub fn mend(self, calls: &mut [Call], transcript: &Transcript) {
+    pub fn mend(self, calls: &mut Vec<Call>, transcript: &Transcript) {
         if self == Self::Small {
             let seen = Vec::from_iter(transcript.texts());
-            calls
-                .iter_mut()
-                .for_each(|call| small::mend(call, transcript.question(), &seen));
+            small::mend(calls, transcript.question(), &seen);
         }
     }
 

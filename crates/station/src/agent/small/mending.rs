@@ -15,7 +15,31 @@ const MASK: &str = "<EMAIL>";
 const ADDRESS_BYTES: usize = 254;
 
 /// `seen` is what the model has read, oldest first.
-pub fn mend(call: &mut Call, request: &str, seen: &[&str]) {
+pub fn mend(calls: &mut Vec<Call>, request: &str, seen: &[&str]) {
+    // It guesses at what a click will bring up, and chooses better once it has seen that.
+    let click = calls.iter().position(|call| call.name == "browser_click");
+    let is_guess =
+        |(at, call): (usize, &Call)| click.is_some_and(|click| click < at) && is_unseen(call, seen);
+    if let Some(guess) = calls.iter().enumerate().position(is_guess) {
+        calls.truncate(guess);
+    }
+    calls
+        .iter_mut()
+        .for_each(|call| mend_one(call, request, seen));
+}
+
+fn is_unseen(call: &Call, seen: &[&str]) -> bool {
+    call.replayed_input()["element"]
+        .as_str()
+        .is_some_and(|element| match Mention::new(element).index {
+            Some(index) => latest(seen, index).is_none(),
+            None => !seen
+                .iter()
+                .any(|text| text.contains(&json!(element).to_string())),
+        })
+}
+
+fn mend_one(call: &mut Call, request: &str, seen: &[&str]) {
     let mut input = call.replayed_input();
     let index = input["element"]
         .as_str()
@@ -59,12 +83,25 @@ mod tests {
 
     fn mended(name: &str, input: Value, request: &str) -> (String, Value) {
         let mut call = Call::new("", name, input.to_string());
-        mend(
+        mend_one(
             &mut call,
             request,
             &["[1] textbox \"To\" value=\"anne@example.test\"\n[2] combobox \"Size\""],
         );
         (call.name.clone(), call.replayed_input())
+    }
+
+    #[test]
+    fn what_follows_a_click_is_dropped_from_the_first_control_that_was_never_shown() {
+        let kept = |elements: &[&str]| {
+            let click = |it| Call::new("", "browser_click", json!({"element": it}).to_string());
+            let mut calls = Vec::from_iter(elements.iter().map(click));
+            mend(&mut calls, "", &["[1] tab \"More\"\n[2] button \"Save\""]);
+            calls.len()
+        };
+        assert_eq!(kept(&["[1] More", "Save", "[2]"]), 3);
+        assert_eq!(kept(&["[1] More", "[3] Details", "[2] Save"]), 1);
+        assert_eq!(kept(&["Details"]), 1);
     }
 
     #[test]
