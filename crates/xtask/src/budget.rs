@@ -5,7 +5,7 @@ use crate::{project, wasm};
 
 /// In kilobytes, each just above the module's size, so that growth is a decision.
 const BUDGETS: &[(&str, u64)] = &[
-    ("sidepanel", 2850),
+    ("sidepanel", 3020),
     ("options", 1200),
     ("background", 300),
     ("charset", 250),

@@ -17,8 +17,7 @@ const CHARTS: &str = r#"To draw a chart, write a ```chart fence holding {"type":
 pub const LAST_STEP: &str =
     "This turn has no steps left. Without calling tools, tell me what is done and what remains.";
 
-pub const ACT: &str =
-    "Nothing happened, because you made no tool call. Do it now, by calling the tools.";
+pub const ACT: &str = "Nothing happened, because you only spoke of it. Do it now, yourself.";
 
 /// For a caller that does not tell the model the user's own time.
 pub fn today() -> String {

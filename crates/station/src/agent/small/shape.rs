@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use super::MoreTools;
 use super::action::VERBS;
 use super::telling::{FAILED, UNCHANGED, UNSENT};
-use crate::agent::transcript::Transcript;
+use crate::agent::{prompt::ACT, transcript::Transcript};
 use crate::model::Message;
 
 const MOST_ACTIONS: usize = 8;
@@ -17,7 +17,7 @@ pub fn shape(transcript: &Transcript, may_call: bool) -> Value {
     let think = || {
         (
             "think",
-            given_thought(&transcript.steps).map_or_else(text, exactly),
+            given_thought(transcript).map_or_else(text, exactly),
         )
     };
     let request = |kind: &str| ("request", exactly(kind.into()));
@@ -33,6 +33,8 @@ pub fn shape(transcript: &Transcript, may_call: bool) -> Value {
             object([request("question"), think(), ("do", actions(transcript))]),
             object([request("question"), think(), say]),
         ]
+    } else if matches!(transcript.steps.last(), Some(Message::User { text, .. }) if text == ACT) {
+        vec![object([think(), act])]
     } else {
         vec![object([think(), act]), object([think(), say])]
     };
@@ -40,8 +42,8 @@ pub fn shape(transcript: &Transcript, may_call: bool) -> Value {
 }
 
 /// It overlooks a line in a result, but follows a thought that it has written itself.
-fn given_thought(steps: &[Message]) -> Option<String> {
-    let results = steps.iter().rev().map_while(|step| match step {
+fn given_thought(transcript: &Transcript) -> Option<String> {
+    let results = transcript.steps.iter().rev().map_while(|step| match step {
         Message::Tool { result, .. } => Some(result),
         _ => None,
     });
@@ -55,8 +57,21 @@ fn given_thought(steps: &[Message]) -> Option<String> {
     }
     match last_line {
         UNCHANGED => Some(AFTER_NO_CHANGE.into()),
-        line => line.starts_with(UNSENT).then(|| line.into()),
+        line if line.starts_with(UNSENT) && !holds_back(transcript.question()) => {
+            Some(format!("{line} I will click it now."))
+        }
+        _ => None,
     }
+}
+
+/// Whether the user may want a form filled in and left unsent.
+fn holds_back(request: &str) -> bool {
+    let request = request.to_lowercase();
+    [
+        "n't", "n’t", " not ", "without", "only", "just ", "不要", "别",
+    ]
+    .iter()
+    .any(|it| request.contains(it))
 }
 
 fn actions(transcript: &Transcript) -> Value {
