@@ -36,9 +36,17 @@ pub fn AddStation(prefill: Option<Prefill>) -> impl IntoView {
         opened.set(Some(Prefill::default()));
         refocus(field);
     };
+    // After the first sign-in the form stays until storage reports the station, which may be later.
+    let is_closing = RwSignal::new(false);
+    Effect::new(move || {
+        if is_closing.get() && !shown.get() {
+            is_closing.set(false);
+            refocus(opener);
+        }
+    });
     let close = move || {
         opened.set(None);
-        refocus(opener);
+        is_closing.set(true);
     };
     let on_signed_in = Callback::new(move |()| close());
     let switch_if_saved = Callback::new(move |base_url: BaseUrl| {
