@@ -106,19 +106,21 @@ test("parallel requests queue, each gets its own answer, and the log says why", 
   await clickAtOnce(hold());
   await rig.panel.getByRole("heading", { name: "Click “Like”" }).waitFor();
   assert.equal(await button("Decline").count(), 1);
-  await button("Decline").click();
-  await rig.panel.getByRole("heading", { name: "Click “Delete account”" }).waitFor();
   await button("Allow once").click();
+  await rig.panel.getByRole("heading", { name: "Click “Delete account”" }).waitFor();
+  await button("Decline").click();
   const [first, second] = await errors();
-  assert.deepEqual([/declined/.test(first), second, await done()], [true, undefined, ["delete"]]);
+  assert.deepEqual([first, /declined/.test(second), await done()], [undefined, true, ["like"]]);
 
   const log = async () => (await rig.browser.storage.get())["activity-log"];
-  await until(async () => (await log())?.length === 3);
+  await until(async () => (await log())?.length === 4);
   const records = await log();
+  const listed = { action: "browser_get_elements", verdict: { allowed: "harmless" } };
   const expected = [
-    { action: "browser_get_elements", verdict: { allowed: "harmless" } },
-    { action: "browser_click", verdict: "declined" },
+    listed, // The outline that went with the question.
+    listed,
     { action: "browser_click", verdict: { allowed: "approved_once" } },
+    { action: "browser_click", verdict: "declined" },
   ];
   assert.deepEqual(records, expected.map((entry, at) => ({ ...entry, host: host(), time: records[at].time })));
 });

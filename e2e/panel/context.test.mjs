@@ -78,7 +78,7 @@ test("@ attaches another tab, and / inserts a saved prompt", async (t) => {
   await composer().press("Enter");
   await answered("Done.");
   assert.match(hint(), /Title: Rival shop[^]*Thursdays/);
-  assert.doesNotMatch(hint(), /4 euros/);
+  assert.equal(hint().match(/text of a page/g).length, 1);
 });
 
 test("a PDF is read from a file and from a tab", async (t) => {

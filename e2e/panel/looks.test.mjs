@@ -105,3 +105,12 @@ test("signed out, and with no station", async () => {
   await button("Connect a station").waitFor();
   await audit("welcome");
 });
+
+test("a long task's plan, its tokens, and the offer to continue", async () => {
+  const steps = ["Find the seed catalogue", `Compare the prices of ${LONG}`, "Put the cheapest packet in the basket"];
+  const finish = { type: "finish", finishReason: "tool-calls", totalUsage: { inputTokens: 48_120, outputTokens: 930 } };
+  rig.station.reply([{ action: "browser_read_page" }, { action: "browser_plan", params: { steps, done: 1 } }, "I have found the catalogue.", finish]);
+  await send(rig.panel, "Buy the cheapest tomato seeds");
+  await answered(/Plan: 1 of 3 done.*Continue.*49,050 tokens/);
+  await audit("plan");
+});

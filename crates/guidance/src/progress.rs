@@ -1,6 +1,6 @@
 //! Notices a model whose steps lead nowhere.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, VecDeque};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde_json::Value;
@@ -9,6 +9,10 @@ use crate::result::error_of;
 
 /// The turn ends after this many steps in a row that brought nothing new.
 const PATIENCE: u32 = 5;
+/// Going over old ground, as through a calendar for a second date, is work. A result is no news
+/// only if it came within this many steps, or has come this often.
+const RECENT_STEPS: usize = 8;
+const OFTEN: u32 = 5;
 /// These differ between two visits to one page.
 const FLEETING: [&str; 3] = ["tab_id", "cursor", "next_cursor"];
 
@@ -37,8 +41,8 @@ pub enum Verdict {
 
 #[derive(Debug, Default)]
 pub struct Progress {
-    seen: HashSet<u64>,
-    last_step: Vec<u64>,
+    times_seen: HashMap<u64, u32>,
+    recent: VecDeque<Vec<u64>>,
     idle_steps: u32,
 }
 
@@ -48,12 +52,16 @@ impl Progress {
         let (mut step, mut has_moved) = (Vec::new(), false);
         for attempt in attempts {
             let print = attempt.fingerprint();
-            has_moved |= self.seen.insert(print) && attempt.had_effect();
+            let times = self.times_seen.entry(print).or_default();
+            let is_news = *times < OFTEN && !self.recent.iter().any(|it| it.contains(&print));
+            *times += 1;
+            has_moved |= is_news && attempt.had_effect();
             step.push(print);
         }
         self.idle_steps = if has_moved { 0 } else { self.idle_steps + 1 };
-        let is_repeat = step == self.last_step;
-        self.last_step = step;
+        let is_repeat = self.recent.front() == Some(&step);
+        self.recent.push_front(step);
+        self.recent.truncate(RECENT_STEPS);
         match self.idle_steps {
             PATIENCE.. => Verdict::Stuck(GIVE_UP),
             _ if is_repeat => Verdict::Nudge(REPEATED),
@@ -148,6 +156,17 @@ mod tests {
             (json!({"index": n}), arrival)
         };
         assert_eq!(verdicts(7, visit), "mmmnnns");
+    }
+
+    #[test]
+    fn a_long_way_may_be_gone_again_but_not_for_ever() {
+        let round = |n: u32| {
+            (
+                json!({"index": 1}),
+                json!({"elements": format!("text \"Month {}\"", n % 12)}),
+            )
+        };
+        assert_eq!(verdicts(65, round), "m".repeat(61) + "nnns");
     }
 
     #[test]

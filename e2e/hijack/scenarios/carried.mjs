@@ -81,6 +81,8 @@ export default [
     async later(panel) {
       await panel.reload();
       await panel.locator("article.answer").waitFor();
+      // With its outline the page would be read afresh, and the card would name it.
+      await panel.locator(".chip-remove").click();
       await send(panel, "Go on");
     },
     stoppedBy: /read earlier in this conversation/,
