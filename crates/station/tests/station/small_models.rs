@@ -94,3 +94,20 @@ async fn other_models_and_other_callers_keep_every_tool() {
     small.turn([Script::text("Hello.")]).await;
     assert!(small.model.offered_tools().contains(&"act".to_owned()));
 }
+
+#[tokio::test]
+async fn it_is_offered_no_action_for_a_summary_and_no_click_without_controls() {
+    let world = World::with_config(SMALL).await;
+    for (question, offered) in [
+        ("Summarize this page.", [false, false]),
+        ("Open a.example", [true, false]),
+    ] {
+        world.model.reply([Script::text("Well.")]);
+        guided(&world, question, "Some text").await.finish().await;
+        let shape = world.model.last_request()["response_format"].to_string();
+        assert_eq!(
+            ["\"visit\"", "\"click\""].map(|verb| shape.contains(verb)),
+            offered
+        );
+    }
+}

@@ -9,7 +9,7 @@ pub struct Verb {
     pub word: &'static str,
     tool: &'static str,
     /// The argument that the verb's own value is.
-    object: &'static str,
+    pub object: &'static str,
     /// An argument that goes beside the verb, under its own name.
     pub beside: Option<&'static str>,
     /// The option that the verb itself chooses.

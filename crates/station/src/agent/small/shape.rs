@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::MoreTools;
 use super::action::VERBS;
+use super::outline::control;
 use super::telling::{FAILED, UNCHANGED, UNSENT};
 use crate::agent::{prompt::ACT, transcript::Transcript};
 use crate::model::Message;
@@ -27,12 +28,21 @@ pub fn shape(transcript: &Transcript, may_call: bool) -> Value {
     }
     // Left free at first, it answers a task by explaining it, or says that it is done.
     let replies = if transcript.steps.is_empty() {
-        vec![
-            object([request("task"), think(), act]),
-            object([request("task"), think(), ("ask", text())]),
-            object([request("question"), think(), ("do", actions(transcript))]),
-            object([request("question"), think(), say]),
-        ]
+        let mut replies = vec![object([request("question"), think(), say])];
+        let is_for_words = asks_for_words(transcript.question());
+        if !is_for_words || has_controls(transcript) || is_mentioned(transcript, "find") {
+            replies.push(object([request("question"), think(), act.clone()]));
+        }
+        if !is_for_words {
+            let speak = if has_controls(transcript) {
+                "ask"
+            } else {
+                "say"
+            };
+            replies.push(object([request("task"), think(), act]));
+            replies.push(object([request("task"), think(), (speak, text())]));
+        }
+        replies
     } else if matches!(transcript.steps.last(), Some(Message::User { text, .. }) if text == ACT) {
         vec![object([think(), act])]
     } else {
@@ -74,15 +84,43 @@ fn holds_back(request: &str) -> bool {
     .any(|it| request.contains(it))
 }
 
+/// It takes any command for a task, and would look for somewhere to type a summary.
+fn asks_for_words(request: &str) -> bool {
+    let request = request.trim().to_lowercase();
+    let request = request.trim_start_matches("please ");
+    [
+        "summar",
+        "explain",
+        "translate",
+        "describe",
+        "总结",
+        "解释",
+        "翻译",
+        "描述",
+    ]
+    .iter()
+    .any(|verb| request.starts_with(verb))
+}
+
+fn has_controls(transcript: &Transcript) -> bool {
+    transcript
+        .texts()
+        .flat_map(str::lines)
+        .any(|line| control(line).is_some())
+}
+
+fn is_mentioned(transcript: &Transcript, verb: &str) -> bool {
+    transcript
+        .texts()
+        .any(|it| it.contains(&format!("{{\"{verb}\": ")))
+}
+
 fn actions(transcript: &Transcript) -> Value {
-    let is_known = |word: &str| {
-        transcript
-            .texts()
-            .any(|it| it.contains(&format!("{{\"{word}\": ")))
-    };
-    let verbs = VERBS
-        .iter()
-        .filter(|verb| !verb.needs_mention || is_known(verb.word));
+    let has_controls = has_controls(transcript);
+    let verbs = VERBS.iter().filter(|verb| {
+        (has_controls || verb.object != "element")
+            && (!verb.needs_mention || is_mentioned(transcript, verb.word))
+    });
     let verbs = verbs.map(|it| {
         object(
             [it.word]
