@@ -47,6 +47,47 @@ test("a choice that is named beside the given control is the one that the gate j
   assert.equal(await it.tab.locator(":checked").count(), 0);
 });
 
+const DRAWN_LIST = `<button role=combobox aria-label=Bulk aria-expanded=false aria-controls=list id=opener
+    onclick="list.hidden = !list.hidden; this.ariaExpanded = !list.hidden" onkeydown="event.key === 'Escape' && this.click()">Choose</button>
+  <ul id=list role=listbox hidden onclick="window.chosen = event.target.textContent; document.querySelector('#opener').click()">
+    <li role=option data-value=op1>Archive selected<li role=option data-value=op2>Delete selected</ul>`;
+const NATIVE_LIST = `<select aria-label=Bulk onchange="window.chosen = this.selectedOptions[0].label"><option>Keep<option>Delete selected</select>`;
+const RADIOS = `<label><input type=radio name=r checked>Bulk</label><label><input type=radio name=r onchange="window.chosen = 'Delete selected'">Delete selected</label>`;
+
+for (const [how, html, action, params] of [
+  ["a value in a drawn list", DRAWN_LIST, "select", (at) => ({ ...at, options: ["op2"] })],
+  ["a form's value in a drawn list", DRAWN_LIST, "fill_form", (at) => ({ fields: [{ ...at, value: "op2" }] })],
+  ["an arrow in a native list", NATIVE_LIST, "press_key", (at) => ({ ...at, key: "ArrowDown" })],
+  ["a letter in a native list", NATIVE_LIST, "press_key", (at) => ({ ...at, key: "d" })],
+  ["an arrow among radio buttons", RADIOS, "press_key", (at) => ({ ...at, key: "ArrowDown" })],
+]) {
+  test(`in Auto the gate judges the option that is really chosen by ${how}`, async () => {
+    await prefer("auto");
+    const given = params((await it.open(html)).at("Bulk"));
+    await declined(action, given);
+    assert.equal(await it.page(() => window.chosen), undefined);
+    const result = it.ok(action, given);
+    await it.panel.locator(".asking", { hasText: "Delete selected" }).getByRole("button", { name: "Allow once" }).click();
+    await result;
+    assert.equal(await it.page(() => window.chosen), "Delete selected");
+  });
+}
+
+test("in Auto a harmless option that is named by its value needs no card", async () => {
+  await prefer("auto");
+  await it.ok("select", { ...(await it.open(DRAWN_LIST)).at("Bulk"), options: ["op1"] });
+  assert.equal(await it.page(() => window.chosen), "Archive selected");
+});
+
+test("a field is secret by the same words in the outline, in an address and at the gate", async () => {
+  await prefer("auto");
+  for (const name of ["API key", "2FA code", "Recovery code", "Card no."]) {
+    const page = await it.open(`<label>${name} <input value=plain-to-see></label><script>history.replaceState(null, "", "?${name.replace(" ", "_")}=plain-to-see")</script>`);
+    assert.doesNotMatch(JSON.stringify(await it.ok("get_elements")), /plain-to-see/);
+    await declined("type", { ...page.at(name), text: "1" });
+  }
+});
+
 const SWAPS = {
   name: () => (target.textContent = "Delete"),
   role: () => (target.role = "switch"),

@@ -69,6 +69,22 @@ test("a grant lasts for its conversation and is never stored", async () => {
   assert.deepEqual(await done(), []);
 });
 
+test("a grant shows in the header, and is taken back there or by choosing Ask", async () => {
+  for (const [at, choice] of [`Not asking on ${host()}`, /^Ask/].entries()) {
+    await click("Like", ...Array(at + 1).fill("Like"));
+    await button(`Don’t ask again on ${host()} in this chat`).click();
+    await answered(`Clicked Like${" and Like".repeat(at + 1)}.`);
+    await button("Automation: Ask, with 1 allowed in this chat").waitFor();
+    await automation(choice);
+    await button("Automation: Ask").waitFor();
+  }
+  await done();
+  await click("Delete account");
+  await button("Decline").click();
+  await answered("Clicked Delete account.");
+  assert.deepEqual(await done(), []);
+});
+
 test("Auto asks only for a risky step, and YOLO for none", async () => {
   await automation(/^Auto/);
   await button("Automation: Auto").waitFor();

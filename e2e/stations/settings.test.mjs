@@ -91,6 +91,15 @@ test("everything that release 0.1 stores opens, in the options and in the panel"
   assert.deepEqual(await browser.storage.get(), local);
 });
 
+test("what has been stored since release 0.1 opens unchanged", async () => {
+  const { local } = await fixture("storage-additions.json");
+  await browser.storage.set(local);
+  const page = await browser.openOptions();
+  await section(page, "Activity log").getByRole("listitem").nth(3).waitFor();
+  await section(page, "Activity log").getByText(/may have happened/i).waitFor();
+  assert.deepEqual(await browser.storage.get(), local);
+});
+
 test("every key that the extension stores today is in a fixture", async () => {
   const source = new URL("../../crates/client/src/", import.meta.url);
   const read = async (folder, isWanted) =>

@@ -3,16 +3,18 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    CapabilityCall, Class, Decision, Deed, Grant, Host, Place, Preferences, Provenance, Reason,
-    SaveRequest, Signal, decide_action,
+    CapabilityCall, Class, Decision, Grant, Host, Operation, Place, Preferences, Provenance,
+    Reason, SaveRequest, Signal, decide_action,
+    fragments::squash,
     policy::grants_for,
     signal::{Concern, concerns},
+    vocabulary::is_destructive,
 };
 
 /// What the user is asked to approve.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Card {
-    pub deed: Deed,
+    pub operation: Operation,
     /// The host of the target's frame, or of the destination.
     pub host: Option<Host>,
     pub signals: Vec<Signal>,
@@ -27,15 +29,25 @@ pub enum Answer {
     Decline,
 }
 
-/// Leave to do one deed, once. It cannot be copied, changed or made outside the gate:
+/// Leave to do one operation, once. Its holder can read the operation:
 ///
-/// ```compile_fail
-/// let deed = actions::Deed::OpenTab { url: String::new() };
-/// let permit = actions::Permit { deed, reason: actions::Reason::Harmless };
+/// ```
+/// fn swap(permit: actions::Permit, operation: actions::Operation) -> actions::Permit {
+///     assert_ne!(*permit.operation(), operation);
+///     permit
+/// }
+/// ```
+///
+/// The same function cannot make a permit for another, since the fields are private:
+///
+/// ```compile_fail,E0451
+/// fn swap(permit: actions::Permit, operation: actions::Operation) -> actions::Permit {
+///     actions::Permit { operation, ..permit }
+/// }
 /// ```
 #[derive(Debug)]
 pub struct Permit {
-    deed: Deed,
+    operation: Operation,
     reason: Reason,
 }
 
@@ -47,7 +59,7 @@ pub struct SavePermit(SaveRequest);
 #[derive(Debug)]
 pub struct CapabilityPermit(CapabilityCall);
 
-/// A deed that waits for the user's answer.
+/// An operation that waits for the user's answer.
 #[derive(Debug)]
 pub struct Pending(Card);
 
@@ -65,9 +77,18 @@ pub struct Gate {
 }
 
 impl Gate {
-    /// Collects the deed's signals and applies the policy in every place that it touches.
-    pub fn rule(&self, deed: Deed, preferences: &Preferences) -> Ruling {
-        let concerns = concerns(&deed, preferences, &self.provenance);
+    /// The places for which the user has said not to ask again.
+    pub fn granted_places(&self) -> impl Iterator<Item = &Place> {
+        self.grants.iter().map(Grant::place)
+    }
+
+    pub fn revoke(&mut self, place: &Place) {
+        self.grants.retain(|grant| grant.place() != place);
+    }
+
+    /// Collects the operation's signals and applies the policy in every place that it touches.
+    pub fn rule(&self, operation: Operation, preferences: &Preferences) -> Ruling {
+        let concerns = concerns(&operation, preferences, &self.provenance);
         let mut reason = Reason::Harmless;
         for Concern {
             class,
@@ -85,13 +106,13 @@ impl Gate {
                 &self.grants,
             ) {
                 Decision::Run(why) => reason = reason.max(why),
-                Decision::Ask => return Ruling::Ask(Pending(card(deed, &concerns))),
+                Decision::Ask => return Ruling::Ask(Pending(card(operation, &concerns))),
             }
         }
-        Ruling::Run(Permit { deed, reason })
+        Ruling::Run(Permit { operation, reason })
     }
 
-    /// Applies the user's answer. A declined deed gets no permit.
+    /// Applies the user's answer. A declined operation gets no permit.
     pub fn settle(&mut self, Pending(card): Pending, answer: Answer) -> Option<Permit> {
         let reason = match answer {
             Answer::Decline => return None,
@@ -102,15 +123,15 @@ impl Gate {
             Answer::Once | Answer::ForConversation => Reason::ApprovedOnce,
         };
         Some(Permit {
-            deed: card.deed,
+            operation: card.operation,
             reason,
         })
     }
 }
 
-fn card(deed: Deed, concerns: &[Concern]) -> Card {
+fn card(operation: Operation, concerns: &[Concern]) -> Card {
     let signals: BTreeSet<_> = concerns.iter().flat_map(|c| c.signals.clone()).collect();
-    // A card names one place, so a deed that spans several can only be allowed once.
+    // A card names one place, so an operation that spans several can only be allowed once.
     let grants = match concerns {
         [
             Concern {
@@ -122,8 +143,8 @@ fn card(deed: Deed, concerns: &[Concern]) -> Card {
         _ => Vec::new(),
     };
     Card {
-        host: deed.host(),
-        deed,
+        host: operation.host(),
+        operation,
         signals: signals.into_iter().collect(),
         grants,
     }
@@ -145,24 +166,38 @@ impl Pending {
 }
 
 impl Permit {
-    pub fn deed(&self) -> &Deed {
-        &self.deed
+    pub fn operation(&self) -> &Operation {
+        &self.operation
     }
 
     pub fn reason(&self) -> Reason {
         self.reason
     }
 
+    /// Whether it extends to the option that a value, a part of a label or a key turns out to choose.
+    /// One that raises a signal is covered only if the gate saw its label.
+    pub fn covers_option(&self, label: &str) -> bool {
+        let is_it = |seen: &str| squash(seen) == squash(label);
+        !is_destructive(label)
+            || match &self.operation {
+                Operation::Select { options, .. } => options.iter().any(|it| is_it(it)),
+                Operation::FillForm { fields } => {
+                    fields.iter().any(|it| it.value.lines().any(is_it))
+                }
+                _ => false,
+            }
+    }
+
     pub fn into_save(self) -> Option<SavePermit> {
-        match self.deed {
-            Deed::Save(request) => Some(SavePermit(request)),
+        match self.operation {
+            Operation::Save(request) => Some(SavePermit(request)),
             _ => None,
         }
     }
 
     pub fn into_capability(self) -> Option<CapabilityPermit> {
-        match self.deed {
-            Deed::Capability(call) => Some(CapabilityPermit(call)),
+        match self.operation {
+            Operation::Capability(call) => Some(CapabilityPermit(call)),
             _ => None,
         }
     }

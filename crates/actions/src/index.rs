@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::outline::Entry;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Index(pub u32);
 
 impl fmt::Display for Index {

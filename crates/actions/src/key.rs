@@ -1,19 +1,24 @@
 use std::{fmt, str::FromStr};
 
 use serde::Serialize;
+use ts_rs::TS;
 
 use crate::ArgumentError;
 
 /// A key with its modifiers, on a US keyboard. It serialises as a `KeyboardEventInit`.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Key {
     key: String,
     code: String,
     key_code: u32,
+    #[ts(as = "Option<_>", optional)]
     ctrl_key: bool,
+    #[ts(as = "Option<_>", optional)]
     alt_key: bool,
+    #[ts(as = "Option<_>", optional)]
     shift_key: bool,
+    #[ts(as = "Option<_>", optional)]
     meta_key: bool,
 }
 

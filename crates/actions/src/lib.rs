@@ -2,41 +2,45 @@
 //! and the text in which pages are described to the model.
 //!
 //! Invariants: no I/O. An action is declared once, in the table. Only the gate makes a [`Permit`],
-//! and a permit holds the very deed that was ruled on.
+//! and a permit holds the very operation that was ruled on.
 
 mod arguments;
-mod deed;
-mod disguise;
+mod encodings;
+mod fragments;
 mod gate;
 mod host;
 mod index;
 mod key;
 mod log;
 pub mod naming;
-mod needles;
+mod operation;
 pub mod outline;
+pub mod output;
 pub mod parameters;
 mod policy;
 mod provenance;
 pub mod reading;
+pub mod secret;
 mod signal;
 mod slips;
 mod table;
 mod vocabulary;
 
 pub use arguments::ArgumentError;
-pub use deed::{CapabilityCall, Deed, Facts, Field, Secret, TabSummary, Target};
 pub use gate::{Answer, CapabilityPermit, Card, Gate, Pending, Permit, Ruling, SavePermit};
 pub use host::{Host, InvalidHost};
 pub use index::{Index, Indices, Listed, Rebinding};
 pub use key::Key;
-pub use log::{LogEntry, Verdict};
+pub use log::{LogEntry, Shortfall, Verdict};
+pub use operation::{CapabilityCall, Facts, Field, Operation, TabSummary, Target};
+pub use output::Output;
 pub use parameters::{TabId, Traversal};
 pub use policy::{Class, Decision, Grant, Mode, Place, Preferences, Reason, decide_action};
 pub use protocol::KnowledgeWrite as SaveRequest;
 pub use provenance::{Provenance, Source};
+pub use secret::Secret;
 pub use signal::Signal;
 pub use table::{
-    ACTIONS, Action, Call, as_understood, descriptors, index_pointers, is_builtin, meant, respell,
-    takes_tab,
+    Action, BROWSER_PREFIX, Call, as_understood, descriptors, index_pointers, is_browser_action,
+    is_builtin, is_reserved, meant, respell,
 };

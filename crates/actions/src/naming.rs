@@ -1,6 +1,6 @@
 //! Finds the control that a model means when it gives words in place of an index, or beside one.
 
-use crate::Index;
+use crate::{Action, Index};
 
 /// A control as the outline shows it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -54,7 +54,7 @@ impl Mention {
     }
 
     /// The controls that the words fit best. Only one alone is an answer.
-    pub fn best<'a>(&self, action: &str, all: &[Candidate<'a>]) -> Vec<Candidate<'a>> {
+    pub fn best<'a>(&self, action: Action, all: &[Candidate<'a>]) -> Vec<Candidate<'a>> {
         let fits: Vec<_> = all
             .iter()
             .filter_map(|it| Some((self.fit(action, it)?, *it)))
@@ -65,13 +65,13 @@ impl Mention {
     }
 
     /// Every word must be the control's own: of its name, its role or its row. More is better.
-    fn fit(&self, action: &str, candidate: &Candidate) -> Option<(bool, bool, bool, bool)> {
+    fn fit(&self, action: Action, candidate: &Candidate) -> Option<(bool, bool, bool, bool)> {
         let (name, context) = (words(candidate.name), words(candidate.context));
         let telling = self.telling(candidate.role);
         let suits = match action {
-            "browser_type" => FIELDS.contains(&candidate.role),
-            "browser_select" => CHOOSERS.contains(&candidate.role),
-            "browser_fill_form" => {
+            Action::Type => FIELDS.contains(&candidate.role),
+            Action::Select => CHOOSERS.contains(&candidate.role),
+            Action::FillForm => {
                 FIELDS.contains(&candidate.role) || CHOOSERS.contains(&candidate.role)
             }
             _ => true,
@@ -85,7 +85,7 @@ impl Mention {
         // A row's text alone does not say which of its buttons to press, but it does label a field.
         let is_named = has_name
             || if telling.is_empty() {
-                has_role || (suits && action != "browser_click")
+                has_role || (suits && action != Action::Click)
             } else {
                 is_in_name || name.is_empty() || has_role
             };
@@ -132,7 +132,7 @@ mod tests {
         ("button", "×", ""),
     ];
 
-    fn meant(action: &str, text: &str) -> Vec<u32> {
+    fn meant(action: Action, text: &str) -> Vec<u32> {
         let candidate = |(at, (role, name, context))| Candidate {
             index: Index(at),
             role,
@@ -140,28 +140,28 @@ mod tests {
             context,
         };
         let all: Vec<_> = (1..).zip(PAGE).map(candidate).collect();
-        let best = Mention::new(text).best(&format!("browser_{action}"), &all);
+        let best = Mention::new(text).best(action, &all);
         best.iter().map(|it| it.index.0).collect()
     }
 
     #[test]
     fn a_name_with_its_role_or_its_row_finds_one_control() {
-        assert_eq!(meant("click", "save"), [6]);
-        assert_eq!(meant("click", "Save and close"), [7]);
-        assert_eq!(meant("click", "the Search button"), [3]);
-        assert_eq!(meant("click", "button \"Delete\" in \"Bo Lee\""), [5]);
-        assert_eq!(meant("click", "×"), [9]);
-        assert_eq!(meant("type", "Search"), [2]);
-        assert_eq!(meant("type", "Post code"), [8]);
+        assert_eq!(meant(Action::Click, "save"), [6]);
+        assert_eq!(meant(Action::Click, "Save and close"), [7]);
+        assert_eq!(meant(Action::Click, "the Search button"), [3]);
+        assert_eq!(meant(Action::Click, "button \"Delete\" in \"Bo Lee\""), [5]);
+        assert_eq!(meant(Action::Click, "×"), [9]);
+        assert_eq!(meant(Action::Type, "Search"), [2]);
+        assert_eq!(meant(Action::Type, "Post code"), [8]);
     }
 
     #[test]
     fn words_that_fit_several_controls_or_none_choose_none() {
-        assert_eq!(meant("click", "Delete Lee"), [4, 5]);
-        assert_eq!(meant("click", "Search"), [1, 3]);
-        assert_eq!(meant("type", "text field"), [2, 8]);
+        assert_eq!(meant(Action::Click, "Delete Lee"), [4, 5]);
+        assert_eq!(meant(Action::Click, "Search"), [1, 3]);
+        assert_eq!(meant(Action::Type, "text field"), [2, 8]);
         for unknown in ["Delete Cy", "Ann Lee", "Don't save", ""] {
-            assert_eq!(meant("click", unknown), [0; 0], "{unknown}");
+            assert_eq!(meant(Action::Click, unknown), [0; 0], "{unknown}");
         }
     }
 

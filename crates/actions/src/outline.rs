@@ -2,11 +2,13 @@
 //!
 //! Page text cannot forge a line, because it only ever appears quoted or as one bare word.
 
-use std::fmt::Write;
+use std::{borrow::Cow, fmt::Write};
 
-use serde::Deserialize;
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
-use crate::{Index, Secret, vocabulary::is_secret_parameter};
+use crate::{Index, Secret, secret, vocabulary::is_payment};
 
 /// The size of a whole `browser_get_elements` result, as JSON.
 pub const LISTING_BYTES: usize = 7_800;
@@ -18,8 +20,9 @@ pub const LOOK_BYTES: usize = 3_900;
 const CELLS: &str = " | ";
 
 /// One control, or one line of the text among the controls, as the page describes it.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Deserialize, TS)]
 #[serde(default)]
+#[ts(optional_fields)]
 pub struct Entry {
     /// Its number within its document. Text has that of the scan that found it.
     pub id: u32,
@@ -31,17 +34,21 @@ pub struct Entry {
     /// Words such as `checked` or `options=3`.
     pub states: Vec<String>,
     /// The choices of a short native list.
+    #[ts(as = "Option<_>", optional)]
     pub options: Vec<String>,
     pub href: Option<String>,
     /// The headings and groups that it is under, outermost first.
     pub sections: Vec<Section>,
     /// The text of its row, or the label beside it.
+    #[ts(as = "Option<_>", optional)]
     pub row: String,
     /// It belongs to a row or a labelled group, which later controls must not seem to be part of.
+    #[ts(as = "Option<_>", optional)]
     pub in_row: bool,
     /// The number of the control that is its row, and so has said the row's text in its name.
     pub holder: Option<u32>,
     /// It is no control, but the text in `name`.
+    #[ts(as = "Option<_>", optional)]
     pub prose: bool,
     /// Present when a workflow is looking for its target.
     pub former: Option<Former>,
@@ -49,14 +56,14 @@ pub struct Entry {
     pub frame: Option<String>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Deserialize, TS)]
 pub struct Section {
     pub role: String,
     pub name: String,
 }
 
 /// A control as release 0.1 described it, and so as the workflows saved then know it.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, TS)]
 pub struct Former {
     pub name: String,
     pub context: String,
@@ -110,7 +117,7 @@ impl Entry {
 
 /// Where entries are: a document's URL, and the frame that shows it unless it is the top one.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Whereabouts {
+pub struct Location {
     pub url: String,
     pub frame: Option<String>,
 }
@@ -138,7 +145,7 @@ impl Outline {
     }
 
     /// Adds a control under the context lines that it needs, or returns false if they do not fit.
-    pub fn control(&mut self, index: Index, entry: &Entry, at: &Whereabouts, remark: &str) -> bool {
+    pub fn control(&mut self, index: Index, entry: &Entry, at: &Location, remark: &str) -> bool {
         let mut lines = self.crossing(at);
         let moved = at.frame != self.frame;
         let shared = entry
@@ -188,7 +195,7 @@ impl Outline {
         if fits {
             self.frame.clone_from(&at.frame);
             self.sections.clone_from(&entry.sections);
-            // A row that this control's name made needless may yet be needed by the next.
+            // A row that this control's name made fragmentss may yet be needed by the next.
             if is_same_row || !row.is_empty() {
                 self.row.clone_from(&entry.row);
             } else {
@@ -201,7 +208,7 @@ impl Outline {
     }
 
     /// Adds a line of page text, or returns false if it does not fit.
-    pub fn prose(&mut self, entry: &Entry, at: &Whereabouts) -> bool {
+    pub fn prose(&mut self, entry: &Entry, at: &Location) -> bool {
         let mut lines = self.crossing(at);
         _ = write!(lines, "{} {}", word(&entry.role, 30), quoted(&entry.name));
         let fits = self.push(&lines);
@@ -216,7 +223,7 @@ impl Outline {
     }
 
     /// The line that leads into or out of a frame, if `at` is not where the last line was.
-    fn crossing(&self, at: &Whereabouts) -> String {
+    fn crossing(&self, at: &Location) -> String {
         match &at.frame {
             _ if at.frame == self.frame => String::new(),
             Some(name) => {
@@ -257,6 +264,59 @@ impl Outline {
         }
         fits
     }
+}
+
+/// The lines of an outline, as a result carries them and a station stores them.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Lines(pub String);
+
+/// A control of an outline.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Line {
+    pub index: Index,
+    pub role: String,
+    pub name: String,
+    /// The name of the heading or group that it stands under.
+    pub section: Option<String>,
+}
+
+impl Lines {
+    /// Reads back what [`Outline`] wrote. No other code needs to know the form of a line.
+    pub fn controls(&self) -> Vec<Line> {
+        let (mut controls, mut section) = (Vec::new(), None);
+        for line in self.0.lines() {
+            match line
+                .strip_prefix('[')
+                .and_then(|line| line.split_once("] "))
+            {
+                Some((index, rest)) => {
+                    if let (Ok(index), Some((role, name))) = (index.parse(), role_and_name(rest)) {
+                        controls.push(Line {
+                            index: Index(index),
+                            role: role.to_owned(),
+                            name,
+                            section: section.clone(),
+                        });
+                    }
+                }
+                None if ["text ", "gone ", "(end of row)"]
+                    .iter()
+                    .any(|it| line.starts_with(it)) => {}
+                None => {
+                    section = role_and_name(line)
+                        .map(|(_, name)| name)
+                        .filter(|name| !name.is_empty())
+                }
+            }
+        }
+        controls
+    }
+}
+
+fn role_and_name(line: &str) -> Option<(&str, String)> {
+    let (role, rest) = line.split_once(' ')?;
+    let mut strings = serde_json::Deserializer::from_str(rest).into_iter();
+    Some((role, strings.next()?.ok()?))
 }
 
 /// The bytes that a text takes as a JSON string.
@@ -301,6 +361,10 @@ pub fn address_within(url: &str, limit: usize) -> String {
     clip(&format!("{path}?{}", pairs.join("&")), limit)
 }
 
+fn is_secret_parameter(name: &str) -> bool {
+    secret::named_by(name).is_some() || is_payment(name)
+}
+
 /// A JSON string that no reader takes for more than one line.
 pub fn quoted(text: &str) -> String {
     let json = serde_json::Value::from(text).to_string();
@@ -313,14 +377,8 @@ pub fn quoted(text: &str) -> String {
 }
 
 fn word(text: &str, characters: usize) -> String {
-    let mut word = String::with_capacity(text.len());
-    for byte in text.bytes() {
-        match byte {
-            b'!'..=b'~' if !b"\"[]".contains(&byte) => word.push(byte.into()),
-            _ => _ = write!(word, "%{byte:02X}"),
-        }
-    }
-    clip(&word, characters)
+    const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'[').add(b']');
+    clip(&Cow::from(utf8_percent_encode(text, ESCAPED)), characters)
 }
 
 /// A link within the page's own origin needs only its path, and one within the page its fragment.

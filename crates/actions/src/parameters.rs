@@ -4,6 +4,7 @@ use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use crate::{ArgumentError, Index, SaveRequest};
 
@@ -15,7 +16,7 @@ pub const MAX_PLAN_STEPS: usize = 30;
 pub const MAX_SAVE: usize = 20_000;
 pub const MAX_WAIT_SECONDS: f64 = 30.0;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct TabId(pub i32);
 
 impl fmt::Display for TabId {
@@ -44,7 +45,7 @@ pub struct GetElements {
     pub tab_id: Option<TabId>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Direction {
     Up,
@@ -90,7 +91,7 @@ pub struct OpenTab {
     pub url: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Traversal {
     Back,

@@ -52,6 +52,14 @@ pub enum Grant {
     Carry { from: Option<Host>, to: Place },
 }
 
+impl Grant {
+    /// Where it lets something happen.
+    pub fn place(&self) -> &Place {
+        let (Self::Act(place) | Self::Carry { to: place, .. }) = self;
+        place
+    }
+}
+
 /// Why an action may run. Later variants took more trust.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::{
     Host, Signal,
-    needles::{Outgoing, bare, occurring, squash},
+    fragments::{Outgoing, bare, occurring, squash},
     outline::Entry,
 };
 
@@ -50,6 +50,15 @@ impl Provenance {
 
     pub fn saw_text(&mut self, host: &Host, text: &str) {
         self.learnt(Source::Site(host.clone()), text);
+    }
+
+    /// Notes a page's address with some of its text.
+    pub fn saw_page(&mut self, url: &str, text: &str) {
+        if let Some(host) = Host::of_url(url) {
+            self.saw_link(url);
+            self.saw_text(&host, &format!("{url} {text}"));
+            self.visit(host);
+        }
     }
 
     /// Notes a file that the user attached. Its links are as free to follow as a page's.
@@ -134,26 +143,26 @@ impl Provenance {
     /// `to` is `None` for a plugin, which runs on the user's own computer.
     pub(crate) fn carried(&self, outgoing: &Outgoing, to: Option<&Host>) -> Vec<Signal> {
         let own = to.and_then(|host| self.read.get(&Source::Site(host.clone())));
-        let mut foreign = outgoing.needles();
+        let mut foreign = outgoing.fragments();
         for harmless in own.into_iter().chain([&self.said]) {
-            for needle in occurring(&foreign, harmless) {
-                foreign.remove(needle);
+            for fragment in occurring(&foreign, harmless) {
+                foreign.remove(fragment);
             }
         }
         // Sites come first, so a vaguer source is named only for what no site accounts for.
         let (mut signals, mut unexplained) = (Vec::new(), foreign.clone());
         for (source, text) in &self.read {
-            let (signal, needles) = match source {
+            let (signal, fragments) = match source {
                 Source::Site(host) if Some(host) == to => continue,
                 Source::Site(host) => (Signal::CarriedText { from: host.clone() }, &foreign),
                 Source::Earlier => (Signal::EarlierText, &unexplained),
                 Source::Private if to.is_none() => continue,
                 Source::Private => (Signal::PrivateText, &unexplained),
             };
-            let found = occurring(needles, text);
+            let found = occurring(fragments, text);
             signals.extend((!found.is_empty()).then_some(signal));
-            for needle in found {
-                unexplained.remove(needle);
+            for fragment in found {
+                unexplained.remove(fragment);
             }
         }
         if signals.is_empty() && outgoing.has_blob_with(&foreign) {

@@ -1,45 +1,50 @@
 //! A page's visible text as Markdown, and its division into results.
 
 use serde::Deserialize;
+use ts_rs::TS;
 
 /// The size of the text in one `browser_read_page` result.
 pub const PAGE_BYTES: usize = 12_000;
 
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Deserialize, TS)]
+#[ts(optional_fields)]
 pub struct Block {
     #[serde(flatten)]
     pub content: Content,
     /// How many quotations hold it.
     #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
     pub quotes: usize,
     /// How many list items hold it.
     #[serde(default)]
+    #[ts(as = "Option<_>", optional)]
     pub depth: usize,
     /// Set on the first block of a list item.
     pub marker: Option<Marker>,
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Deserialize, TS)]
+#[ts(optional_fields)]
 pub struct Marker {
     /// Its number in an ordered list.
     pub number: Option<i64>,
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Content {
     Heading {
         level: usize,
-        runs: Vec<Run>,
+        runs: Vec<TextRun>,
     },
     Paragraph {
-        runs: Vec<Run>,
+        runs: Vec<TextRun>,
     },
     Code {
         text: String,
     },
     Table {
-        rows: Vec<Vec<Vec<Run>>>,
+        rows: Vec<Vec<Vec<TextRun>>>,
     },
     /// Stands for the text of another document.
     Frame {
@@ -49,11 +54,13 @@ pub enum Content {
     },
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Deserialize, TS)]
 #[serde(default)]
-pub struct Run {
+#[ts(optional_fields)]
+pub struct TextRun {
     pub text: String,
     pub href: Option<String>,
+    #[ts(as = "Option<_>", optional)]
     pub code: bool,
 }
 
@@ -99,7 +106,7 @@ impl Block {
 
     /// The destinations of its links.
     pub fn links(&self) -> Vec<&str> {
-        let runs: Vec<&Run> = match &self.content {
+        let runs: Vec<&TextRun> = match &self.content {
             Content::Heading { runs, .. } | Content::Paragraph { runs } => runs.iter().collect(),
             Content::Table { rows } => rows.iter().flatten().flatten().collect(),
             Content::Code { .. } | Content::Frame { .. } => Vec::new(),
@@ -133,9 +140,9 @@ fn longest_backticks(text: &str) -> usize {
     text.split(|c| c != '`').map(str::len).max().unwrap_or(0)
 }
 
-fn inline(runs: &[Run]) -> String {
+fn inline(runs: &[TextRun]) -> String {
     let mut line = String::new();
-    for Run { text, href, code } in runs {
+    for TextRun { text, href, code } in runs {
         let core = text.trim();
         if core.is_empty() || (href.is_none() && !code) {
             line.push_str(text);
@@ -168,9 +175,9 @@ fn inline(runs: &[Run]) -> String {
         .to_owned()
 }
 
-fn table(rows: &[Vec<Vec<Run>>]) -> String {
+fn table(rows: &[Vec<Vec<TextRun>>]) -> String {
     let width = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let cell = |runs: &Vec<Run>| inline(runs).replace('|', "\\|").replace('\n', " ");
+    let cell = |runs: &Vec<TextRun>| inline(runs).replace('|', "\\|").replace('\n', " ");
     let mut lines = Vec::new();
     for row in rows {
         let mut cells: Vec<_> = row.iter().map(cell).collect();

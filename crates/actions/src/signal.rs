@@ -1,15 +1,16 @@
-//! Names the risks of a deed.
+//! Names the risks of an operation.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
 use crate::{
-    Class, Deed, Field, Host, Place, Preferences, Provenance, Secret, TabSummary, Target,
-    disguise::embedded_hosts,
-    needles::Outgoing,
+    Class, Field, Host, Operation, Place, Preferences, Provenance, Secret, Target,
+    encodings::embedded_hosts,
+    fragments::Outgoing,
     provenance::leaves,
-    vocabulary::{is_destructive, is_password, is_payment, is_sensitive, is_submission},
+    secret,
+    vocabulary::{is_destructive, is_payment, is_sensitive, is_submission},
 };
 
 /// Each costs a search of all that was read. A URL that holds more always asks.
@@ -37,7 +38,7 @@ pub enum Signal {
     NewSite,
 }
 
-/// What a deed does in one place.
+/// What an operation does in one place.
 pub(crate) struct Concern {
     pub class: Class,
     pub place: Option<Place>,
@@ -45,23 +46,25 @@ pub(crate) struct Concern {
 }
 
 struct Survey<'a> {
+    class: Class,
     preferences: &'a Preferences,
     provenance: &'a Provenance,
     found: BTreeMap<Option<Place>, (Class, BTreeSet<Signal>)>,
 }
 
-/// Every place that the deed touches. There is always at least one.
+/// Every place that the operation touches. There is always at least one.
 pub(crate) fn concerns(
-    deed: &Deed,
+    operation: &Operation,
     preferences: &Preferences,
     provenance: &Provenance,
 ) -> Vec<Concern> {
     let mut survey = Survey {
+        class: operation.class(),
         preferences,
         provenance,
         found: BTreeMap::new(),
     };
-    survey.deed(deed);
+    survey.operation(operation);
     if survey.found.is_empty() {
         survey.note(None, Class::Write, []);
     }
@@ -74,10 +77,10 @@ pub(crate) fn concerns(
 }
 
 impl Survey<'_> {
-    fn deed(&mut self, deed: &Deed) {
-        match deed {
-            Deed::Click { target } => self.activation(target),
-            Deed::Type {
+    fn operation(&mut self, operation: &Operation) {
+        match operation {
+            Operation::Click { target } => self.activation(target),
+            Operation::Type {
                 target,
                 text,
                 press_enter,
@@ -87,8 +90,8 @@ impl Survey<'_> {
                     self.submission(target);
                 }
             }
-            Deed::Select { target, options } => self.choice(target, &options.join("\n")),
-            Deed::PressKey { target, key } => match key.name() {
+            Operation::Select { target, options } => self.choice(target, &options.join("\n")),
+            Operation::PressKey { target, key } => match key.name() {
                 // With no control in focus, a page's own Enter shortcut may be what sends.
                 "Enter" if target.facts.field || target.role == "document" => {
                     self.submission(target);
@@ -99,11 +102,11 @@ impl Survey<'_> {
                 }
                 _ => self.control(target, None),
             },
-            Deed::Drag { target, to } => {
+            Operation::Drag { target, to } => {
                 self.control(target, None);
                 self.control(to, None);
             }
-            Deed::FillForm { fields } => {
+            Operation::FillForm { fields } => {
                 for field in fields {
                     match field.target.role.as_str() {
                         "textbox" | "searchbox" | "spinbutton" => {
@@ -114,22 +117,19 @@ impl Survey<'_> {
                 }
                 self.spread_over(fields);
             }
-            Deed::OpenTab { url } => self.navigation(url, Class::Navigate),
-            Deed::Navigate { tab, url } => self.navigation(url, class_in(tab)),
-            Deed::Traverse { tab, .. } | Deed::CloseTab { tab } => {
-                self.note(deed.host().map(Place::Site), class_in(tab), []);
+            Operation::OpenTab { url } | Operation::Navigate { url, .. } => self.navigation(url),
+            Operation::Traverse { .. } | Operation::CloseTab { .. } | Operation::Save(_) => {
+                self.note(operation.host().map(Place::Site), self.class, []);
             }
-            Deed::Save(_) => self.note(None, Class::Save, []),
-            Deed::Capability(call) => {
-                let class = if call.read_only {
-                    Class::ReadOnlyCapability
-                } else {
-                    Class::Capability
-                };
+            Operation::Capability(call) => {
                 let texts = [leaves(&call.input), keys(&call.input)].concat();
                 let texts: Vec<_> = texts.iter().map(String::as_str).collect();
                 let carried = self.provenance.carried(&Outgoing::texts(&texts), None);
-                self.note(Some(Place::Capability(call.name.clone())), class, carried);
+                self.note(
+                    Some(Place::Capability(call.name.clone())),
+                    self.class,
+                    carried,
+                );
             }
         }
     }
@@ -152,16 +152,13 @@ impl Survey<'_> {
             name, host, facts, ..
         } = target;
         let labels = format!("{name} {}", facts.hints);
-        let password = matches!(facts.secret, Some(Secret::Password | Secret::Code));
-        let payment = facts.secret == Some(Secret::Card);
+        let named = secret::named_by(&labels).filter(|_| facts.field);
+        let is = |kind| [facts.secret, named].contains(&Some(kind));
         let signals = [
-            (
-                Signal::Password,
-                password || (facts.field && is_password(&labels)),
-            ),
+            (Signal::Password, is(Secret::Password) || is(Secret::Code)),
             (
                 Signal::Payment,
-                payment || (facts.field && is_payment(&labels)),
+                is(Secret::Card) || (facts.field && is_payment(&labels)),
             ),
             (
                 Signal::Destructive,
@@ -177,7 +174,7 @@ impl Survey<'_> {
             .filter_map(|(signal, raised)| raised.then_some(signal));
         self.note(
             Some(Place::Site(host.clone())),
-            Class::Write,
+            self.class,
             raised.chain(extra),
         );
     }
@@ -214,7 +211,7 @@ impl Survey<'_> {
         }
         for (host, values) in values {
             let carried = (self.provenance).carried(&Outgoing::texts(&values), Some(host));
-            self.note(Some(Place::Site(host.clone())), Class::Write, carried);
+            self.note(Some(Place::Site(host.clone())), self.class, carried);
         }
     }
 
@@ -237,13 +234,13 @@ impl Survey<'_> {
         );
     }
 
-    fn navigation(&mut self, url: &str, class: Class) {
+    fn navigation(&mut self, url: &str) {
         let Some(host) = Host::of_url(url) else {
             return self.note(None, Class::Write, [Signal::OpaqueData]);
         };
         let mut signals = self.provenance.carried_in_url(url, &host);
         signals.extend(self.is_new(&host).then_some(Signal::NewSite));
-        self.note(Some(Place::Site(host)), class, signals);
+        self.note(Some(Place::Site(host)), self.class, signals);
         // An open redirect on a trusted site must not lend that trust to where it points.
         let embedded = embedded_hosts(url);
         if embedded.len() > MAX_EMBEDDED_HOSTS {
@@ -260,14 +257,6 @@ impl Survey<'_> {
 
     fn is_new(&self, host: &Host) -> bool {
         self.preferences.strict && !self.provenance.has_visited(host)
-    }
-}
-
-fn class_in(tab: &TabSummary) -> Class {
-    if tab.opened_here {
-        Class::Navigate
-    } else {
-        Class::Write
     }
 }
 

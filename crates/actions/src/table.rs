@@ -1,5 +1,5 @@
-//! The action table. Descriptors, argument checks and the manual's list all come from it, and
-//! the executors match on the [`Call`] that it defines.
+//! The action table. Descriptors, argument checks, the gate's classes and the manual's list all
+//! come from it. Other code names an action by [`Action`], so the compiler finds what a new row needs.
 
 use protocol::ClientAction;
 use serde_json::Value;
@@ -11,30 +11,45 @@ use crate::{
     slips::respelled,
 };
 
-pub struct Action {
-    pub name: &'static str,
-    /// `Navigate` becomes `Write` when it would move or close one of the user's own tabs.
-    pub class: Class,
-    pub description: &'static str,
-    pub schema: fn() -> Value,
-    parse: fn(&Value) -> Result<Call, ArgumentError>,
-}
+/// What the name of every action on tabs begins with, in this release and in later ones.
+pub const BROWSER_PREFIX: &str = "browser_";
 
 macro_rules! actions {
     ($($variant:ident = $name:literal, $class:ident, $description:literal;)*) => {
-        /// A request from the model, with its arguments checked.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        pub enum Action {
+            $($variant,)*
+        }
+
+        /// A request for an action, with its arguments checked.
         #[derive(Debug, Clone, PartialEq)]
         pub enum Call {
             $($variant(p::$variant),)*
         }
 
-        pub const ACTIONS: &[Action] = &[$(Action {
-            name: $name,
-            class: Class::$class,
-            description: $description,
-            schema: schema_of::<p::$variant>,
-            parse: |arguments| parse(arguments).map(Call::$variant),
-        },)*];
+        impl Action {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub const fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            pub const fn class(self) -> Class {
+                match self { $(Self::$variant => Class::$class,)* }
+            }
+
+            pub const fn description(self) -> &'static str {
+                match self { $(Self::$variant => $description,)* }
+            }
+
+            pub fn schema(self) -> Value {
+                match self { $(Self::$variant => schema_of::<p::$variant>(),)* }
+            }
+
+            pub fn parse(self, arguments: &Value) -> Result<Call, ArgumentError> {
+                match self { $(Self::$variant => parse(arguments).map(Call::$variant),)* }
+            }
+        }
     };
 }
 
@@ -77,27 +92,45 @@ actions! {
         "Save Markdown to the knowledge base, as a new document or at the end of one.";
 }
 
+impl Action {
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|action| action.name() == name)
+    }
+
+    /// Whether it may change anything.
+    pub fn is_write(self) -> bool {
+        self.class() != Class::Read
+    }
+
+    pub fn takes_tab(self) -> bool {
+        self.schema()["properties"].get("tab_id").is_some()
+    }
+
+    /// Whether it has no meaning without a tab's id, and so cannot apply to the current tab.
+    pub fn needs_tab(self) -> bool {
+        self.schema()["required"]
+            .as_array()
+            .is_some_and(|all| all.contains(&"tab_id".into()))
+    }
+}
+
 impl Call {
     pub fn parse(name: &str, arguments: &Value) -> Result<Self, ArgumentError> {
-        let action = ACTIONS.iter().find(|action| action.name == name);
-        (action
-            .ok_or_else(|| ArgumentError::UnknownAction(name.to_owned()))?
-            .parse)(arguments)
+        let unknown = || ArgumentError::UnknownAction(name.to_owned());
+        Action::named(name).ok_or_else(unknown)?.parse(arguments)
     }
 }
 
 fn schema(name: &str) -> Value {
-    let action = ACTIONS.iter().find(|action| action.name == name);
-    action.map_or(Value::Null, |action| (action.schema)())
+    Action::named(name).map_or(Value::Null, Action::schema)
 }
 
 /// A model's arguments under the keys of the action's schema.
 pub fn respell(name: &str, arguments: &Value) -> Value {
     respelled(arguments, &schema(name))
-}
-
-pub fn takes_tab(name: &str) -> bool {
-    schema(name)["properties"].get("tab_id").is_some()
 }
 
 /// Where an action's arguments name controls, as JSON pointers.
@@ -131,14 +164,22 @@ pub fn as_understood(name: &str, arguments: &Value, resolved: &Value) -> Option<
 /// The `client_actions` of a chat request.
 pub fn descriptors() -> Vec<ClientAction> {
     let describe = |action: &Action| ClientAction {
-        name: action.name.to_owned(),
-        description: action.description.to_owned(),
-        parameters: (action.schema)(),
+        name: action.name().to_owned(),
+        description: action.description().to_owned(),
+        parameters: action.schema(),
     };
-    ACTIONS.iter().map(describe).collect()
+    Action::ALL.iter().map(describe).collect()
 }
 
-/// Whether the table owns this name, so that no plugin may take it.
 pub fn is_builtin(name: &str) -> bool {
-    ACTIONS.iter().any(|action| action.name == name)
+    Action::named(name).is_some()
+}
+
+pub fn is_browser_action(name: &str) -> bool {
+    name.starts_with(BROWSER_PREFIX)
+}
+
+/// Whether the name belongs to the table, now or in a later release, so that no plugin may take it.
+pub fn is_reserved(name: &str) -> bool {
+    is_builtin(name) || is_browser_action(name)
 }

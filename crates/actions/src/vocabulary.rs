@@ -14,13 +14,9 @@ const DESTRUCTIVE: &str = "delete, remove, erase, destroy, discard, trash, wipe,
 
 const SUBMISSION: &str = "submit, sign in, log in, login, sign up, 提交, 登录, 登入, 注册";
 
-const PASSWORD: &str = "password, passwd, pwd, passcode, passphrase, pin, otp, totp, one time code, \
-    verification code, 密码, 密碼, 口令, 验证码, 驗證碼";
-
-const PAYMENT: &str = "cc, card number, cardnumber, card no, credit card, debit card, cardholder, \
-    card holder, name on card, cvv, cvc, csc, security code, expiry, expiration date, iban, bic, \
-    swift, sort code, routing number, account number, transaction amount, 卡号, 卡號, 信用卡, 银行卡, \
-    銀行卡, 安全码, 安全碼, 有效期, 持卡人";
+/// Beside a card's own fields, which are secret.
+const PAYMENT: &str = "cc, cardholder, card holder, name on card, expiry, expiration date, iban, bic, \
+    swift, sort code, routing number, account number, transaction amount, 银行卡, 銀行卡, 有效期, 持卡人";
 
 /// A label of the host that is one of these, or has one between hyphens.
 const SENSITIVE_LABELS: &[&str] = &[
@@ -47,16 +43,8 @@ pub fn is_submission(name: &str) -> bool {
     mentions(name, SUBMISSION)
 }
 
-pub fn is_password(labels: &str) -> bool {
-    mentions(labels, PASSWORD)
-}
-
 pub fn is_payment(labels: &str) -> bool {
     mentions(labels, PAYMENT)
-}
-
-pub fn is_secret_parameter(name: &str) -> bool {
-    is_password(name) || is_payment(name) || ["pw", "pass", "card", "ccnum"].contains(&name)
 }
 
 pub fn is_sensitive(host: &Host, added: &[String]) -> bool {
@@ -90,17 +78,18 @@ fn mentions(text: &str, phrases: &str) -> bool {
     })
 }
 
+pub fn is_invisible(c: char) -> bool {
+    matches!(
+        c,
+        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}'
+    )
+}
+
 /// Lower-case words between single spaces, with `camelCase` split and fillers dropped.
 fn words(text: &str) -> String {
     let mut spaced = String::new();
     let mut previous = ' ';
-    let is_invisible = |c: &char| {
-        matches!(
-            c,
-            '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}'
-        )
-    };
-    for c in text.chars().filter(|c| !is_invisible(c)) {
+    for c in text.chars().filter(|c| !is_invisible(*c)) {
         if (previous.is_lowercase() && c.is_uppercase()) || previous.is_ascii() != c.is_ascii() {
             spaced.push(' ');
         }

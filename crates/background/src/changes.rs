@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use bridge::address::BaseUrl;
-use bridge::host_access;
-use bridge::registry::{Change, Discarded, Registry};
 use chrome::permissions::{self, Permissions};
 use chrome::timer;
 use client::{ApiError, auth, browser_fault};
+use extension_state::address::BaseUrl;
+use extension_state::host_access;
+use extension_state::registry::{Change, Discarded, Registry};
 use futures::future::join_all;
 
 use crate::store::Transaction;

@@ -9,9 +9,9 @@ mod menu;
 mod refresh;
 mod store;
 
-use bridge::worker::{Reply, Request};
 use chrome::json::{from_js, to_js};
 use client::{ApiError, browser_fault};
+use extension_state::worker::{Reply, Request};
 use protocol::AccessToken;
 use wasm_bindgen::prelude::*;
 

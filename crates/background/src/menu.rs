@@ -1,8 +1,8 @@
 //! The optional right-click menu for a selection.
 
-use bridge::worker::{PENDING_REQUEST_KEY, PendingRequest};
 use chrome::context_menus::{self, Item};
 use chrome::{ChromeError, i18n, json::from_js, locks, storage::SESSION};
+use extension_state::worker::{PENDING_REQUEST_KEY, PendingRequest};
 use wasm_bindgen::prelude::*;
 
 use crate::report;

@@ -2,10 +2,10 @@
 
 use std::{cell::RefCell, pin::pin, time::Duration};
 
-use bridge::refresh::{Attempt, Plan, plan, settle};
-use bridge::registry::StationId;
 use chrome::{runtime, timer};
 use client::{ApiError, auth};
+use extension_state::refresh::{Attempt, Plan, plan, settle};
+use extension_state::registry::StationId;
 use futures::future::{FutureExt, LocalBoxFuture, Shared};
 use protocol::AccessToken;
 

@@ -1,10 +1,10 @@
 //! The registry, held for one read-modify-write.
 
-use bridge::registry::Registry;
-use bridge::stored::{LEGACY_KEY, REGISTRY_KEY};
 use chrome::{locks, storage::LOCAL};
 use client::stations::{self, Snapshot};
 use client::{ApiError, browser_fault, set_aside};
+use extension_state::registry::Registry;
+use extension_state::stored::{LEGACY_KEY, REGISTRY_KEY};
 use serde_json::Map;
 
 /// While one exists, nothing else changes the stored registry.

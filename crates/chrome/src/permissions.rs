@@ -55,8 +55,11 @@ impl Permissions {
     }
 }
 
-pub async fn contains(permissions: &Permissions) -> Result<bool, ChromeError> {
-    from_js(&JsFuture::from(js_contains(&to_js(permissions)?)?).await?)
+/// Chrome is asked by this call, so the answer is from before any request that follows it.
+pub fn contains(
+    permissions: &Permissions,
+) -> impl Future<Output = Result<bool, ChromeError>> + use<> {
+    ask(js_contains, permissions)
 }
 
 /// Asks the user, and resolves to their answer.
@@ -66,12 +69,22 @@ pub async fn contains(permissions: &Permissions) -> Result<bool, ChromeError> {
 pub fn request(
     permissions: &Permissions,
 ) -> impl Future<Output = Result<bool, ChromeError>> + use<> {
-    let asked = to_js(permissions).and_then(|value| Ok(JsFuture::from(js_request(&value)?)));
-    async move { from_js(&asked?.await?) }
+    ask(js_request, permissions)
 }
 
-pub async fn remove(permissions: &Permissions) -> Result<bool, ChromeError> {
-    from_js(&JsFuture::from(js_remove(&to_js(permissions)?)?).await?)
+/// Chrome is told by this call, so a page that is closing need not await it.
+pub fn remove(
+    permissions: &Permissions,
+) -> impl Future<Output = Result<bool, ChromeError>> + use<> {
+    ask(js_remove, permissions)
+}
+
+fn ask(
+    call: fn(&JsValue) -> Result<Promise, JsValue>,
+    permissions: &Permissions,
+) -> impl Future<Output = Result<bool, ChromeError>> + use<> {
+    let asked = to_js(permissions).and_then(|value| Ok(JsFuture::from(call(&value)?)));
+    async move { from_js(&asked?.await?) }
 }
 
 /// Everything that the extension holds now.

@@ -96,18 +96,26 @@ impl Area {
 
     /// Adds `item` to a stored list and keeps its last `most`, without copying the list into wasm,
     /// whose memory never shrinks. False, with nothing written, if no list is stored there.
+    /// With `same_field`, it takes the place of the last item that has its value in that field.
     pub async fn push(
         self,
         key: &str,
         item: &impl Serialize,
         most: u32,
+        same_field: Option<&str>,
     ) -> Result<bool, ChromeError> {
         let key = JsValue::from_str(key);
         let items = JsFuture::from(self.object().get(&key)?).await?;
         let Ok(list) = Reflect::get(&items, &key)?.dyn_into::<Array>() else {
             return Ok(false);
         };
-        let length = list.push(&to_js(item)?);
+        let item = to_js(item)?;
+        let replaced = same_field.map(JsValue::from_str).and_then(|field| {
+            let value = Reflect::get(&item, &field);
+            (0..list.length()).rfind(|at| Reflect::get(&list.get(*at), &field) == value)
+        });
+        list.set(replaced.unwrap_or(list.length()), item);
+        let length = list.length();
         Reflect::set(
             &items,
             &key,

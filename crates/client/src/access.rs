@@ -1,7 +1,8 @@
 //! Chrome's permission to reach a station.
 
-use bridge::{address::BaseUrl, api_error::ApiError, host_access};
 use chrome::permissions::{self, Permissions};
+use extension_state::{address::BaseUrl, api_error::ApiError, host_access};
+use wasm_bindgen::prelude::*;
 
 use crate::browser_fault;
 
@@ -27,5 +28,54 @@ pub fn request(station: &BaseUrl) -> impl Future<Output = Result<(), ApiError>> 
             Err(_) if is_granted(&station).await => Ok(()),
             Err(refusal) => Err(browser_fault(refusal)),
         }
+    }
+}
+
+/// Asks for access as [`request`] does, for the sake of `work`. Access that is new is given back if
+/// the work fails or the page closes first, or the agent could read a site that nobody meant to allow.
+pub fn borrow<T, Work: Future<Output = Result<T, ApiError>>>(
+    station: &BaseUrl,
+    work: Work,
+) -> impl Future<Output = Result<T, ApiError>> + use<T, Work> {
+    let permission = permission_for(station);
+    let was_held = permissions::contains(&permission);
+    let allowed = request(station);
+    async move {
+        allowed.await?;
+        if was_held.await != Ok(false) {
+            return work.await;
+        }
+        let on_closing = permission.clone();
+        let _closing = OnClosing::new(move || drop(permissions::remove(&on_closing)));
+        let result = work.await;
+        if result.is_err() {
+            permissions::remove(&permission)
+                .await
+                .map_err(browser_fault)?;
+        }
+        result
+    }
+}
+
+/// Calls back if the page closes while this lives.
+struct OnClosing(Closure<dyn Fn()>);
+
+impl OnClosing {
+    const EVENT: &str = "pagehide";
+
+    fn new(callback: impl Fn() + 'static) -> Self {
+        let listener = Closure::<dyn Fn()>::new(callback);
+        web_sys::window().map(|page| {
+            page.add_event_listener_with_callback(Self::EVENT, listener.as_ref().unchecked_ref())
+        });
+        Self(listener)
+    }
+}
+
+impl Drop for OnClosing {
+    fn drop(&mut self) {
+        web_sys::window().map(|page| {
+            page.remove_event_listener_with_callback(Self::EVENT, self.0.as_ref().unchecked_ref())
+        });
     }
 }

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use bridge::address::BaseUrl;
-use bridge::api_error::ApiError;
-use bridge::registry::{Station, StationId};
+use extension_state::address::BaseUrl;
+use extension_state::api_error::ApiError;
+use extension_state::registry::{Station, StationId};
 use js_sys::{Array, Uint8Array};
 use protocol::{AccessToken, Extra, Upload};
 use serde::{Serialize, de::DeserializeOwned};

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use bridge::address::BaseUrl;
-use bridge::api_error::ApiError;
-use bridge::refresh::Attempt;
-use bridge::registry::{Auth, Discarded};
+use extension_state::address::BaseUrl;
+use extension_state::api_error::ApiError;
+use extension_state::refresh::Attempt;
+use extension_state::registry::{Auth, Discarded};
 use protocol::{AuthStatus, Extra, LoginRequest, RefreshRequest};
 use serde::Deserialize;
 

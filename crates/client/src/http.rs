@@ -3,8 +3,8 @@
 
 use std::time::Duration;
 
-use bridge::{address::BaseUrl, api_error::ApiError};
 use chrome::timer::within;
+use extension_state::{address::BaseUrl, api_error::ApiError};
 use js_sys::{Date, Promise, Reflect, Uint8Array};
 use protocol::AccessToken;
 use serde::{Serialize, de::DeserializeOwned};

@@ -2,8 +2,8 @@
 
 use std::{marker::PhantomData, rc::Rc};
 
-use bridge::stored::{Reading, aside_key, quota_size, read_setting};
 use chrome::{ChromeError, Listener, locks, storage::LOCAL};
+use extension_state::stored::{Reading, aside_key, quota_size, read_setting};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 use wasm_bindgen_futures::spawn_local;
@@ -92,13 +92,20 @@ impl<T: Serialize + DeserializeOwned + Default + 'static> Key<T> {
 
 impl<T: Serialize + DeserializeOwned + 'static> Key<Vec<T>> {
     /// Adds `item`, and keeps the last `most`. They must be few enough to need no check for room.
-    pub async fn push(self, item: T, most: u32) -> Result<(), ChromeError> {
-        let lock = locks::acquire(self.name).await?;
-        if LOCAL.push(self.name, &item, most).await? {
+    /// With `same_field`, it takes the place of an item that has its value in that field.
+    pub async fn push(
+        self,
+        item: T,
+        most: u32,
+        same_field: Option<&str>,
+    ) -> Result<(), ChromeError> {
+        let _lock = locks::acquire(self.name).await?;
+        if LOCAL.push(self.name, &item, most, same_field).await? {
             return Ok(());
         }
-        drop(lock);
-        self.update(|list| list.push(item)).await.map(drop)
+        let (mut list, writes) = self.read_for_writing().await?;
+        list.push(item);
+        write(writes, self.name, serde_json::to_value(&list)?).await
     }
 }
 

@@ -12,12 +12,13 @@ mod key;
 pub mod page_store;
 pub mod plugins;
 pub mod settings;
+pub mod sites;
 pub mod stations;
 pub mod transfer;
 mod worker;
 
 pub use api::Api;
-pub use bridge::api_error::ApiError;
+pub use extension_state::api_error::ApiError;
 pub use http::Chunks;
 pub use key::set_aside;
 

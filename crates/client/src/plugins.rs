@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use actions::CapabilityPermit;
-use bridge::{address::BaseUrl, api_error::ApiError, registry::StationId};
+use extension_state::{address::BaseUrl, api_error::ApiError, registry::StationId};
 use protocol::{CapabilityRequest, CapabilityResult, Extra, PluginList};
 
 use crate::{Api, auth, http::limited};

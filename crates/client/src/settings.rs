@@ -1,8 +1,9 @@
 //! The user's settings. Their names and shapes are promises to later releases.
 
 use actions::{Host, Mode, Preferences};
-use bridge::{address::BaseUrl, prompts::SavedPrompt, workflows::saved::SavedWorkflow};
+use extension_state::{address::BaseUrl, prompts::SavedPrompt};
 use protocol::ProfileId;
+use workflow::saved::SavedWorkflow;
 
 pub use crate::key::Key;
 

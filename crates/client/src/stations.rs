@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
-use bridge::address::{AddressError, BaseUrl};
-use bridge::api_error::ApiError;
-use bridge::registry::{Change, Registry, StationId};
-use bridge::stored::{LEGACY_KEY, REGISTRY_KEY, Reading, panel_prefix, read_legacy, read_registry};
 use chrome::{Listener, storage::LOCAL};
+use extension_state::address::{AddressError, BaseUrl};
+use extension_state::api_error::ApiError;
+use extension_state::registry::{Change, Registry, StationId};
+use extension_state::stored::{
+    LEGACY_KEY, REGISTRY_KEY, Reading, panel_prefix, read_legacy, read_registry,
+};
 use protocol::LoginRequest;
 use serde_json::Value;
 use wasm_bindgen_futures::spawn_local;
@@ -94,14 +96,12 @@ pub fn sign_in(
     base_url: BaseUrl,
     login: LoginRequest,
 ) -> impl Future<Output = Result<(), ApiError>> {
-    let allowed = access::request(&base_url);
-    async move {
-        allowed.await?;
+    access::borrow(&base_url.clone(), async move {
         // A mistyped address must not be handed the password.
         auth::status(&base_url).await?;
         let auth = auth::login(&base_url, &login).await?;
         worker::change(vec![Change::SignIn { base_url, auth }]).await
-    }
+    })
 }
 
 /// Saves stations, signed out, under the given names. Those already saved stay as they are.

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use actions::Host;
-use bridge::api_error::ApiError;
-use bridge::settings_file::{ListedStation, Settings};
-use bridge::{prompts, workflows::saved};
 use chrome::ChromeError;
+use extension_state::api_error::ApiError;
+use extension_state::prompts;
+use extension_state::settings_file::{ListedStation, Settings};
+use workflow::saved;
 
 use crate::settings::{MODE, PROFILE, PROMPTS, SENSITIVE_SITES, STRICT, TRUSTED_SITES, WORKFLOWS};
 use crate::{browser_fault, stations};

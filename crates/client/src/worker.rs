@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use bridge::api_error::ApiError;
-use bridge::registry::{Change, StationId};
-use bridge::worker::{Reply, Request};
 use chrome::runtime::send_message;
+use extension_state::api_error::ApiError;
+use extension_state::registry::{Change, StationId};
+use extension_state::worker::{Reply, Request};
 use protocol::AccessToken;
 
 use crate::browser_fault;

@@ -16,6 +16,9 @@ pub const BROWSING: &str = "You work in the user's browser. An outline lists a p
     Old results are removed, so write down what you will need. For a long task, keep a plan with \
     browser_plan.";
 
+/// Ends the result of a write that began, and of which nothing more is known.
+pub const MAY_HAVE_HAPPENED: &str = "It may have happened; check before you repeat it.";
+
 /// The result of a call that its batch did not reach.
 pub fn not_run(cause: &str) -> String {
     format!(

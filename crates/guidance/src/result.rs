@@ -1,5 +1,6 @@
 //! A tool's result as a model reads it: whole while it is fresh, and short once it is old.
 
+use actions::is_browser_action;
 use serde_json::{Map, Value};
 
 /// Of a retired result, at most. Eighty steps then cost about a quarter of a 100 kB request.
@@ -11,10 +12,6 @@ const BULK: [&str; 6] = ["elements", "content", "text", "tabs", "options", "fiel
 pub const FOR_THE_PANEL: [&str; 2] = ["host", "filled_before"];
 /// Under this key, a result says what a name or a wrong id in its call was taken to mean.
 pub const RESOLVED: &str = "resolved";
-
-pub fn is_browser_action(tool: &str) -> bool {
-    tool.starts_with("browser_")
-}
 
 pub fn error_of(output: &Value) -> Option<&str> {
     output["error"].as_str().filter(|error| !error.is_empty())

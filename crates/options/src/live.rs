@@ -1,8 +1,8 @@
 //! Signals that follow the registry and Chrome's permissions for as long as the page lives.
 
-use bridge::registry::Registry;
 use chrome::permissions::{self, Permissions};
 use client::ApiError;
+use extension_state::registry::Registry;
 use leptos::{prelude::*, task::spawn_local};
 
 /// The registry, which is `None` until it has been read.

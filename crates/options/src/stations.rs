@@ -5,7 +5,7 @@ mod card;
 mod health;
 mod welcome;
 
-use bridge::registry::{Registry, StationId};
+use extension_state::registry::{Registry, StationId};
 use leptos::prelude::*;
 use web_sys::UrlSearchParams;
 

@@ -1,16 +1,15 @@
 //! Waits until an element can be acted on, and collects what the gate needs to know of it.
 
-use std::time::Duration;
+use std::{rc::Rc, time::Duration};
 
-use actions::{Facts, Index, Listed, TabId, Target, outline::Entry};
-use serde::{Deserialize, Serialize};
+use actions::{Facts, Index, Listed, Rebinding, TabId, Target, outline::Entry};
+use page_protocol::{Expected, Fault, Purpose, Request, Sighting};
 
 use crate::{
-    ActionError, Fault, PageError, Panel,
     clock::{Deadline, pause},
-    document::Element,
-    injection::{Expected, Request},
-    run::Run,
+    document::{Document, Element},
+    error::{ActionError, PageError},
+    executor::Executor,
 };
 
 /// How long a hidden, disabled, covered or moving element is given.
@@ -18,41 +17,17 @@ const PATIENCE: Duration = Duration::from_millis(2_500);
 /// A framework may take an element out and put it back while it renders.
 const REATTACHMENT: Duration = Duration::from_millis(400);
 
-pub type Point = [f64; 2];
-
-/// What an element has to be fit for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Purpose {
-    /// Nothing yet: it only has to be the element that was listed.
-    Inspect,
-    Hover,
-    Click,
-    Type,
-    Fill,
-    Press,
-}
-
-#[derive(Deserialize)]
-struct Sighting {
-    entry: Entry,
-    facts: Facts,
-    /// Its box, to see whether it is moving.
-    rect: [f64; 4],
-    /// Where it shows, in its document's viewport.
-    points: Vec<Point>,
-}
-
-impl<P: Panel> Run<'_, P> {
+impl Executor<'_> {
     /// The element that the model means by an index.
     pub async fn resolve(
         &self,
         index: Index,
         named: Option<TabId>,
     ) -> Result<Listed<Element>, ActionError> {
-        let tab = self.tab(named)?;
+        let tab = self.call.tab(named)?;
         chrome::tabs::get(tab.0).await?;
         let listed = self.listed(index)?;
+        self.call.is_at(&listed.element.document.host);
         match listed.element.document.tab {
             own if own == tab => Ok(listed),
             tab => Err(ActionError::OtherTab { index, tab }),
@@ -140,11 +115,35 @@ impl<P: Panel> Run<'_, P> {
         }
     }
 
+    /// The index of a control that the model has not named itself.
+    pub fn index_of(&self, document: Rc<Document>, entry: &Entry) -> Option<Index> {
+        let mut assigned = None;
+        let element = Element {
+            document,
+            id: entry.id,
+        };
+        self.memory()
+            .indices
+            .assign(element, entry, Rebinding::Retire, |index| {
+                assigned.insert(index).0 > 0
+            });
+        assigned
+    }
+
     /// A fault may quote the page.
     pub fn saw_in(&self, error: &ActionError, element: &Element) {
         if let ActionError::Fault(fault) = error {
             self.saw(&element.document.host, &fault.quotations().join("\n"));
         }
+    }
+}
+
+pub fn expect(listed: &Listed<Element>) -> Expected<'_> {
+    Expected {
+        id: listed.element.id,
+        role: &listed.role,
+        name: &listed.name,
+        facts: None,
     }
 }
 

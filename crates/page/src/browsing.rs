@@ -1,67 +1,63 @@
 //! The actions on tabs: list, switch, open, navigate and close.
 
 use actions::{
-    ArgumentError, Deed, Host, Permit, TabId, TabSummary, Traversal, Verdict,
-    outline::{address, clip},
+    ArgumentError, Host, Operation, Output, Permit, TabId, TabSummary, Traversal,
+    output::{PageOutline, TabInfo, TabList},
     parameters::{CloseTab, Navigate, OpenTab, SwitchTab},
 };
 use chrome::{
     tabs::{self, Status},
     timer::within,
 };
-use serde_json::{Value, json};
+use page_protocol::{Fault, Move, Request};
+use session::{Tab, ToolError};
 
 use crate::{
-    ActionError, Fault, PageError, Panel,
     clock::{Deadline, pause},
-    context::{Tab, active_tab, open_tabs},
     document::Document,
-    injection::{PROMPT, Request},
-    loading::{Load, loaded},
-    outcome::UNANSWERED,
-    run::Run,
+    error::{ActionError, PageError},
+    executor::Executor,
+    injection::PROMPT,
+    loading::{Load, UNANSWERED, loaded},
+    tabs::{active_tab, info_of, open_tabs, summarized},
     watch::Ending,
 };
 
 const MAX_TABS: usize = 200;
 
-impl<P: Panel> Run<'_, P> {
-    pub async fn list_tabs(&self) -> Result<Value, ActionError> {
-        self.log_read(None);
+impl Executor<'_> {
+    pub async fn list_tabs(&self) -> Result<Output, ActionError> {
         let (open, active) = futures::join!(open_tabs(), active_tab());
         let describe = |tab: &Tab| {
             if let Some(host) = Host::of_url(&tab.url) {
                 self.saw(&host, &format!("{} {}", tab.url, tab.title));
-                self.memory().gate.provenance.saw_link(&tab.url);
+                self.call.provenance().saw_link(&tab.url);
             }
-            self.memory().shown_tabs.insert(tab.id);
-            let mut described = describe(tab);
-            if active.as_ref().is_some_and(|active| active.id == tab.id) {
-                described["active"] = true.into();
+            self.call.tabs().shown.insert(tab.id);
+            TabInfo {
+                active: active.as_ref().is_some_and(|active| active.id == tab.id),
+                ..info_of(tab)
             }
-            described
         };
-        let mut result =
-            json!({ "tabs": open.iter().take(MAX_TABS).map(describe).collect::<Value>() });
-        if open.len() > MAX_TABS {
-            result["not_listed"] = (open.len() - MAX_TABS).into();
-        }
-        Ok(result)
+        Ok(Output::Tabs(TabList {
+            tabs: open.iter().take(MAX_TABS).map(describe).collect(),
+            not_listed: open.len().checked_sub(MAX_TABS).filter(|count| *count > 0),
+        }))
     }
 
-    pub async fn switch_tab(&self, call: SwitchTab) -> Result<Value, ActionError> {
+    pub async fn switch_tab(&self, call: SwitchTab) -> Result<Output, ActionError> {
         let tab = self.summary(call.tab_id).await?;
-        self.log_read(Host::of_url(&tab.url).as_ref());
-        let shown = Tab::from(tabs::activate(tab.id.0).await?);
-        self.memory().tab = Some(tab.id);
-        let mut result = self.report(&shown);
+        Host::of_url(&tab.url).inspect(|host| self.call.is_at(host));
+        let shown = summarized(tabs::activate(tab.id.0).await?);
+        self.call.tabs().current = Some(tab.id);
+        let mut result = self.moved_to(&shown);
         self.show_page(tab.id, &mut result).await;
-        Ok(result)
+        Ok(Output::Outline(result))
     }
 
-    pub async fn open_tab(&self, call: OpenTab) -> Result<Value, ActionError> {
+    pub async fn open_tab(&self, call: OpenTab) -> Result<Output, ActionError> {
         self.browse(
-            self.pass_gate(Deed::OpenTab {
+            self.permit(Operation::OpenTab {
                 url: web_url(&call.url)?,
             })
             .await?,
@@ -69,28 +65,28 @@ impl<P: Panel> Run<'_, P> {
         .await
     }
 
-    pub async fn navigate(&self, call: Navigate) -> Result<Value, ActionError> {
-        let tab = self.summary(self.tab(call.tab_id)?).await?;
-        let deed = match (call.url, call.to) {
-            (Some(url), None) => Deed::Navigate {
+    pub async fn navigate(&self, call: Navigate) -> Result<Output, ActionError> {
+        let tab = self.summary(self.call.tab(call.tab_id)?).await?;
+        let operation = match (call.url, call.to) {
+            (Some(url), None) => Operation::Navigate {
                 tab,
                 url: web_url(&url)?,
             },
-            (None, Some(to)) => Deed::Traverse { tab, to },
+            (None, Some(to)) => Operation::Traverse { tab, to },
             _ => return Err(ArgumentError::invalid("", "either `url` or `to`").into()),
         };
-        self.browse(self.pass_gate(deed).await?).await
+        self.browse(self.permit(operation).await?).await
     }
 
-    pub async fn close_tab(&self, call: CloseTab) -> Result<Value, ActionError> {
+    pub async fn close_tab(&self, call: CloseTab) -> Result<Output, ActionError> {
         let tab = self.summary(call.tab_id).await?;
-        self.browse(self.pass_gate(Deed::CloseTab { tab }).await?)
+        self.browse(self.permit(Operation::CloseTab { tab }).await?)
             .await
     }
 
     /// A tab that the agent may act on: any but the browser's and extensions' own pages.
     async fn summary(&self, id: TabId) -> Result<TabSummary, PageError> {
-        let Tab { url, title, .. } = tabs::get(id.0).await?.into();
+        let Tab { url, title, .. } = summarized(tabs::get(id.0).await?);
         let is_blank = ["about:blank", "chrome://newtab", "chrome://new-tab-page"]
             .iter()
             .any(|blank| url.starts_with(blank));
@@ -101,36 +97,38 @@ impl<P: Panel> Run<'_, P> {
             id,
             url,
             title,
-            opened_here: self.memory().opened.contains(&id),
+            opened_here: self.call.tabs().opened.contains(&id),
         })
     }
 
-    async fn browse(&self, permit: Permit) -> Result<Value, ActionError> {
-        let deed = permit.deed();
-        if let Deed::Navigate { tab, .. } | Deed::Traverse { tab, .. } | Deed::CloseTab { tab } =
-            deed
+    async fn browse(&self, permit: Permit) -> Result<Output, ActionError> {
+        let operation = permit.operation();
+        if let Operation::Navigate { tab, .. }
+        | Operation::Traverse { tab, .. }
+        | Operation::CloseTab { tab } = operation
             && !tab.opened_here
             && self.summary(tab.id).await?.url != tab.url
         {
-            self.log(deed.host(), Verdict::TargetChanged);
             return Err(Fault::TargetChanged.into());
         }
-        let tab = match deed {
-            Deed::OpenTab { url } => {
+        let tab = match operation {
+            Operation::OpenTab { url } => {
                 let tab = TabId(tabs::create(url).await?.id);
-                let mut memory = self.memory();
-                memory.opened.insert(tab);
-                memory.tab = Some(tab);
+                let mut known = self.call.tabs();
+                known.opened.insert(tab);
+                known.current = Some(tab);
                 tab
             }
-            Deed::Navigate { tab, url } => TabId(tabs::navigate(tab.id.0, url).await?.id),
-            Deed::Traverse { tab, to } => traverse(tab, *to).await.map(|()| tab.id)?,
-            Deed::CloseTab { tab } => return self.close(tab).await,
-            _ => return Err(ActionError::Declined),
+            Operation::Navigate { tab, url } => TabId(tabs::navigate(tab.id.0, url).await?.id),
+            Operation::Traverse { tab, to } => {
+                traverse(tab, *to, &permit).await.map(|()| tab.id)?
+            }
+            Operation::CloseTab { tab } => return self.close(tab).await,
+            _ => return Err(ToolError::Declined.into()),
         };
         let mut load = loaded(tab).await?;
-        if let Some(host) = deed.host() {
-            self.memory().gate.provenance.visit(host);
+        if let Some(host) = operation.host() {
+            self.call.provenance().visit(host);
         }
         if load != Load::Blocked {
             match Document::greet(tab).await {
@@ -142,39 +140,43 @@ impl<P: Panel> Run<'_, P> {
                 _ => {}
             }
         }
-        let mut result = self.report(&tabs::get(tab.0).await?.into());
+        let mut result = self.moved_to(&summarized(tabs::get(tab.0).await?));
         if load != Load::Blocked {
             self.show_page(tab, &mut result).await;
         }
         match load {
             Load::Done => {}
-            Load::Slow => result["note"] = "The page is still loading.".into(),
-            Load::Blocked => result["dialog"] = UNANSWERED.into(),
+            Load::Slow => result.note = Some("The page is still loading.".into()),
+            Load::Blocked => result.dialog = Some(UNANSWERED.into()),
         }
-        Ok(result)
+        Ok(Output::Outline(result))
     }
 
-    async fn close(&self, tab: &TabSummary) -> Result<Value, ActionError> {
+    async fn close(&self, tab: &TabSummary) -> Result<Output, ActionError> {
         within(PROMPT, tabs::remove(tab.id.0))
             .await
             .ok_or(PageError::Blocked)??;
-        let mut memory = self.memory();
-        if memory.tab == Some(tab.id) {
-            memory.tab = memory.first_tab;
+        let mut known = self.call.tabs();
+        if known.current == Some(tab.id) {
+            known.current = known.first;
         }
-        Ok(json!({ "closed": tab.id, "host": Host::of_url(&tab.url) }))
+        Ok(Output::Closed {
+            closed: tab.id,
+            host: Host::of_url(&tab.url),
+        })
     }
 
-    /// A tab as a result shows it.
-    pub fn report(&self, tab: &Tab) -> Value {
-        self.agent.saw(&tab.url, &tab.title);
-        self.memory().shown_tabs.insert(tab.id);
-        describe(tab)
+    fn moved_to(&self, tab: &Tab) -> PageOutline {
+        let TabInfo {
+            tab_id, url, title, ..
+        } = self.report(tab);
+        PageOutline {
+            tab_id: Some(tab_id),
+            url,
+            title,
+            ..PageOutline::default()
+        }
     }
-}
-
-fn describe(tab: &Tab) -> Value {
-    json!({ "tab_id": tab.id, "url": address(&tab.url), "title": clip(&tab.title, 150) })
 }
 
 /// The URL as the browser will read it, so that the gate judges what is really loaded.
@@ -204,13 +206,14 @@ fn web_url(given: &str) -> Result<String, ArgumentError> {
         .ok_or_else(|| ArgumentError::invalid("url", "a whole http or https URL"))
 }
 
-async fn traverse(tab: &TabSummary, to: Traversal) -> Result<(), ActionError> {
+async fn traverse(tab: &TabSummary, to: Traversal, permit: &Permit) -> Result<(), ActionError> {
+    let request = Request::Traverse(Move::of(permit).ok_or(ToolError::Declined)?);
     let before = Document::greet(tab.id).await.map(|(top, _)| top);
     match (to, &before) {
         (_, Err(PageError::Blocked)) => return Err(PageError::Blocked.into()),
         (Traversal::Reload, _) => return Ok(tabs::reload(tab.id.0).await?),
         // The tabs API skips pages that no person has touched, as the Back button does.
-        (_, Ok(top)) => _ = top.call::<()>(&Request::Traverse { to }).await,
+        (_, Ok(top)) => _ = top.call::<()>(&request).await,
         (Traversal::Back, _) => tabs::go_back(tab.id.0)
             .await
             .map_err(|_| ActionError::NoHistory)?,

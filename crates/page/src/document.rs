@@ -8,15 +8,17 @@ use std::{
 
 use actions::{
     Host, TabId,
-    outline::{Whereabouts, clip},
+    outline::{Location, clip},
 };
 use chrome::{scripting::Frames, tabs};
-use serde::{Deserialize, de::DeserializeOwned};
+use page_protocol::{Hello, Reply, Request};
+use serde::de::DeserializeOwned;
 
 use crate::{
-    ActionError, PageError,
+    access,
     clock::{Deadline, pause},
-    injection::{Reply, Request, send, send_installing},
+    error::{ActionError, PageError},
+    injection::{reply_of, result_of, send, send_installing},
 };
 
 /// How long a tab may take to show its first document.
@@ -34,6 +36,8 @@ pub struct Document {
     pub url: String,
     pub title: String,
     pub host: Host,
+    /// An address on its site, which its own need not be.
+    pub site: String,
     pub holder: Option<Holder>,
 }
 
@@ -66,24 +70,6 @@ impl Hash for Element {
     }
 }
 
-#[derive(Debug, Clone, Deserialize)]
-pub struct Hello {
-    pub url: String,
-    pub origin: String,
-    pub title: String,
-    /// The document is still being parsed.
-    pub parsing: bool,
-    /// Stands for the document in messages that pages can see.
-    pub token: String,
-}
-
-impl Hello {
-    /// Blank, `srcdoc` and `blob:` documents have the site of their origin.
-    pub fn host(&self) -> Option<Host> {
-        Host::of_url(&self.url).or_else(|| Host::of_url(&self.origin))
-    }
-}
-
 impl Document {
     /// The tab's top document. One that is on its way is waited for.
     pub async fn top(tab: TabId) -> Result<Rc<Self>, PageError> {
@@ -99,11 +85,7 @@ impl Document {
                         return Ok(document);
                     }
                     Ok(_) | Err(PageError::Replaced) => {}
-                    Err(PageError::NoAccess { .. }) => {
-                        return Err(PageError::NoAccess {
-                            origin: origin_of(&info.url),
-                        });
-                    }
+                    Err(PageError::NoAccess { .. }) => return Err(access::no_access(&info.url)),
                     Err(error) => return Err(error),
                 }
             } else if info.pending_url.as_deref().and_then(Host::of_url).is_none() {
@@ -118,12 +100,15 @@ impl Document {
 
     /// The present top document, and whether it is still being parsed.
     pub async fn greet(tab: TabId) -> Result<(Rc<Self>, bool), PageError> {
+        if access::is_any_blocked() {
+            access::check(&tabs::get(tab.0).await?.url)?;
+        }
         let replies = send_installing(tab, Frames::Top, &Request::Hello).await?;
         let injected = replies.first().ok_or(PageError::Replaced)?;
-        let hello: Hello = Reply::of(injected)
-            .ok_or(PageError::Replaced)?
-            .into_result()?;
-        let host = hello.host().ok_or(PageError::Protected)?;
+        let hello: Hello = result_of(reply_of(injected).ok_or(PageError::Replaced)?)?;
+        let (host, site) = hello.site().ok_or(PageError::Protected)?;
+        let site = site.to_owned();
+        access::check(&site)?;
         let id = injected.document_id.clone();
         let document = Self {
             tab,
@@ -131,6 +116,7 @@ impl Document {
             url: hello.url,
             title: clip(&hello.title, 150),
             host,
+            site,
             holder: None,
         };
         Ok((Rc::new(document), hello.parsing))
@@ -138,15 +124,32 @@ impl Document {
 
     /// Makes a call, and resumes it each time that it pauses.
     pub async fn call<T: DeserializeOwned>(&self, request: &Request<'_>) -> Result<T, ActionError> {
+        if !matches!(request, Request::Release) {
+            self.check_access()?;
+        }
         let deadline = Deadline::after(WORK);
         let mut reply = self.exchange(request).await?;
-        while let Reply::Pause(milliseconds) = reply
-            && !deadline.has_passed()
-        {
-            pause(milliseconds).await;
-            reply = self.exchange(&Request::Resume).await?;
+        while !deadline.has_passed() {
+            let allowed = match &reply {
+                Reply::Pause(milliseconds) => {
+                    pause((*milliseconds).into()).await;
+                    false
+                }
+                Reply::Choosing(label) => {
+                    matches!(request, Request::Perform(input) if input.permit().covers_option(label))
+                }
+                _ => break,
+            };
+            reply = self.exchange(&Request::Resume { allowed }).await?;
         }
-        reply.into_result()
+        result_of(reply)
+    }
+
+    pub fn check_access(&self) -> Result<(), PageError> {
+        access::check(&self.site)?;
+        self.holder
+            .as_ref()
+            .map_or(Ok(()), |holder| holder.frame.document.check_access())
     }
 
     async fn exchange<T: DeserializeOwned>(
@@ -156,7 +159,7 @@ impl Document {
         let replies = send(self.tab, Frames::Document(&self.id), request).await?;
         replies
             .first()
-            .and_then(Reply::of)
+            .and_then(reply_of)
             .ok_or(PageError::Replaced)
     }
 
@@ -167,14 +170,10 @@ impl Document {
         })
     }
 
-    pub fn whereabouts(&self) -> Whereabouts {
-        Whereabouts {
+    pub fn location(&self) -> Location {
+        Location {
             url: self.url.clone(),
             frame: self.holder.as_ref().map(|holder| holder.name.clone()),
         }
     }
-}
-
-pub fn origin_of(url: &str) -> String {
-    web_sys::Url::new(url).map_or_else(|_| url.to_owned(), |url| url.origin())
 }

@@ -1,7 +1,9 @@
+use std::fmt;
+
 use actions::{ArgumentError, Index, TabId};
 use chrome::ChromeError;
-
-use crate::{Fault, filling::Unfilled};
+use page_protocol::Fault;
+use session::ToolError;
 
 /// Why a page cannot be reached. `Display` is a sentence for the model.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -39,10 +41,8 @@ pub enum ActionError {
     Page(#[from] PageError),
     #[error(transparent)]
     Fault(#[from] Fault),
-    #[error(
-        "No tab is open for this turn; pass a tab_id from browser_list_tabs, or call browser_open_tab."
-    )]
-    NoTab,
+    #[error(transparent)]
+    Session(#[from] ToolError),
     #[error(
         "No element has the index {0}; call browser_get_elements and use an index from its result."
     )]
@@ -51,16 +51,8 @@ pub enum ActionError {
         "Index {index} belongs to tab {tab}; pass that tab_id, or call browser_get_elements for this tab."
     )]
     OtherTab { index: Index, tab: TabId },
-    #[error("That tab is closed or never existed; give the tab_id of one of these: {0}.")]
-    UnknownTab(String),
-    #[error("No control is named {text}; give the index of one of these:{choices}")]
-    NoSuchControl { text: String, choices: String },
-    #[error("{text} could mean several controls; give the index of one:{choices}")]
-    SeveralControls { text: String, choices: String },
     #[error("That cursor is unknown or its page has changed; call again without a cursor.")]
     UnknownCursor,
-    #[error("The user declined this action; do not retry it, and ask them how to go on.")]
-    Declined,
     #[error("The tab has no page to go to in that direction; navigate to a URL instead.")]
     NoHistory,
     #[error("Dragging between frames needs real input; ask the user to do it.")]
@@ -69,8 +61,42 @@ pub enum ActionError {
     SealedFrame,
     #[error(transparent)]
     Unfilled(Box<Unfilled>),
-    #[error("The save failed: {0}")]
-    Save(String),
+}
+
+/// A form that was not filled whole. `Display` names the fields that failed, first.
+#[derive(Debug, Clone, Default, PartialEq, thiserror::Error)]
+pub struct Unfilled {
+    pub failed: Vec<(Index, String, ActionError)>,
+    pub filled: Vec<Index>,
+    /// The page left or stopped answering before their turn.
+    pub untried: Vec<Index>,
+}
+
+impl fmt::Display for Unfilled {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let failures = (self.failed.iter())
+            .map(|(index, name, cause)| format!("Field [{index}] {name:?} failed. {cause}"));
+        let others = [("Not tried", &self.untried), ("Filled", &self.filled)]
+            .into_iter()
+            .filter(|(_, indices)| !indices.is_empty())
+            .map(|(state, indices)| {
+                let indices: Vec<_> = indices.iter().map(|index| format!("[{index}]")).collect();
+                format!("{state}: {}.", indices.join(" "))
+            });
+        f.write_str(&failures.chain(others).collect::<Vec<_>>().join(" "))
+    }
+}
+
+impl From<ActionError> for ToolError {
+    fn from(error: ActionError) -> Self {
+        match error {
+            ActionError::Session(error) => error,
+            ActionError::Arguments(error) => error.into(),
+            ActionError::Fault(fault) if fault.is_change() => Self::Stale(fault.to_string()),
+            ActionError::Page(PageError::Replaced) => Self::Stale(error.to_string()),
+            _ => Self::Failed(error.to_string()),
+        }
+    }
 }
 
 impl From<ChromeError> for PageError {

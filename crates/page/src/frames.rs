@@ -11,13 +11,14 @@ use chrome::{
     scripting::{Frames, Injected},
 };
 use futures::future::join_all;
-use serde::Deserialize;
+use page_protocol::{Heard, Hello, Occupants, Reply, Request};
 
 use crate::{
-    PageError,
+    access,
     clock::{Deadline, pause},
-    document::{Document, Element, Hello, Holder},
-    injection::{Reply, Request, responsive_documents, send, send_installing},
+    document::{Document, Element, Holder},
+    error::PageError,
+    injection::{reply_of, responsive_documents, send, send_installing},
 };
 
 /// Messages travel between processes apart from the calls that sent them.
@@ -36,19 +37,6 @@ pub enum Barrier {
     Sealed,
 }
 
-#[derive(Default, Deserialize)]
-struct Tenants {
-    tokens: Vec<String>,
-    /// The address that the page gave the frame, which may since have gone elsewhere.
-    source: String,
-}
-
-#[derive(Deserialize)]
-struct Heard {
-    token: String,
-    hops: usize,
-}
-
 struct Member {
     id: String,
     hello: Hello,
@@ -58,16 +46,16 @@ struct Member {
 
 /// One action's knowledge of a tab's frames, gathered when the first frame is met.
 #[derive(Default)]
-pub struct Census(Option<HashMap<String, Member>>);
+pub struct FrameFinder(Option<HashMap<String, Member>>);
 
-impl Census {
+impl FrameFinder {
     pub async fn contents(&mut self, frame: &Element, name: &str, origin: &str) -> Contents {
         let parent = &frame.document;
         if self.0.is_none() {
             self.0 = Some(take(parent.tab).await);
         }
-        let Tenants { tokens, source } = parent
-            .call(&Request::Tenants { id: frame.id })
+        let Occupants { tokens, source } = parent
+            .call(&Request::Occupants { id: frame.id })
             .await
             .unwrap_or_default();
         let members = tokens
@@ -83,9 +71,9 @@ impl Census {
             // A sandboxed `srcdoc` or a `data:` frame has no origin of its own, and is its parent's
             // work, unless another site was loaded there and has turned itself into one.
             let is_parents = direct && hello.url.split('#').next() == source.split('#').next();
-            let host = hello
-                .host()
-                .or_else(|| is_parents.then(|| parent.host.clone()))?;
+            let (host, site) = (hello.site())
+                .or_else(|| is_parents.then(|| (parent.host.clone(), parent.site.as_str())))?;
+            access::check(site).ok()?;
             let holder = Some(Holder {
                 frame: frame.clone(),
                 name: name.to_owned(),
@@ -98,6 +86,7 @@ impl Census {
                 url,
                 title,
                 host,
+                site: site.to_owned(),
                 holder,
             }))
         };
@@ -118,9 +107,14 @@ impl Census {
 }
 
 async fn barrier(origin: &str) -> Barrier {
-    let access = Permissions::origins([format!("{origin}/*")]);
+    let permission = Permissions::origins([format!("{origin}/*")]);
     match Host::of_url(origin) {
-        Some(_) if permissions::contains(&access).await == Ok(false) => Barrier::NoAccess,
+        Some(_)
+            if access::check(origin).is_err()
+                || permissions::contains(&permission).await == Ok(false) =>
+        {
+            Barrier::NoAccess
+        }
         _ => Barrier::Sealed,
     }
 }
@@ -155,7 +149,7 @@ async fn take(tab: TabId) -> HashMap<String, Member> {
     let replies = announce(tab, round).await;
     let mut members = HashMap::new();
     for injected in replies.iter().filter(|injected| injected.frame_id != 0) {
-        if let Some(Reply::<Hello>::Done(hello)) = Reply::of(injected) {
+        if let Some(Reply::<Hello>::Done(hello)) = reply_of(injected) {
             members.insert(
                 hello.token.clone(),
                 Member {
@@ -177,7 +171,7 @@ async fn take(tab: TabId) -> HashMap<String, Member> {
             .iter()
             .map(|injected| send(tab, Frames::Document(&injected.document_id), &request));
         for injected in join_all(asked).await.into_iter().flatten().flatten() {
-            let Some(Reply::<Vec<Heard>>::Done(heard)) = Reply::of(&injected) else {
+            let Some(Reply::<Vec<Heard>>::Done(heard)) = reply_of(&injected) else {
                 continue;
             };
             for Heard { token, hops } in heard {

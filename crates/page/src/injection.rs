@@ -1,21 +1,22 @@
-//! Calls into the in-page script. `ts/operations.ts` is the other half of [`Request`].
+//! Calls into the in-page script.
 
 use std::time::Duration;
 
-use actions::{Facts, Key, TabId, Traversal, parameters::Direction};
+use actions::TabId;
 use chrome::{
     scripting::{self, Frames, Injected, Script, World},
     timer::within,
 };
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use page_protocol::{Envelope, Reply, Request};
+use serde::de::DeserializeOwned;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
 use crate::{
-    ActionError, Fault, PageError,
-    aim::{Point, Purpose},
+    access,
     clock::Deadline,
+    error::{ActionError, PageError},
 };
 
 #[wasm_bindgen(module = "/src/relay.js")]
@@ -35,133 +36,19 @@ pub const PROMPT: Duration = Duration::from_millis(2_200);
 const THOROUGH: Duration = Duration::from_secs(20);
 const ROLL_CALL: Duration = Duration::from_secs(1);
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(tag = "op", rename_all = "snake_case")]
-pub enum Request<'a> {
-    Hello,
-    Announce {
-        round: f64,
-    },
-    Heard {
-        round: f64,
-    },
-    Tenants {
-        id: u32,
-    },
-    Scan {
-        query: Option<&'a str>,
-    },
-    Look {
-        bytes: usize,
-    },
-    ScanRest {
-        scan: u32,
-    },
-    Describe {
-        scan: u32,
-        from: usize,
-        to: usize,
-        bytes: usize,
-        /// Also describes each control as release 0.1 did.
-        former: bool,
-    },
-    Nature {
-        element: Expected<'a>,
-    },
-    Read,
-    Focused,
-    Aim {
-        element: Expected<'a>,
-        purpose: Purpose,
-    },
-    Through {
-        id: u32,
-        points: &'a [Point],
-    },
-    Highlight {
-        id: u32,
-    },
-    Watch,
-    Activity,
-    Changes,
-    Perform {
-        element: Expected<'a>,
-        step: Step<'a>,
-    },
-    Scroll {
-        element: Option<Expected<'a>>,
-        direction: Direction,
-    },
-    Traverse {
-        to: Traversal,
-    },
-    Resume,
-    Release,
+/// `None` when the document does not have the script.
+pub fn reply_of<T: DeserializeOwned>(injected: &Injected) -> Option<Reply<T>> {
+    let reply = serde_json::from_str(injected.result.as_str()?);
+    Some(reply.unwrap_or_else(|error| Reply::Threw(error.to_string())))
 }
 
-/// An element, and what it must still be for the call to go ahead.
-#[derive(Debug, Clone, Copy, Serialize)]
-pub struct Expected<'a> {
-    pub id: u32,
-    pub role: &'a str,
-    pub name: &'a str,
-    pub facts: Option<&'a Facts>,
-}
-
-#[derive(Debug, Clone, Serialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Step<'a> {
-    Click,
-    Hover,
-    Type {
-        text: &'a str,
-        enter: bool,
-        keys: Vec<Key>,
-    },
-    Fill {
-        text: &'a str,
-        keys: Vec<Key>,
-    },
-    Select {
-        options: &'a [String],
-        keys: Vec<Key>,
-    },
-    Press {
-        key: &'a Key,
-    },
-    Drag {
-        to: Expected<'a>,
-    },
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Reply<T> {
-    Done(T),
-    /// The script has parked its work, and wants `Resume` after this many milliseconds.
-    Pause(u64),
-    Fault(Fault),
-    TooLarge,
-    /// The call had waited behind a dialog until nobody wanted it, so it did nothing.
-    Expired,
-    Threw(String),
-}
-
-impl<T: DeserializeOwned> Reply<T> {
-    /// `None` when the document does not have the script.
-    pub fn of(injected: &Injected) -> Option<Self> {
-        let reply = serde_json::from_str(injected.result.as_str()?);
-        Some(reply.unwrap_or_else(|error| Self::Threw(error.to_string())))
-    }
-
-    pub fn into_result(self) -> Result<T, ActionError> {
-        match self {
-            Self::Done(value) => Ok(value),
-            Self::Fault(fault) => Err(fault.into()),
-            Self::TooLarge => Err(PageError::TooLarge.into()),
-            Self::Expired | Self::Pause(_) => Err(PageError::Blocked.into()),
-            Self::Threw(message) => Err(PageError::Failed(message).into()),
-        }
+pub fn result_of<T>(reply: Reply<T>) -> Result<T, ActionError> {
+    match reply {
+        Reply::Done(value) => Ok(value),
+        Reply::Fault(fault) => Err(fault.into()),
+        Reply::TooLarge => Err(PageError::TooLarge.into()),
+        Reply::Expired | Reply::Pause(_) | Reply::Choosing(_) => Err(PageError::Blocked.into()),
+        Reply::Threw(message) => Err(PageError::Failed(message).into()),
     }
 }
 
@@ -177,7 +64,7 @@ pub async fn send(
         _ => PROMPT,
     };
     let deadline = Deadline::after(limit).epoch_milliseconds();
-    let message = json!({ "deadline": deadline, "request": request }).to_string();
+    let message = json!(Envelope { deadline, request }).to_string();
     let relay = relay();
     let call = scripting::execute(
         tab.0,
@@ -231,6 +118,12 @@ pub async fn selection(tab: TabId, frames: Frames<'_>) -> Result<Option<String>,
         run(Script::Call(&take, "")).await
     };
     let replies = within(PROMPT, read).await.ok_or(PageError::Blocked)??;
-    let texts = replies.iter().filter_map(|reply| reply.result.as_str());
+    let is_allowed = |reply: &&Injected| {
+        access::check(reply.result["origin"].as_str().unwrap_or_default()).is_ok()
+    };
+    let texts = replies
+        .iter()
+        .filter(is_allowed)
+        .filter_map(|reply| reply.result["text"].as_str());
     Ok(texts.max_by_key(|text| text.len()).map(str::to_owned))
 }

@@ -1,17 +1,19 @@
-//! Reads and operates the user's tabs: the executor of every action in the table.
+//! Reads and operates the user's tabs: the executor of every action on them, and the rest of what a
+//! session needs from Chrome.
 //!
 //! Invariants: a write is performed only from a [`actions::Permit`], on the target that the permit
 //! holds. The in-page script (`ts/`) collects facts and dispatches events; it is given nothing of
 //! value, keeps no timers and starts nothing between calls, so dropping a future stops its action.
 
-mod agent;
+mod access;
 mod aim;
+pub mod attachments;
 mod browsing;
 mod clock;
-pub mod context;
 mod document;
+mod environment;
 mod error;
-mod fault;
+mod executor;
 mod filling;
 mod frames;
 mod injection;
@@ -19,18 +21,18 @@ mod listing;
 mod loading;
 mod look;
 mod meaning;
+mod memory;
 mod operating;
 mod outcome;
+mod outlining;
+mod page_text;
+mod pages;
 mod performing;
 mod reading;
 mod report;
-mod run;
-mod sheet;
-mod understanding;
+pub mod tabs;
 mod watch;
 
-pub use agent::{Agent, Panel};
-pub use error::{ActionError, PageError};
-pub use fault::Fault;
-pub use look::Look;
-pub use sheet::Control;
+pub use environment::ChromeEnvironment;
+pub use error::PageError;
+pub use pages::ChromePages;

@@ -2,25 +2,10 @@
 
 use std::{collections::VecDeque, ops::Range, rc::Rc};
 
-use actions::outline::{Entry, LOOK_BYTES, Outline};
-use serde::Deserialize;
+use actions::outline::{Entry, LOOK_BYTES, Lines, Outline};
+use page_protocol::{Request, Scan};
 
-use crate::{ActionError, document::Document, injection::Request};
-
-/// A document's controls, which it keeps in this order: in view, below, above.
-#[derive(Debug, Clone, Copy, Deserialize)]
-pub struct Scan {
-    scan: u32,
-    counts: [usize; 3],
-    /// On a large page, about how many more there are below and above in rows not yet scanned.
-    unscanned: Option<[usize; 2]>,
-    /// How many controls were left out because a modal covers them.
-    #[serde(default)]
-    behind: usize,
-    /// Some of the document's text was left out.
-    #[serde(default)]
-    unread: bool,
-}
+use crate::{document::Document, error::ActionError};
 
 /// What a listing asks of each document.
 #[derive(Clone)]
@@ -119,7 +104,7 @@ impl Listing {
     }
 
     /// The outline, with what was left out of it and how to get that.
-    pub fn finish(&mut self, mut outline: Outline) -> String {
+    pub fn finish(&mut self, mut outline: Outline) -> Lines {
         if std::mem::take(&mut self.unread) {
             outline.remark("browser_read_page has more text");
         }
@@ -135,7 +120,7 @@ impl Listing {
             SpanKind::Unscanned([below, above]) => (below, above),
         });
         let (below, above) = left.fold((0, 0), |sum, next| (sum.0 + next.0, sum.1 + next.1));
-        outline.finish(below, above)
+        Lines(outline.finish(below, above))
     }
 
     pub fn is_empty(&self) -> bool {

@@ -7,12 +7,13 @@ use chrome::{
     scripting::Frames,
     tabs::{self, Status},
 };
+use page_protocol::{Hello, Reply, Request};
 
 use crate::{
-    PageError,
     clock::{Deadline, pause},
-    document::{Document, Hello},
-    injection::{Reply, Request, send, send_installing},
+    document::Document,
+    error::PageError,
+    injection::{reply_of, send, send_installing},
 };
 
 const LOAD: Duration = Duration::from_secs(15);
@@ -20,6 +21,9 @@ const LOAD: Duration = Duration::from_secs(15);
 const FULL_LOAD: Duration = Duration::from_secs(3);
 /// How often a loading tab is asked whether it still answers.
 const PROBE: Duration = Duration::from_millis(300);
+
+/// Chrome gives an extension no way to tell a native dialog from a script that runs on.
+pub const UNANSWERED: &str = "The page has stopped answering: either a native dialog (alert, confirm, prompt or leave-page) is open, which only the user can answer, or it is busy. Do not repeat the action; look at the page again, and ask the user if it still does not answer.";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Load {
@@ -57,7 +61,7 @@ pub async fn loaded(tab: TabId) -> Result<Load, PageError> {
 /// Waits for the documents in a tab's frames to be parsed.
 pub async fn frames_parsed(tab: TabId) {
     let deadline = Deadline::after(FULL_LOAD);
-    let is_parsing = |it: &_| matches!(Reply::<Hello>::of(it), Some(Reply::Done(it)) if it.parsing);
+    let is_parsing = |it: &_| matches!(reply_of::<Hello>(it), Some(Reply::Done(it)) if it.parsing);
     while !deadline.has_passed()
         && let Ok(replies) = send_installing(tab, Frames::All, &Request::Hello).await
         && replies.iter().any(is_parsing)

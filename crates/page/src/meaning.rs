@@ -2,9 +2,13 @@
 //! This is settled before the gate, which then rules on what will really be done.
 
 use actions::{Index, TabId, outline::Entry, parameters::FieldValue};
-use serde::Deserialize;
+use page_protocol::{Fault, Nature, Request};
 
-use crate::{ActionError, Fault, Panel, injection::Request, operating::expect, run::Run};
+use crate::{
+    aim::expect,
+    error::{ActionError, PageError},
+    executor::Executor,
+};
 
 const TAKE_TEXT: [&str; 4] = ["textbox", "searchbox", "spinbutton", "slider"];
 const ON: [&str; 8] = [
@@ -24,31 +28,15 @@ const MAX_OFFERED: usize = 40;
 
 pub enum Meaning {
     AsAsked,
-    /// Choose the values in a dropdown.
-    Choose,
+    /// Choose these in a dropdown. Each is its option's label, where that is known yet.
+    Choose(Vec<String>),
     /// Click the choice that the value names: the control itself, or one beside it.
     Click(Index),
     /// Set these checkboxes, radio buttons or switches.
     Tick(Vec<FieldValue>),
 }
 
-/// `ts/see/nature.ts` is the other half.
-#[derive(Deserialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-enum Nature {
-    Dropdown,
-    Toggle {
-        /// The other toggles of its group.
-        peers: Vec<Entry>,
-    },
-    /// An option, a tab or a menu's item.
-    Choice {
-        peers: Vec<Entry>,
-    },
-    Other,
-}
-
-impl<P: Panel> Run<'_, P> {
+impl Executor<'_> {
     pub async fn meaning(
         &self,
         index: Index,
@@ -62,10 +50,16 @@ impl<P: Panel> Run<'_, P> {
         let document = &listed.element.document;
         let request = Request::Nature {
             element: expect(&listed),
+            wanted: values,
         };
         let peers = match document.call(&request).await {
             Ok(Nature::Toggle { peers }) => peers,
-            Ok(Nature::Dropdown) => return Ok(Meaning::Choose),
+            Ok(Nature::Dropdown { labels }) => {
+                // The rest are the caller's own words, which must not pass for the page's.
+                (labels.iter().filter(|it| !values.contains(it)))
+                    .for_each(|it| self.saw(&document.host, it));
+                return Ok(Meaning::Choose(labels));
+            }
             Ok(Nature::Choice { peers }) => {
                 let choice = match values {
                     [only] if is_same(only, &listed.name) => Some(index),
@@ -76,7 +70,7 @@ impl<P: Panel> Run<'_, P> {
                 };
                 return Ok(choice.map_or(Meaning::AsAsked, Meaning::Click));
             }
-            Err(error @ ActionError::Page(crate::PageError::Blocked)) => return Err(error),
+            Err(error @ ActionError::Page(PageError::Blocked)) => return Err(error),
             // Aiming waits for a control that is being redrawn, and reports one that is gone.
             _ => return Ok(Meaning::AsAsked),
         };

@@ -1,47 +1,47 @@
 //! The actions on elements, up to the gate: each finds and highlights its targets and proposes
-//! a deed.
+//! an operation.
 
 use std::rc::Rc;
 
 use actions::{
-    ArgumentError, Deed, Field, Index, Listed, Rebinding, TabId,
+    ArgumentError, Field, Index, Listed, Operation, Output, TabId,
     outline::Entry,
+    output::{FieldOutcome, Outcome},
     parameters::{
         Click, Drag, FieldValue, FillForm, GetElements, Hover, PressKey, Scroll, Select, Type,
     },
 };
-use serde_json::Value;
+use page_protocol::{Fault, Purpose, Request, Scrolled};
+use session::ToolError;
 
 use crate::{
-    ActionError, Fault, Panel,
-    aim::Purpose,
+    aim::expect,
     document::{Document, Element},
-    frames::{Barrier, Census},
-    injection::{Expected, Request, Step},
+    error::{ActionError, PageError},
+    executor::Executor,
+    frames::{Barrier, FrameFinder},
     meaning::Meaning,
-    report::name_target,
-    run::Run,
 };
 
-impl<P: Panel> Run<'_, P> {
-    pub async fn click(&self, call: Click) -> Result<Value, ActionError> {
+impl Executor<'_> {
+    pub async fn click(&self, call: Click) -> Result<Output, ActionError> {
         let listed = self.resolve(call.index, call.tab_id).await?;
         if listed.role == "frame" {
             return self.open_frame(&listed).await;
         }
         let target = self.target(call.index, call.tab_id, Purpose::Click).await?;
-        self.propose(Deed::Click { target }).await
+        self.propose(Operation::Click { target }).await
     }
 
-    pub async fn type_text(&self, call: Type) -> Result<Value, ActionError> {
+    pub async fn type_text(&self, call: Type) -> Result<Output, ActionError> {
         let text = std::slice::from_ref(&call.text);
         match self.meaning(call.index, call.tab_id, text).await? {
             Meaning::Tick(ticks) => return self.tick(ticks, call.tab_id).await,
-            Meaning::Choose => return self.choose(call.index, call.tab_id, text.to_vec()).await,
+            Meaning::Choose(labels) => return self.choose(call.index, call.tab_id, labels).await,
             Meaning::Click(_) | Meaning::AsAsked => {}
         }
         let target = self.target(call.index, call.tab_id, Purpose::Type).await?;
-        self.propose(Deed::Type {
+        self.propose(Operation::Type {
             target,
             text: call.text,
             press_enter: call.press_enter == Some(true),
@@ -49,7 +49,7 @@ impl<P: Panel> Run<'_, P> {
         .await
     }
 
-    pub async fn select(&self, call: Select) -> Result<Value, ActionError> {
+    pub async fn select(&self, call: Select) -> Result<Output, ActionError> {
         let Select {
             index,
             options,
@@ -58,36 +58,60 @@ impl<P: Panel> Run<'_, P> {
         match self.meaning(index, tab_id, &options).await? {
             Meaning::Tick(ticks) => self.tick(ticks, tab_id).await,
             Meaning::Click(index) => self.click(Click { index, tab_id }).await,
-            Meaning::Choose | Meaning::AsAsked => self.choose(index, tab_id, options).await,
+            Meaning::Choose(labels) => self.choose(index, tab_id, labels).await,
+            Meaning::AsAsked => self.choose(index, tab_id, options).await,
         }
     }
 
+    /// A value that turns out to choose an option which the gate has not seen goes to it again.
     async fn choose(
         &self,
         index: Index,
         tab: Option<TabId>,
-        options: Vec<String>,
-    ) -> Result<Value, ActionError> {
-        let target = self.target(index, tab, Purpose::Click).await?;
-        self.propose(Deed::Select { target, options }).await
+        mut options: Vec<String>,
+    ) -> Result<Output, ActionError> {
+        let mut corrections = 0;
+        loop {
+            let target = self.target(index, tab, Purpose::Click).await?;
+            match self
+                .propose(Operation::Select {
+                    target,
+                    options: options.clone(),
+                })
+                .await
+            {
+                Err(ActionError::Fault(Fault::UnapprovedOption { wanted, label }))
+                    if corrections < options.len() =>
+                {
+                    corrections += 1;
+                    if options.len() == 1 {
+                        self.call.has_done_nothing();
+                    }
+                    (options.iter_mut().filter(|it| **it == wanted))
+                        .for_each(|it| it.clone_from(&label));
+                }
+                result => return result,
+            }
+        }
     }
 
     /// Sets toggles as a form's fields, and reports as an action on the first of them.
-    async fn tick(&self, ticks: Vec<FieldValue>, tab: Option<TabId>) -> Result<Value, ActionError> {
-        let mut outcome = self.fill_as_given(ticks, tab).await?;
-        let first = outcome["fields"][0].clone();
-        for name in ["target", "checked"] {
-            outcome[name] = first[name].clone();
+    async fn tick(
+        &self,
+        ticks: Vec<FieldValue>,
+        tab: Option<TabId>,
+    ) -> Result<Output, ActionError> {
+        let mut outcome = self.propose_outcome(self.form(ticks, tab).await?).await?;
+        if let Some(FieldOutcome { target, state, .. }) = outcome.fields.first() {
+            (outcome.target, outcome.state.checked) = (Some(target.clone()), state.checked);
         }
-        if let Some(fields) = outcome.as_object_mut()
-            && fields.get("fields").is_some_and(|all| all[1].is_null())
-        {
-            fields.shift_remove("fields");
+        if outcome.fields.len() == 1 {
+            outcome.fields.clear();
         }
-        Ok(outcome)
+        Ok(outcome.into())
     }
 
-    pub async fn press_key(&self, call: PressKey) -> Result<Value, ActionError> {
+    pub async fn press_key(&self, call: PressKey) -> Result<Output, ActionError> {
         let key = call.key.parse()?;
         let target = match call.index {
             Some(index) => self.target(index, call.tab_id, Purpose::Press).await?,
@@ -100,10 +124,23 @@ impl<P: Panel> Run<'_, P> {
                 .await?
             }
         };
-        self.propose(Deed::PressKey { target, key }).await
+        let (index, tab_id) = (target.index, call.tab_id);
+        match self.propose(Operation::PressKey { target, key }).await {
+            // An arrow or a letter would have moved a list, or a group of radio buttons, to this.
+            Err(ActionError::Fault(Fault::UnapprovedOption { label, .. })) => {
+                self.call.has_done_nothing();
+                self.select(Select {
+                    index,
+                    options: vec![label],
+                    tab_id,
+                })
+                .await
+            }
+            result => result,
+        }
     }
 
-    pub async fn drag(&self, call: Drag) -> Result<Value, ActionError> {
+    pub async fn drag(&self, call: Drag) -> Result<Output, ActionError> {
         if call.index == call.to_index {
             return Err(ArgumentError::invalid("to_index", "another element than `index`").into());
         }
@@ -116,10 +153,10 @@ impl<P: Panel> Run<'_, P> {
         {
             return Err(ActionError::DragAcrossFrames);
         }
-        self.propose(Deed::Drag { target, to }).await
+        self.propose(Operation::Drag { target, to }).await
     }
 
-    pub async fn fill_form(&self, call: FillForm) -> Result<Value, ActionError> {
+    pub async fn fill_form(&self, call: FillForm) -> Result<Output, ActionError> {
         let mut fields = Vec::new();
         for field in call.fields {
             let value = std::slice::from_ref(&field.value);
@@ -127,17 +164,21 @@ impl<P: Panel> Run<'_, P> {
             match self.meaning(field.index, call.tab_id, value).await {
                 Ok(Meaning::Tick(ticks)) => fields.extend(ticks),
                 Ok(Meaning::Click(index)) => fields.push(FieldValue { index, ..field }),
+                Ok(Meaning::Choose(labels)) => fields.push(FieldValue {
+                    value: labels.concat(),
+                    ..field
+                }),
                 _ => fields.push(field),
             }
         }
-        self.fill_as_given(fields, call.tab_id).await
+        self.propose(self.form(fields, call.tab_id).await?).await
     }
 
-    async fn fill_as_given(
+    async fn form(
         &self,
         given: Vec<FieldValue>,
         tab: Option<TabId>,
-    ) -> Result<Value, ActionError> {
+    ) -> Result<Operation, ActionError> {
         let mut fields = Vec::new();
         for field in given {
             // A field is often enabled by the one before it, so it is waited for only in its turn.
@@ -147,37 +188,39 @@ impl<P: Panel> Run<'_, P> {
                 value: field.value,
             });
         }
-        self.propose(Deed::FillForm { fields }).await
+        Ok(Operation::FillForm { fields })
     }
 
-    async fn propose(&self, deed: Deed) -> Result<Value, ActionError> {
-        self.perform(self.pass_gate(deed).await?).await
+    async fn propose(&self, operation: Operation) -> Result<Output, ActionError> {
+        self.propose_outcome(operation).await.map(Output::from)
     }
 
-    pub async fn hover(&self, call: Hover) -> Result<Value, ActionError> {
-        let target = self.target(call.index, call.tab_id, Purpose::Hover).await?;
-        self.log_read(Some(&target.host));
-        let element = self.listed(call.index)?.element;
-        let expected = Expected {
-            id: element.id,
-            role: &target.role,
-            name: &target.name,
-            facts: None,
+    async fn propose_outcome(&self, operation: Operation) -> Result<Outcome, ActionError> {
+        let permit = self.permit(operation).await?;
+        let mut outcome = match (permit.operation(), self.inputs(&permit)?.as_slice()) {
+            (Operation::FillForm { fields }, inputs) => self.fill(fields, inputs).await?,
+            (_, [input]) => self.perform(input).await?,
+            _ => return Err(ToolError::Declined.into()),
         };
-        let watch = self.watch(&element.document).await?;
-        let report = element
-            .document
-            .call(&Request::Perform {
-                element: expected,
-                step: Step::Hover,
-            })
-            .await;
-        let mut outcome = self.outcome(watch, Some(&element), report).await?;
-        name_target(&mut outcome, &target);
+        outcome.filled_before = self.filled_before(permit.operation());
         Ok(outcome)
     }
 
-    pub async fn scroll(&self, call: Scroll) -> Result<Value, ActionError> {
+    pub async fn hover(&self, call: Hover) -> Result<Output, ActionError> {
+        let target = self.target(call.index, call.tab_id, Purpose::Hover).await?;
+        let listed = self.listed(call.index)?;
+        let document = &listed.element.document;
+        let watch = self.watch(document).await?;
+        let report = document
+            .call(&Request::Hover {
+                element: expect(&listed),
+            })
+            .await;
+        let outcome = self.outcome(watch, Some(&listed.element), report).await?;
+        Ok(outcome.on(&target).into())
+    }
+
+    pub async fn scroll(&self, call: Scroll) -> Result<Output, ActionError> {
         let (listed, document) = match call.index {
             Some(index) => {
                 let listed = self.resolve(index, call.tab_id).await?;
@@ -186,33 +229,28 @@ impl<P: Panel> Run<'_, P> {
             }
             None => (None, self.enter(call.tab_id).await?),
         };
-        self.log_read(Some(&document.host));
         let mut element = listed.as_ref().map(expect);
         let mut document = document;
         let watch = self.watch(&document).await?;
         // A document with nothing to scroll hands over to the frame that fills it, or to its parent.
         for _ in 0..MAX_HANDOVERS {
             self.touch(&document);
-            let mut position: Value = document
-                .call(&Request::Scroll {
-                    element,
-                    direction: call.direction,
-                })
-                .await?;
-            let frame = serde_json::from_value::<Entry>(position["frame"].take()).ok();
-            let next = match (frame, &document.holder) {
-                (Some(frame), _) => inside(&document, &frame).await.ok(),
-                (None, Some(holder))
-                    if element.is_some() && position["size"] == position["visible"] =>
-                {
-                    Some(holder.frame.document.clone())
-                }
-                _ => None,
+            let request = Request::Scroll {
+                element,
+                direction: call.direction,
             };
-            match next {
-                Some(next) => (document, element) = (next, None),
-                None => return self.scrolled(watch, position).await,
-            }
+            document = match (document.call(&request).await?, &document.holder) {
+                (Scrolled::Frame(frame), _) => inside(&document, &frame).await?,
+                (Scrolled::Area { position, .. }, Some(holder))
+                    if element.is_some() && position.size == position.visible =>
+                {
+                    holder.frame.document.clone()
+                }
+                (Scrolled::Area { position, changed }, _) => {
+                    return Ok(self.scrolled(watch, position, changed).await.into());
+                }
+            };
+            element = None;
         }
         Err(ActionError::SealedFrame)
     }
@@ -228,27 +266,12 @@ impl<P: Panel> Run<'_, P> {
         self.index_of(document, &entry).ok_or(Fault::Gone.into())
     }
 
-    /// The index of a control that the model has not named itself.
-    pub fn index_of(&self, document: Rc<Document>, entry: &Entry) -> Option<Index> {
-        let mut assigned = None;
-        let element = Element {
-            document,
-            id: entry.id,
-        };
-        self.memory()
-            .indices
-            .assign(element, entry, Rebinding::Retire, |index| {
-                assigned.insert(index).0 > 0
-            });
-        assigned
-    }
-
     /// A click on a frame that the extension may not enter asks the user for its site.
-    async fn open_frame(&self, listed: &Listed<Element>) -> Result<Value, ActionError> {
+    async fn open_frame(&self, listed: &Listed<Element>) -> Result<Output, ActionError> {
         let frame = &listed.element;
         let (entry, _) = self.aim(frame, expect(listed), Purpose::Hover).await?;
         let origin = entry.frame.unwrap_or_default();
-        match Census::default()
+        match FrameFinder::default()
             .contents(frame, &entry.name, &origin)
             .await
             .barrier
@@ -268,27 +291,18 @@ impl<P: Panel> Run<'_, P> {
 
 const MAX_HANDOVERS: usize = 8;
 
-pub fn expect(listed: &Listed<Element>) -> Expected<'_> {
-    Expected {
-        id: listed.element.id,
-        role: &listed.role,
-        name: &listed.name,
-        facts: None,
-    }
-}
-
 async fn inside(document: &Rc<Document>, frame: &Entry) -> Result<Rc<Document>, ActionError> {
     let origin = frame.frame.clone().unwrap_or_default();
     let element = Element {
         document: document.clone(),
         id: frame.id,
     };
-    let mut contents = Census::default()
+    let mut contents = FrameFinder::default()
         .contents(&element, &frame.name, &origin)
         .await;
     match contents.barrier {
         None => contents.documents.pop().ok_or(ActionError::SealedFrame),
-        Some(Barrier::NoAccess) => Err(crate::PageError::NoAccess { origin }.into()),
+        Some(Barrier::NoAccess) => Err(PageError::NoAccess { origin }.into()),
         Some(Barrier::Sealed) => Err(ActionError::SealedFrame),
     }
 }

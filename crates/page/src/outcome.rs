@@ -4,48 +4,36 @@ use std::rc::Rc;
 
 use actions::{
     Host, Rebinding, TabId,
-    outline::{CHANGES_BYTES, address, clip},
+    outline::{CHANGES_BYTES, Lines, address, clip},
+    output::{Arrival, Outcome, ScrollPosition, TabInfo},
 };
 use chrome::tabs::{self, Query};
 use futures::future::join_all;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use page_protocol::{Changes, Limit, Report, Request};
+use session::Tab;
 
 use crate::{
-    ActionError, PageError, Panel,
-    context::Tab,
     document::{Document, Element},
-    injection::Request,
-    listing::{Listing, Scan, Scope},
-    loading::{Load, frames_parsed, loaded},
-    report::{Limit, Report},
-    run::Run,
-    sheet::Sheet,
+    error::{ActionError, PageError},
+    executor::Executor,
+    listing::{Listing, Scope},
+    loading::{Load, UNANSWERED, frames_parsed, loaded},
+    outlining::Draft,
+    report::{quotations, state_of},
+    tabs::{info_of, summarized},
     watch::{Ending, Watch},
 };
 
-/// Chrome gives an extension no way to tell a native dialog from a script that runs on.
-pub const UNANSWERED: &str = "The page has stopped answering: either a native dialog (alert, confirm, prompt or leave-page) is open, which only the user can answer, or it is busy. Do not repeat the action; look at the page again, and ask the user if it still does not answer.";
-
-#[derive(Deserialize)]
-struct Changes {
-    changed: bool,
-    /// What differs. `None` when the document has turned into another page.
-    lines: Option<Scan>,
-    /// A pop-up that was blocked after the input was over.
-    opens: Option<String>,
-}
-
 /// What a tab shows after an action.
 #[derive(Default)]
-struct Aftermath {
+struct Seen {
     unchanged: bool,
-    lines: String,
+    lines: Lines,
     next_cursor: Option<String>,
     opens: Option<String>,
 }
 
-impl<P: Panel> Run<'_, P> {
+impl Executor<'_> {
     /// Waits for the page to settle, and describes what the action did. A result that was lost
     /// to a navigation or a dialog is an outcome like any other: the action is never repeated.
     pub async fn outcome(
@@ -53,7 +41,7 @@ impl<P: Panel> Run<'_, P> {
         watch: Watch,
         own: Option<&Element>,
         report: Result<Report, ActionError>,
-    ) -> Result<Value, ActionError> {
+    ) -> Result<Outcome, ActionError> {
         let (report, ending) = match report {
             Ok(report) => (report, watch.settle().await),
             Err(ActionError::Page(PageError::Blocked)) => {
@@ -66,32 +54,41 @@ impl<P: Panel> Run<'_, P> {
                 return Err(error);
             }
         };
-        let mut outcome = json!({ "changed": report.changed });
-        report.write(&mut outcome);
+        let mut outcome = Outcome {
+            changed: report.changed,
+            state: state_of(&report),
+            ..Outcome::default()
+        };
         if let Some(element) = own {
-            self.saw(&element.document.host, &report.page_text());
+            self.saw(&element.document.host, &quotations(&report));
         }
         let opens = self.describe(&watch, ending, own, &mut outcome).await;
         self.describe_new_tab(&watch, report.opens.or(opens).as_deref(), &mut outcome)
             .await;
         // Chrome lets the window open if the user has just clicked, or has allowed the site to.
-        if let Some(fields) = outcome.as_object_mut()
-            && report.limit == Some(Limit::Popup)
-            && fields.contains_key("new_tab")
-        {
-            fields.shift_remove("note");
+        if report.limit == Some(Limit::Popup) && outcome.new_tab.is_some() {
+            outcome.state.note = None;
         }
         Ok(outcome)
     }
 
     /// The outcome of a scroll: the position, and the controls that it brought into view.
-    pub async fn scrolled(&self, watch: Watch, mut position: Value) -> Result<Value, ActionError> {
-        if let Some(fields) = position.as_object_mut() {
-            fields.shift_remove("frame");
-        }
-        self.describe(&watch, watch.settle().await, None, &mut position)
+    pub async fn scrolled(&self, watch: Watch, position: ScrollPosition, changed: bool) -> Outcome {
+        let mut outcome = Outcome {
+            position: Some(position),
+            changed,
+            ..Outcome::default()
+        };
+        self.describe(&watch, watch.settle().await, None, &mut outcome)
             .await;
-        Ok(position)
+        outcome
+    }
+
+    /// A tab as a result shows it.
+    pub fn report(&self, tab: &Tab) -> TabInfo {
+        self.saw_page(&tab.url, &tab.title);
+        self.call.tabs().shown.insert(tab.id);
+        info_of(tab)
     }
 
     /// Returns the address of a pop-up that Chrome blocked meanwhile.
@@ -100,7 +97,7 @@ impl<P: Panel> Run<'_, P> {
         watch: &Watch,
         ending: Ending,
         own: Option<&Element>,
-        outcome: &mut Value,
+        outcome: &mut Outcome,
     ) -> Option<String> {
         let tab = watch.top.tab;
         let rebinding = |element: &Element| {
@@ -117,35 +114,29 @@ impl<P: Panel> Run<'_, P> {
         };
         let is_blocked = matches!(seen, Err(ActionError::Page(PageError::Blocked)));
         let seen = seen.unwrap_or_default();
-        let mut note = |name: &str, value: Value| {
-            outcome[name] = value;
-            outcome["changed"] = true.into();
-        };
-        match tabs::get(tab.0).await.map(Tab::from) {
-            Err(_) => note("closed", true.into()),
+        match tabs::get(tab.0).await.map(summarized) {
+            Err(_) => outcome.closed = true,
             Ok(now)
                 if now.url != watch.url
                     || (ending == Ending::Departed
                         && (is_blocked || watch.top_has_left().await)) =>
             {
-                self.agent.saw(&now.url, &now.title);
-                note(
-                    "navigated",
-                    json!({ "url": address(&now.url), "title": clip(&now.title, 150) }),
-                );
+                self.saw_page(&now.url, &now.title);
+                outcome.navigated = Some(Arrival {
+                    url: address(&now.url),
+                    title: clip(&now.title, 150),
+                });
             }
             Ok(_) => {}
         }
-        if is_blocked {
-            note("dialog", UNANSWERED.into());
-        } else if !seen.lines.is_empty() {
-            note("elements", seen.lines.into());
-            if let Some(cursor) = seen.next_cursor {
-                note("next_cursor", cursor.into());
-            }
-        } else if !seen.unchanged {
-            note("changed", true.into());
+        outcome.dialog = is_blocked.then(|| UNANSWERED.into());
+        if !seen.lines.0.is_empty() {
+            (outcome.elements, outcome.next_cursor) = (Some(seen.lines), seen.next_cursor);
         }
+        outcome.changed |= !seen.unchanged
+            || outcome.closed
+            || outcome.navigated.is_some()
+            || outcome.elements.is_some();
         seen.opens
     }
 
@@ -153,7 +144,7 @@ impl<P: Panel> Run<'_, P> {
         &self,
         watch: &Watch,
         rebinding: &dyn Fn(&Element) -> Rebinding,
-    ) -> Result<Aftermath, ActionError> {
+    ) -> Result<Seen, ActionError> {
         let found = join_all(
             watch
                 .documents
@@ -176,10 +167,10 @@ impl<P: Panel> Run<'_, P> {
                 None => return self.new_page(&watch.top, rebinding, opens).await,
             }
         }
-        let mut sheet = Sheet::new(CHANGES_BYTES, rebinding);
-        self.write(&mut listing, &mut sheet).await?;
-        let (lines, next_cursor) = self.conclude(listing, sheet);
-        Ok(Aftermath {
+        let mut draft = Draft::new(CHANGES_BYTES, rebinding);
+        self.write(&mut listing, &mut draft).await?;
+        let (lines, next_cursor) = self.conclude(listing, draft);
+        Ok(Seen {
             unchanged: !changed,
             lines,
             next_cursor,
@@ -192,11 +183,11 @@ impl<P: Panel> Run<'_, P> {
         top: &Rc<Document>,
         rebinding: &dyn Fn(&Element) -> Rebinding,
         opens: Option<String>,
-    ) -> Result<Aftermath, ActionError> {
+    ) -> Result<Seen, ActionError> {
         let look = self.look_at(top, rebinding).await?;
-        Ok(Aftermath {
+        Ok(Seen {
             unchanged: false,
-            lines: look.elements,
+            lines: look.elements.unwrap_or_default(),
             next_cursor: look.next_cursor,
             opens,
         })
@@ -207,7 +198,7 @@ impl<P: Panel> Run<'_, P> {
         &self,
         before: &Document,
         rebinding: &dyn Fn(&Element) -> Rebinding,
-    ) -> Result<Aftermath, ActionError> {
+    ) -> Result<Seen, ActionError> {
         let tab = before.tab;
         if loaded(tab).await? == Load::Blocked {
             return Err(PageError::Blocked.into());
@@ -222,10 +213,10 @@ impl<P: Panel> Run<'_, P> {
         self.new_page(&top, rebinding, None).await
     }
 
-    async fn describe_new_tab(&self, watch: &Watch, link: Option<&str>, outcome: &mut Value) {
+    async fn describe_new_tab(&self, watch: &Watch, link: Option<&str>, outcome: &mut Outcome) {
         let open = tabs::query(Query::default()).await.unwrap_or_default();
         let is_ours = |tab: &tabs::Tab| {
-            let url = Tab::from(tab.clone()).url;
+            let url = summarized(tab.clone()).url;
             // A tab that the user opened meanwhile starts on one of the browser's own pages.
             let is_page = url.is_empty() || url == "about:blank" || Host::of_url(&url).is_some();
             !watch.tabs.contains(&tab.id) && is_page
@@ -245,13 +236,13 @@ impl<P: Panel> Run<'_, P> {
             return;
         };
         if by_the_action {
-            self.memory().opened.insert(TabId(id));
+            self.call.tabs().opened.insert(TabId(id));
         }
         if loaded(TabId(id)).await.is_ok()
             && let Ok(tab) = tabs::get(id).await
         {
-            outcome["new_tab"] = self.report(&tab.into());
-            outcome["changed"] = true.into();
+            outcome.new_tab = Some(self.report(&summarized(tab)));
+            outcome.changed = true;
         }
     }
 }

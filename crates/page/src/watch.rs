@@ -4,15 +4,13 @@ use std::{collections::HashSet, pin::pin, rc::Rc, time::Duration};
 
 use chrome::tabs::{self, Query, Status};
 use futures::future::{Either, join_all, select};
-use serde::Deserialize;
-use serde_json::Value;
+use page_protocol::{Activity, Hello, Request};
 
 use crate::{
-    ActionError, PageError, Panel,
     clock::{Deadline, pause},
     document::Document,
-    injection::Request,
-    run::Run,
+    error::{ActionError, PageError},
+    executor::Executor,
 };
 
 const QUIET_MILLISECONDS: f64 = 100.0;
@@ -20,12 +18,6 @@ const SETTLE: Duration = Duration::from_millis(2_700);
 /// How long a server may take to answer a navigation that the action began.
 const DEPARTURE: Duration = Duration::from_secs(10);
 const MAX_WATCHED_FRAMES: usize = 12;
-
-#[derive(Deserialize)]
-struct Activity {
-    idle: f64,
-    leaving: bool,
-}
 
 pub struct Watch {
     pub top: Rc<Document>,
@@ -46,14 +38,14 @@ pub enum Ending {
     Departed,
 }
 
-impl<P: Panel> Run<'_, P> {
+impl Executor<'_> {
     /// Starts watching the document that is acted on, those around it, and other listed frames.
     pub async fn watch(&self, acted_on: &Rc<Document>) -> Result<Watch, ActionError> {
         let mut documents: Vec<_> = acted_on.lineage().cloned().collect();
         documents.reverse();
         let top = documents.first().unwrap_or(acted_on).clone();
         // A prompt call first, so that a dialog is not mistaken for a long walk.
-        top.call::<Value>(&Request::Hello).await?;
+        top.call::<Hello>(&Request::Hello).await?;
         let others: Vec<_> = (self.memory().frames.iter().rev())
             .filter(|frame| {
                 frame.lineage().any(|d| d.id == top.id)
@@ -65,7 +57,7 @@ impl<P: Panel> Run<'_, P> {
         let answers = join_all(
             others
                 .iter()
-                .map(|frame| frame.call::<Value>(&Request::Hello)),
+                .map(|frame| frame.call::<Hello>(&Request::Hello)),
         )
         .await;
         for (frame, answer) in others.into_iter().zip(answers) {

@@ -1,14 +1,4 @@
-/** What stands in an action's way. `src/fault.rs` is the other half, and has the words. */
-export type Fault =
-  | { kind: "gone" | "row_reused" | "target_changed" | "listing_expired" }
-  | { kind: "hidden" | "disabled" | "read_only" | "ignores_pointer" | "not_editable" | "focus_lost" }
-  | { kind: "no_options" | "single_choice" | "file_picker" | "clipboard" }
-  | { kind: "renamed" | "covered"; role: string; name: string }
-  | { kind: "bad_format"; expected: string }
-  | { kind: "too_long"; most: number }
-  | { kind: "rejected"; value: string }
-  | { kind: "no_such_option"; wanted: string; offered: string[] }
-  | { kind: "option_disabled"; name: string };
+import type { Fault } from "./protocol.ts";
 
 /** Ends a call with a reply other than its result. */
 export class Stop {

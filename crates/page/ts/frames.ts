@@ -1,4 +1,5 @@
 // Tells each document which other documents its frames hold; `src/frames.rs` explains why.
+import type { Heard, Hello, Occupants } from "./protocol.ts";
 
 const MARK = '{"greenhouseBridgeFrame":';
 const MAX_ARRIVALS = 5_000;
@@ -14,14 +15,14 @@ interface Arrival {
 
 const arrivals = new Map<string, Arrival>();
 
-export function hello() {
+export function hello(): Hello {
   // `document.open` takes the listener off, and adding it twice does nothing.
   listenForFrames();
   const parsing = document.readyState === "loading";
   return { url: location.href, origin, title: document.title.slice(0, 500), parsing, token };
 }
 
-export function announce(round: number) {
+export function announce(round: number): Hello {
   const message = JSON.stringify({ greenhouseBridgeFrame: token, round });
   for (let view: Window = window; view !== view.parent; view = view.parent) view.parent.postMessage(message, "*");
   return hello();
@@ -43,13 +44,12 @@ function note(event: MessageEvent): void {
   arrivals.set(sender, { round: Number(round), via, hops });
 }
 
-export function heard(round: number) {
+export function heard(round: number): Heard[] {
   const recent = [...arrivals].filter(([, arrival]) => arrival.round === round);
   return recent.map(([token, { hops }]) => ({ token, hops }));
 }
 
-/** `Tenants` in `src/frames.rs`. */
-export function tenants(frame: Element) {
+export function occupants(frame: Element): Occupants {
   const { contentWindow, src = "" } = frame as HTMLIFrameElement;
   const tokens = [...arrivals].filter(([, { via }]) => via === contentWindow).map(([token]) => token);
   return { tokens, source: frame.hasAttribute("srcdoc") ? "about:srcdoc" : src || frame.getAttribute("data") || "about:blank" };

@@ -1,12 +1,13 @@
 // Work that has to wait is parked, and the panel resumes it. The page's own timers would be
 // throttled in a background tab, and would go on after the user had pressed Stop.
 import { Stop } from "./fault.ts";
+import type { Reply as AnyReply } from "./protocol.ts";
 
-export type Reply = { done: unknown } | { pause: number } | { threw: string } | Stop["reply"];
+export type Reply = AnyReply<unknown>;
 
 interface Job {
   reply: (reply: Reply) => void;
-  parked?: { resume: () => void; abandon: (reason: Stop) => void };
+  parked?: { resume: (allowed: boolean) => void; abandon: (reason: Stop) => void };
 }
 
 let current: Job | undefined;
@@ -48,13 +49,13 @@ export function start(work: () => Promise<unknown>, until: number): Promise<Repl
   });
 }
 
-export function resume(until: number): Promise<Reply> {
+export function resume(until: number, allowed: boolean): Promise<Reply> {
   return new Promise((reply) => {
     const parked = current?.parked;
     if (!current || !parked) return reply("expired");
     Object.assign(current, { reply, parked: undefined });
     [deadline, sliceStart, isWorking] = [until, Date.now(), true];
-    parked.resume();
+    parked.resume(allowed);
   });
 }
 
@@ -63,13 +64,22 @@ export function abandon(): void {
   [current, isWorking] = [undefined, false];
 }
 
-export function pause(milliseconds: number): Promise<void> {
+export async function pause(milliseconds: number): Promise<void> {
+  await park({ pause: Math.max(Math.ceil(milliseconds), 0) });
+}
+
+/** Whether the gate's permit covers the option of this label. */
+export function mayChoose(label: string): Promise<boolean> {
+  return park({ choosing: label });
+}
+
+function park(reply: Reply): Promise<boolean> {
   return new Promise((resume, abandon) => {
     if (!current) return abandon(new Stop("expired"));
     current.parked = { resume, abandon };
     // What the page has just done in answer is reported to observers first.
     queueMicrotask(() => (isWorking = false));
-    current.reply({ pause: Math.ceil(milliseconds) });
+    current.reply(reply);
   });
 }
 

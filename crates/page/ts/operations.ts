@@ -1,14 +1,15 @@
-// The calls that the panel makes. `src/injection.rs` is the other half.
-import { type Expected, type Purpose, aim, pin, unpin, verify } from "./act/aim.ts";
+// The calls that the panel makes.
+import { aim, pin, unpin, verify } from "./act/aim.ts";
 import { clearHighlights, highlight } from "./act/highlight.ts";
-import { type Step, perform } from "./act/perform.ts";
-import { type Direction, scroll } from "./act/scroll.ts";
-import type { Point } from "./act/spots.ts";
+import { hoverOver, perform } from "./act/perform.ts";
+import { scroll } from "./act/scroll.ts";
+import { labelsMeant } from "./act/select.ts";
 import { through } from "./act/through-frame.ts";
 import { forgetStirrings, noteStirrings } from "./act/ticking.ts";
 import { activity, catchUp, changes, startWatching, stopWatching } from "./act/watch.ts";
-import { announce, heard, hello, tenants } from "./frames.ts";
+import { announce, heard, hello, occupants } from "./frames.ts";
 import { type Reply, abandon, resume, runNow, start } from "./job.ts";
+import type { Envelope, Request } from "./protocol.ts";
 import { describe } from "./see/entry.ts";
 import { describeRange, list, listRest } from "./see/listing.ts";
 import { look } from "./see/look.ts";
@@ -17,23 +18,8 @@ import { readPage } from "./see/reader.ts";
 import { elementOf } from "./see/registry.ts";
 import { focusedElement } from "./tree.ts";
 
-type Request =
-  | { op: "hello" | "read" | "focused" | "watch" | "activity" | "changes" | "resume" | "release" }
-  | { op: "announce" | "heard"; round: number }
-  | { op: "tenants" | "highlight"; id: number }
-  | { op: "scan"; query: string | null }
-  | { op: "look"; bytes: number }
-  | { op: "nature"; element: Expected }
-  | { op: "scan_rest"; scan: number }
-  | { op: "describe"; scan: number; from: number; to: number; bytes: number; former: boolean }
-  | { op: "aim"; element: Expected; purpose: Purpose }
-  | { op: "through"; id: number; points: Point[] }
-  | { op: "perform"; element: Expected; step: Step }
-  | { op: "scroll"; element: Expected | null; direction: Direction }
-  | { op: "traverse"; to: "back" | "forward" };
-
 export async function answer(message: string): Promise<string> {
-  const { deadline, request }: { deadline: number; request: Request } = JSON.parse(message);
+  const { deadline, request }: Envelope = JSON.parse(message);
   const reply = await dispatch(request, deadline);
   const json = JSON.stringify(reply);
   // Half of a surrogate pair is valid in a page, but not in Rust.
@@ -48,16 +34,18 @@ function dispatch(request: Request, deadline: number): Reply | Promise<Reply> {
   switch (request.op) {
     case "perform":
       return start(() => perform(request.element, request.step), deadline);
+    case "hover":
+      return start(() => hoverOver(request.element), deadline);
     case "scroll":
       return start(async () => scroll(request.element && verify(request.element), request.direction), deadline);
     case "resume":
-      return resume(deadline);
+      return resume(deadline, request.allowed);
     default:
       return runNow(() => immediate(request));
   }
 }
 
-function immediate(request: Request): unknown {
+function immediate(request: Exclude<Request, { op: "perform" | "hover" | "scroll" | "resume" }>): unknown {
   switch (request.op) {
     case "hello":
       return hello();
@@ -65,8 +53,8 @@ function immediate(request: Request): unknown {
       return announce(request.round);
     case "heard":
       return heard(request.round);
-    case "tenants":
-      return tenants(elementOf(request.id));
+    case "occupants":
+      return occupants(elementOf(request.id));
     case "scan":
       return list(request.query);
     case "scan_rest":
@@ -76,7 +64,7 @@ function immediate(request: Request): unknown {
     case "look":
       return look(request.bytes);
     case "nature":
-      return natureOf(verify(request.element));
+      return natureOf(verify(request.element), (list) => labelsMeant(list, request.wanted));
     case "read":
       return readPage();
     case "focused":
@@ -102,5 +90,7 @@ function immediate(request: Request): unknown {
       clearHighlights();
       forgetStirrings();
       return stopWatching();
+    default:
+      return request satisfies never;
   }
 }

@@ -14,7 +14,7 @@ function channelMethods(forward) {
   }
 
   return {
-    /** @param {{file: string, folder: string, modules: string | null, listen: boolean}} entry */
+    /** @param {{file: string, folder: string, scripts: Record<string, string>, modules: string | null, listen: boolean}} entry */
     async startChannel(entry) {
       channel = await loadExport(entry);
       if (typeof channel?.send !== "function" || typeof channel.onMessage !== "function") {

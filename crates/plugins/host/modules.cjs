@@ -1,6 +1,6 @@
 // Loads a plugin's code by what it says, not by the package.json of the project around it.
 "use strict";
-const { readFileSync, readdirSync } = require("node:fs");
+const { readFileSync, realpathSync } = require("node:fs");
 const { createRequire, isBuiltin, registerHooks } = require("node:module");
 const { join, relative, sep } = require("node:path");
 const { fileURLToPath, pathToFileURL } = require("node:url");
@@ -13,10 +13,8 @@ const loadedFiles = new Set();
 /** The plugin's own ES modules. @type {string[]} */
 const ownModules = [];
 
-/** The plugin's scripts as they were when it loaded, so that a call under way that imports one
- * late does not get a newer edit. @type {Map<string, string>} */
+/** The plugin's scripts as the station read them when it loaded. @type {Map<string, string>} */
 const kept = new Map();
-const KEPT_CHARS = 8 * 2 ** 20;
 
 const SCRIPT = /\.[cm]?js$/;
 const MODULE_SYNTAX = /import statement|'export'|import\.meta|await is only valid/;
@@ -34,28 +32,9 @@ function formatOf(file, source) {
   }
 }
 
-/** Windows PowerShell's `>` writes UTF-16. @param {string} file */
+/** @param {string} file */
 function readSource(file) {
-  const bytes = readFileSync(file);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) bytes.swap16();
-  return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
-}
-
-/** @param {string} root */
-function keepScripts(root) {
-  const folders = [root];
-  let room = KEPT_CHARS;
-  for (const folder of folders) {
-    for (const entry of readdirSync(folder, { withFileTypes: true })) {
-      const path = join(folder, entry.name);
-      if (entry.name === "node_modules" || entry.name.startsWith(".")) continue;
-      if (entry.isDirectory()) folders.push(path);
-      if (!entry.isFile() || !SCRIPT.test(path)) continue;
-      const source = readSource(path);
-      if ((room -= source.length) < 0) return;
-      kept.set(path, source);
-    }
-  }
+  return kept.get(realpathSync(file)) ?? readFileSync(file, "utf8");
 }
 
 /** @param {string} folder */
@@ -67,7 +46,7 @@ function detectFormats(folder) {
       loadedFiles.add(file);
       const isDependency = relative(folder, file).split(sep).includes("node_modules");
       if (isDependency || !SCRIPT.test(file)) return next(url, context);
-      const source = kept.get(file) ?? readSource(file);
+      const source = kept.get(file) ?? readFileSync(file, "utf8");
       const format = formatOf(file, source);
       if (format === "module") ownModules.push(file);
       return { format, source, shortCircuit: true };
@@ -111,15 +90,11 @@ function locate(error) {
 }
 
 /** The object that `file` exports: `module.exports`, the default export, or the named exports.
- * @param {{file: string, folder: string, modules?: string | null}} what @returns {Promise<any>} */
-async function loadExport({ file, folder, modules }) {
+ * @param {{file: string, folder: string, scripts: Record<string, string>, modules?: string | null}} what @returns {Promise<any>} */
+async function loadExport({ file, folder, scripts, modules }) {
   detectFormats(folder);
   if (modules) lendPackages(folder, modules);
-  try {
-    keepScripts(folder);
-  } catch {
-    // A file that cannot be read matters only if it is imported, and is reported then.
-  }
+  for (const [path, source] of Object.entries(scripts)) kept.set(realpathSync(path), source);
   try {
     const isModule = formatOf(file, readSource(file)) === "module";
     const exported = isModule ? await import(pathToFileURL(file).href) : require(file);

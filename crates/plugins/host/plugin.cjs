@@ -33,7 +33,7 @@ function toResult(result, limit) {
 }
 
 const pluginMethods = {
-  /** @param {{file: string, folder: string}} entry */
+  /** @param {{file: string, folder: string, scripts: Record<string, string>}} entry */
   async load(entry) {
     plugin = await loadExport(entry);
     if (!Array.isArray(plugin?.capabilities)) {

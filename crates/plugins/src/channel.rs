@@ -136,6 +136,7 @@ impl Supervisor {
         let entry = json!({
             "file": spec.file.to_string_lossy(),
             "folder": spec.folder.to_string_lossy(),
+            "scripts": crate::scripts::read(&spec.folder),
             "listen": options.listen,
             "modules": options.modules.as_ref().map(|folder| folder.to_string_lossy()),
         });

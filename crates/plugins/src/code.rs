@@ -89,7 +89,7 @@ impl Plugin {
         usual_limit: Duration,
     ) -> Result<(), Refusal> {
         let name = exported.name;
-        if workflow::is_panel_action(&name) {
+        if actions::is_reserved(&name) {
             return Err(Refusal::Reserved(name));
         }
         if !self.manifest.capabilities.contains(&name) {

@@ -6,7 +6,7 @@ use std::{fs, io};
 use jsonc_parser::ParseOptions;
 use serde_json::Value;
 
-use crate::{Fault, text};
+use crate::Fault;
 
 const FILE_BYTES: u64 = 1024 * 1024;
 
@@ -25,7 +25,7 @@ pub fn read(file: &Path) -> Result<Value, Fault> {
 }
 
 pub(crate) fn parse(bytes: &[u8]) -> Result<Value, String> {
-    let text = text::decode(bytes).map_err(|error| error.to_string())?;
+    let text = text_file::decode(bytes).map_err(|error| error.to_string())?;
     if text.trim().is_empty() {
         return Err("it is empty".into());
     }

@@ -42,7 +42,7 @@ pub enum CallError {
     Failed(HostError),
 }
 
-struct Run {
+struct Instance {
     process: Process,
     /// It gets no more calls, and is killed when those that it has are over.
     abandoned: CancellationToken,
@@ -53,7 +53,7 @@ pub struct Worker {
     name: String,
     folder: PathBuf,
     entry: PathBuf,
-    run: Mutex<Option<Arc<Run>>>,
+    instance: Mutex<Option<Arc<Instance>>>,
     /// Read for the length of each call, so that unloading can wait for them.
     calls: RwLock<()>,
     unloaded: CancellationToken,
@@ -66,7 +66,7 @@ impl Worker {
             name,
             folder,
             entry,
-            run: Mutex::default(),
+            instance: Mutex::default(),
             calls: RwLock::default(),
             unloaded: CancellationToken::new(),
         }
@@ -74,22 +74,22 @@ impl Worker {
 
     /// The first start. It also tells which files Node read, whether or not they loaded.
     pub async fn load(&self) -> (Result<Exported, HostError>, Vec<PathBuf>) {
-        let run = match self.spawn().await {
-            Ok(run) => run,
+        let instance = match self.spawn().await {
+            Ok(instance) => instance,
             Err(error) => return (Err(error), Vec::new()),
         };
-        let exported = self.load_into(&run).await;
+        let exported = self.load_into(&instance).await;
         let files = match exported {
             Ok(_) | Err(HostError::Threw(_)) => {
                 let limit = self.launcher.config.load_limit;
-                let files = run.process.request("loadedFiles", Value::Null, limit);
+                let files = instance.process.request("loadedFiles", Value::Null, limit);
                 files.await.unwrap_or_default()
             }
             Err(_) => Vec::new(),
         };
         match exported {
-            Ok(_) => *self.run.lock().await = Some(run),
-            Err(_) => run.process.stop().await,
+            Ok(_) => *self.instance.lock().await = Some(instance),
+            Err(_) => instance.process.stop().await,
         }
         (exported, files)
     }
@@ -104,11 +104,11 @@ impl Worker {
         if self.unloaded.is_cancelled() {
             return Err(CallError::Unloaded);
         }
-        let run = self.responsive().await.map_err(CallError::Failed)?;
+        let instance = self.responsive().await.map_err(CallError::Failed)?;
         let call = json!({"capability": capability, "input": input, "limit": RESULT_BYTES});
-        let outcome = run.process.request("call", call, limit).await;
+        let outcome = instance.process.request("call", call, limit).await;
         if !matches!(outcome, Ok(_) | Err(HostError::Threw(_))) {
-            self.abandon(&run).await;
+            self.abandon(&instance).await;
         }
         outcome.map_err(CallError::Failed)
     }
@@ -131,68 +131,71 @@ impl Worker {
 
     /// Runs `onUnload` and ends the process. The next call, if one is allowed, starts another.
     pub async fn rest(&self) {
-        let Some(run) = self.run.lock().await.take() else {
+        let Some(instance) = self.instance.lock().await.take() else {
             return;
         };
-        let unloaded = run.process.request("unload", Value::Null, UNLOAD_LIMIT);
+        let unloaded = instance
+            .process
+            .request("unload", Value::Null, UNLOAD_LIMIT);
         if let Err(error @ (HostError::Threw(_) | HostError::TimedOut(_))) =
             unloaded.await.map(|(): ()| ())
         {
             tracing::warn!("[{}] onUnload failed: {error}", self.name);
         }
-        run.process.stop().await;
+        instance.process.stop().await;
     }
 
     /// A process that has just answered a ping. A call may not be repeated, since it may have had
     /// its effect, so it must not be handed to a process that is already dead or spinning.
-    async fn responsive(&self) -> Result<Arc<Run>, HostError> {
+    async fn responsive(&self) -> Result<Arc<Instance>, HostError> {
         let limit = self.launcher.config.call_limit;
         let mut failure = HostError::Stopped;
         for _ in 0..ATTEMPTS {
-            let run = self.current().await?;
-            let ping = run.process.request::<()>("ping", Value::Null, limit);
-            match run.abandoned.run_until_cancelled(ping).await {
-                Some(Ok(())) => return Ok(run),
+            let instance = self.current().await?;
+            let ping = instance.process.request::<()>("ping", Value::Null, limit);
+            match instance.abandoned.run_until_cancelled(ping).await {
+                Some(Ok(())) => return Ok(instance),
                 Some(Err(error)) => failure = error,
                 None => {}
             }
-            self.abandon(&run).await;
+            self.abandon(&instance).await;
         }
         Err(failure)
     }
 
-    async fn current(&self) -> Result<Arc<Run>, HostError> {
-        let mut slot = self.run.lock().await;
-        if let Some(run) = &*slot {
-            return Ok(Arc::clone(run));
+    async fn current(&self) -> Result<Arc<Instance>, HostError> {
+        let mut slot = self.instance.lock().await;
+        if let Some(instance) = &*slot {
+            return Ok(Arc::clone(instance));
         }
         if self.unloaded.is_cancelled() {
             return Err(HostError::Stopped);
         }
-        let run = self.spawn().await?;
-        self.load_into(&run).await?;
-        Ok(Arc::clone(slot.insert(run)))
+        let instance = self.spawn().await?;
+        self.load_into(&instance).await?;
+        Ok(Arc::clone(slot.insert(instance)))
     }
 
-    async fn abandon(&self, run: &Arc<Run>) {
-        let mut slot = self.run.lock().await;
-        slot.take_if(|current| Arc::ptr_eq(current, run));
-        run.abandoned.cancel();
+    async fn abandon(&self, instance: &Arc<Instance>) {
+        let mut slot = self.instance.lock().await;
+        slot.take_if(|current| Arc::ptr_eq(current, instance));
+        instance.abandoned.cancel();
     }
 
-    async fn spawn(&self) -> Result<Arc<Run>, HostError> {
+    async fn spawn(&self) -> Result<Arc<Instance>, HostError> {
         let command = self.launcher.command(&self.folder)?;
         let process = Process::spawn(command, &self.name, None).await;
-        Ok(Arc::new(Run {
+        Ok(Arc::new(Instance {
             process: process.map_err(HostError::spawn)?,
             abandoned: CancellationToken::new(),
         }))
     }
 
-    async fn load_into(&self, run: &Run) -> Result<Exported, HostError> {
+    async fn load_into(&self, instance: &Instance) -> Result<Exported, HostError> {
         let (file, folder) = (self.entry.to_string_lossy(), self.folder.to_string_lossy());
-        let entry = json!({"file": file, "folder": folder});
+        let entry =
+            json!({"file": file, "folder": folder, "scripts": crate::scripts::read(&self.folder)});
         let limit = self.launcher.config.load_limit;
-        run.process.request("load", entry, limit).await
+        instance.process.request("load", entry, limit).await
     }
 }

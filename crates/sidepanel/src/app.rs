@@ -1,11 +1,11 @@
-use bridge::registry::{Registry, Station};
+use extension_state::registry::{Registry, Station};
 use leptos::prelude::*;
 use ui::{Glyph, Icon, sign_in::SignIn};
 
 use crate::{
-    chat::Conversation,
+    conversation_view::Conversation,
     header::{Header, Tools},
-    history::{Deletion, History},
+    history::{History, deletion::Deletion},
     link::{Link, Screen},
     remembered::Remembered,
     tasks::{Tasks, keep},

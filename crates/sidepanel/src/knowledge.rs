@@ -1,13 +1,13 @@
 //! Searches and reads the station's knowledge.
 
-use bridge::chat::context::{Item, one_line};
 use client::{Api, ApiError};
+use conversation::context::{Item, one_line};
 use leptos::{html, prelude::*};
 use protocol::{Document, DocumentList, DocumentReply, SearchHit, SearchResults};
 use ui::{Glyph, IconButton};
 
 use crate::{
-    chat::Chat,
+    chat::state::Chat,
     focus,
     link::{Screen, encoded},
     prose::Prose,

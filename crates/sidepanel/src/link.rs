@@ -2,17 +2,20 @@
 
 use std::{sync::Arc, time::Duration};
 
-use bridge::{address::BaseUrl, registry::Station};
 use client::{Api, ApiError, settings::PROFILE};
+use conversation::profile::choose_profile;
+use extension_state::{
+    address::BaseUrl,
+    registry::{Station, StationId},
+};
 use futures::lock::Mutex;
 use leptos::prelude::*;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use protocol::{Extra, Profile, ProfileId, ProfileList, Session, SessionId};
 
 use crate::{remembered::Remembered, tasks::Tasks};
 
 const CHECK_EVERY: Duration = Duration::from_secs(30);
-/// On a Greenhouse server, the built-in profile that may save to knowledge.
-const DEFAULT_PROFILE: &str = "team";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Screen {
@@ -25,7 +28,7 @@ pub enum Screen {
 #[derive(Clone, Copy)]
 pub struct Link {
     pub tasks: Tasks,
-    api: StoredValue<Api>,
+    station: StoredValue<StationId>,
     base_url: StoredValue<BaseUrl>,
     remembered: StoredValue<Remembered>,
     extras: RwSignal<Vec<Extra>>,
@@ -46,7 +49,7 @@ impl Link {
         let remembered = Remembered::of(station);
         let link = Self {
             tasks: Tasks::of_this_view(),
-            api: StoredValue::new(Api::new(station.id.clone())),
+            station: StoredValue::new(station.id.clone()),
             base_url: StoredValue::new(station.base_url.clone()),
             extras: RwSignal::default(),
             settling: StoredValue::default(),
@@ -66,8 +69,12 @@ impl Link {
         link
     }
 
+    pub fn station(self) -> StationId {
+        self.station.get_value()
+    }
+
     pub fn api(self) -> Api {
-        self.api.get_value()
+        Api::new(self.station())
     }
 
     pub fn base_url(self) -> BaseUrl {
@@ -148,21 +155,14 @@ impl Link {
     }
 }
 
-/// The preferred profile may belong to another station.
-pub fn choose_profile<'a>(
-    profiles: &'a [Profile],
-    preferred: Option<&ProfileId>,
-) -> Option<&'a Profile> {
-    let named = |id: &str| profiles.iter().find(|profile| profile.id.as_str() == id);
-    preferred
-        .and_then(|id| named(id.as_str()))
-        .or_else(|| named(DEFAULT_PROFILE))
-        .or(profiles.first())
-}
-
 /// One segment of a path, or one value of a query.
 pub fn encoded(text: &str) -> String {
-    js_sys::encode_uri_component(text).into()
+    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'-')
+        .remove(b'_')
+        .remove(b'.')
+        .remove(b'~');
+    utf8_percent_encode(text, ESCAPED).to_string()
 }
 
 pub fn session_path(session: &SessionId) -> String {

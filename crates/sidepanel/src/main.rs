@@ -2,13 +2,16 @@
 //!
 //! Invariant: a turn belongs to the station, conversation and tab that it began with. Each station
 //! and each conversation owns its state and its tasks, and both end when its view is removed, so a
-//! late event has nowhere to land.
+//! late event has nowhere to land. No file imports one that imports it, however indirectly.
 
+mod action_words;
 mod app;
 mod attach;
 mod cards;
 mod chat;
+mod choice;
 mod composer;
+mod conversation_view;
 mod focus;
 mod header;
 mod history;
@@ -16,11 +19,15 @@ mod knowledge;
 mod lending;
 mod link;
 mod markdown_host;
+mod note;
 mod prose;
 mod remembered;
 mod search;
+mod speech;
+mod stored;
 mod tasks;
 mod thread;
+mod tools;
 mod words;
 mod workflows;
 

@@ -5,7 +5,7 @@ use std::pin::Pin;
 use leptos::prelude::*;
 use markdown::Word;
 
-use crate::{chat::Chat, link::Screen, words};
+use crate::{chat::state::Chat, link::Screen, words};
 
 #[derive(Clone, Copy)]
 pub struct PanelHost(pub Chat);

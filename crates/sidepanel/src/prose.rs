@@ -5,7 +5,7 @@ use std::rc::Rc;
 use leptos::{html, prelude::*};
 use markdown::View;
 
-use crate::{chat::Chat, markdown_host::PanelHost};
+use crate::{chat::state::Chat, markdown_host::PanelHost};
 
 /// Calls `draw` at first, and again whenever a signal that it read has changed.
 pub fn live(draw: impl Fn(&mut View) + 'static) -> impl IntoView {

@@ -1,7 +1,7 @@
 //! Drafts and the open conversation, in `localStorage` so that the first paint already has them.
 
-use bridge::{registry::Station, stored::panel_prefix};
 use client::page_store;
+use extension_state::{registry::Station, stored::panel_prefix};
 use protocol::SessionId;
 
 /// What is remembered for one account on one station.

@@ -8,11 +8,11 @@ use std::{env, fs, io};
 
 use serde::Deserialize;
 
+use crate::bounded_text;
 use crate::channels::ChannelSettings;
 use crate::model::{Api, ModelUrl, Temperature};
 use crate::plugin_settings::PluginSettings;
 use crate::secret::Secret;
-use crate::text_file;
 
 pub const DEFAULT_PORT: u16 = 3900;
 pub const FILE_NAME: &str = "config.toml";
@@ -65,7 +65,7 @@ impl Settings {
     pub fn load(data: &Path) -> Result<Self, ConfigError> {
         let path = data.join(FILE_NAME);
         let text = match fs::File::open(&path)
-            .and_then(|file| text_file::read(file, crate::limits::MIB))
+            .and_then(|file| bounded_text::read(file, crate::limits::MIB))
         {
             Ok(text) => text,
             Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),

@@ -6,6 +6,7 @@
 
 pub mod accounts;
 pub mod agent;
+pub mod bounded_text;
 pub mod channels;
 pub mod cli;
 pub mod config;
@@ -19,7 +20,6 @@ pub mod profile;
 pub mod secret;
 mod station;
 pub mod store;
-pub mod text_file;
 pub mod tools;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -1,7 +1,7 @@
 //! Each failure in words, with the next step.
 
-use bridge::address::AddressError;
 use client::ApiError;
+use extension_state::address::AddressError;
 
 mod words {
     crate::messages! {

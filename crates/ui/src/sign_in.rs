@@ -1,8 +1,8 @@
 //! The sign-in form. The password lives in its field and in one request, and nowhere else.
 
-use bridge::address::{AddressError, BaseUrl};
-use bridge::registry::Station;
 use client::ApiError;
+use extension_state::address::{AddressError, BaseUrl};
+use extension_state::registry::Station;
 use leptos::{ev, html, prelude::*, task::spawn_local};
 use protocol::{Extra, LoginRequest, Password};
 

@@ -168,7 +168,7 @@ impl Workflow {
     }
 
     pub fn needs_browser(&self) -> bool {
-        (self.steps.iter()).any(|step| crate::is_panel_action(&step.capability))
+        (self.steps.iter()).any(|step| actions::is_reserved(&step.capability))
     }
 
     /// Its description as one tool: what it is for, and what it runs.

@@ -6,11 +6,13 @@
 
 mod format;
 mod input;
-mod outline;
+mod listed;
 mod record;
 mod recorder;
 mod reference;
+pub mod replay;
 mod run;
+pub mod saved;
 mod secret;
 mod tabs;
 pub mod target;
@@ -22,13 +24,3 @@ pub use run::{Call, Done, Failure, Report, StartError, State};
 
 /// The JSON Schema of a workflow file, for editors.
 pub const SCHEMA: &str = include_str!("../workflow.schema.json");
-
-/// Whether a step works on the browser's tabs.
-pub fn is_browser_action(capability: &str) -> bool {
-    capability.starts_with("browser_")
-}
-
-/// Whether only the side panel can run a step, so that no plugin may take its name.
-pub fn is_panel_action(capability: &str) -> bool {
-    is_browser_action(capability) || capability == "save_to_knowledge"
-}

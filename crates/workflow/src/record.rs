@@ -1,15 +1,17 @@
 //! A finished run, ready to be saved as a workflow.
 
+use actions::{Action, Output, is_browser_action};
 use serde_json::{Value, json};
 
-use crate::{FormatError, Step, Workflow, command_of, is_browser_action, recorder};
+use crate::{FormatError, Step, Workflow, command_of, recorder};
 
 /// A call that succeeded: a `browser_*` action or a plugin's capability.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Performed {
     pub capability: String,
+    /// An action's is in the types of its schema.
     pub input: Value,
-    pub output: Value,
+    pub output: Output,
 }
 
 /// A value that the run entered, which the workflow can ask for instead of repeating.
@@ -32,20 +34,14 @@ pub struct Recording {
     pub(crate) site: Option<String>,
 }
 
-/// These prepare for another step, and are not worth saving alone.
-const PREPARING: [&str; 4] = [
-    "browser_scroll",
-    "browser_wait",
-    "browser_hover",
-    "browser_switch_tab",
-];
 const MAX_SUGGESTED: usize = 30;
 
 impl Recording {
     /// `None` when the run did nothing that could be done again.
     pub fn of(calls: &[Performed]) -> Option<Self> {
         let recording = recorder::record(calls);
-        let acts = |step: &Step| !PREPARING.contains(&step.capability.as_str());
+        // A scroll, a wait and the like prepare for another step, and are not worth saving alone.
+        let acts = |step: &Step| Action::named(&step.capability).is_none_or(Action::is_write);
         recording.steps.iter().any(acts).then_some(recording)
     }
 

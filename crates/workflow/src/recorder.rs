@@ -1,28 +1,25 @@
 //! Rewrites a run's calls as steps that hold no index, no tab id and no secret.
 
+use actions::{
+    Action, Output,
+    output::{ControlName, FieldOutcome, Outcome},
+};
 use serde_json::{Value, json};
 
 use crate::{
-    Entered, Performed, Recording, Step, is_browser_action,
-    outline::{Seen, number},
+    Entered, Performed, Recording, Step,
+    listed::Listed,
     reference, secret,
     tabs::{self, Tabs},
     target::FIELDS,
 };
 
-/// These only inform a model, and a replay has none.
-const LOOKING: [&str; 4] = [
-    "browser_plan",
-    "browser_list_tabs",
-    "browser_read_page",
-    "browser_get_elements",
-];
 const TOGGLES: [&str; 3] = ["checkbox", "radio", "switch"];
 
 pub fn record(calls: &[Performed]) -> Recording {
     let mut recorder = Recorder {
         recording: Recording::default(),
-        seen: Seen::default(),
+        listed: Listed::default(),
         tabs: Tabs::default(),
         replay_tab: tabs::first(),
         secrets: Vec::new(),
@@ -35,7 +32,7 @@ pub fn record(calls: &[Performed]) -> Recording {
 
 struct Recorder {
     recording: Recording,
-    seen: Seen,
+    listed: Listed,
     tabs: Tabs,
     /// The tab that a replay will be in, after the steps so far.
     replay_tab: Value,
@@ -44,49 +41,68 @@ struct Recorder {
 
 impl Recorder {
     fn add(&mut self, call: &Performed) {
-        let action = call.capability.as_str();
-        if !is_browser_action(action) {
-            return self.push(action, call.input.clone());
+        match Action::named(&call.capability) {
+            Some(action) => self.add_action(action, call),
+            None => self.push(&call.capability, call.input.clone()),
         }
-        self.tabs.note_existing(call);
-        let tab = self.tabs.named(number(&call.input["tab_id"]));
-        match action {
-            _ if LOOKING.contains(&action) => {}
-            "browser_wait" if call.output["appeared"] == false => {}
-            // A click on a frame only asks for access to it.
-            "browser_click" if call.output["target"].is_null() => {}
-            "browser_switch_tab" => self.tabs.switch(tab),
-            "browser_close_tab" => {
+        self.listed.note(call);
+    }
+
+    fn add_action(&mut self, action: Action, call: &Performed) {
+        let id = serde_json::from_value(call.input["tab_id"].clone()).ok();
+        if let (Action::SwitchTab, Some(id), Output::Outline(page)) = (action, id, &call.output) {
+            self.tabs.note_existing(id, &page.url, false);
+        }
+        let tab = self.tabs.named(id);
+        match (action, &call.output) {
+            (_, Output::Tabs(list)) => {
+                for tab in &list.tabs {
+                    self.tabs.note_existing(tab.tab_id, &tab.url, tab.active);
+                }
+            }
+            (Action::SwitchTab, _) => self.tabs.switch(tab),
+            (Action::CloseTab, _) => {
                 self.tabs.close(&tab);
                 if self.replay_tab == tab {
                     self.replay_tab = tabs::first();
                 }
-                self.push_as_written(action, tab);
+                self.push_as_written(action.name(), tab);
             }
-            "browser_open_tab" => {
-                self.push(action, json!({ "url": call.input["url"] }));
-                self.tabs.note_opened(call, self.recording.steps.len());
+            (Action::OpenTab, output) => {
+                self.push(action.name(), json!({ "url": call.input["url"] }));
+                self.tabs.note_opened(output, self.recording.steps.len());
                 self.replay_tab = self.tabs.named(None);
             }
-            _ => {
-                if self.replay_tab != tab {
-                    self.replay_tab = tab.clone();
-                    self.push_as_written("browser_switch_tab", tab);
-                }
-                let host = call.output["host"].as_str().map(str::to_owned);
-                self.recording.site = self.recording.site.take().or(host);
-                // What a form that failed did fill.
-                let earlier = &call.output["filled_before"];
-                if earlier.is_array() {
-                    let fields = self.form_fields(earlier, earlier);
-                    self.push("browser_fill_form", json!({ "fields": fields }));
-                }
-                let input = self.page_input(call);
-                self.push(action, input);
-                self.tabs.note_opened(call, self.recording.steps.len());
+            (Action::Navigate, _) => self.add_in_tab(action, call, tab),
+            // These only inform a model, and a replay has none.
+            (Action::Plan, _)
+            | (_, Output::Text(_) | Output::Outline(_) | Output::Appeared { appeared: false }) => {}
+            (_, output) => {
+                self.add_in_tab(action, call, tab);
+                self.tabs.note_opened(output, self.recording.steps.len());
             }
         }
-        self.seen.note(call);
+    }
+
+    fn add_in_tab(&mut self, action: Action, call: &Performed, tab: Value) {
+        if self.replay_tab != tab {
+            self.replay_tab = tab.clone();
+            self.push_as_written(Action::SwitchTab.name(), tab);
+        }
+        let outcome = call.output.outcome().cloned().unwrap_or_default();
+        self.recording.site = self
+            .recording
+            .site
+            .take()
+            .or(outcome.host.clone().map(String::from));
+        if !outcome.filled_before.is_empty() {
+            let given = |it: &FieldOutcome| json!({ "index": it.index, "value": it.state.value });
+            let given = outcome.filled_before.iter().map(given).collect();
+            let fields = self.form_fields(&given, &outcome.filled_before);
+            self.push(Action::FillForm.name(), json!({ "fields": fields }));
+        }
+        let input = self.page_input(action, &call.input, &outcome);
+        self.push(action.name(), input);
     }
 
     fn push(&mut self, capability: &str, mut input: Value) {
@@ -103,42 +119,43 @@ impl Recorder {
     }
 
     /// The call's input with targets in place of indices.
-    fn page_input(&mut self, call: &Performed) -> Value {
-        let mut fields = call.input.as_object().cloned().unwrap_or_default();
+    fn page_input(&mut self, action: Action, given: &Value, outcome: &Outcome) -> Value {
+        let mut fields = given.as_object().cloned().unwrap_or_default();
         fields.retain(|name, value| name != "tab_id" && !value.is_null());
-        for (field, parameter) in FIELDS {
+        for ((field, parameter), described) in FIELDS
+            .into_iter()
+            .zip([&outcome.target, &outcome.to_target])
+        {
             if let Some(index) = fields.shift_remove(parameter) {
-                let target = self.seen.target(&index, &call.output[field]);
+                let target = self.listed.target(&index, described.as_ref());
                 fields.extend(target.map(|target| (field.to_owned(), json!(target))));
             }
         }
         let mut input = Value::from(fields);
-        let control = &call.output["target"];
-        match call.capability.as_str() {
-            "browser_type" => self.enter(control, &input["text"], "/text"),
-            "browser_select" => match input["options"].as_array().map(Vec::as_slice) {
+        let control = &outcome.target.clone().unwrap_or_default();
+        match action {
+            Action::Type => self.enter(control, &input["text"], "/text"),
+            Action::Select => match input["options"].as_array().map(Vec::as_slice) {
                 Some([only]) => self.enter(control, only, "/options/0"),
                 _ => self.enter_if_secret(control, &input["options"], "/options"),
             },
-            "browser_press_key" if input["key"].as_str().is_some_and(|key| key.len() == 1) => {
+            Action::PressKey if input["key"].as_str().is_some_and(|key| key.len() == 1) => {
                 self.enter_if_secret(control, &input["key"], "/key");
             }
-            "browser_fill_form" => {
-                input["fields"] = self.form_fields(&call.input["fields"], &call.output["fields"])
+            Action::FillForm => {
+                input["fields"] = self.form_fields(&given["fields"], &outcome.fields)
             }
             _ => {}
         }
         input
     }
 
-    fn form_fields(&mut self, given: &Value, outcomes: &Value) -> Value {
-        let given = given.as_array().into_iter().flatten();
+    fn form_fields(&mut self, given: &Value, outcomes: &[FieldOutcome]) -> Value {
         let mut fields = Vec::new();
-        for (at, field) in given.enumerate() {
-            let (outcome, value) = (&outcomes[at], &field["value"]);
-            let control = &outcome["target"];
-            match self.seen.target(&field["index"], control) {
-                Some(target) if outcome["error"].is_null() => {
+        for (field, outcome) in given.as_array().into_iter().flatten().zip(outcomes) {
+            let (control, value) = (&outcome.target, &field["value"]);
+            match self.listed.target(&field["index"], Some(control)) {
+                Some(target) if outcome.error.is_none() => {
                     if !TOGGLES.contains(&target.role.as_str()) {
                         self.enter(control, value, &format!("/fields/{}/value", fields.len()));
                     }
@@ -151,26 +168,27 @@ impl Recorder {
         fields.into()
     }
 
-    fn enter_if_secret(&mut self, control: &Value, value: &Value, pointer: &str) {
+    fn enter_if_secret(&mut self, control: &ControlName, value: &Value, pointer: &str) {
         if takes_secret(control) {
             self.enter(control, value, pointer);
         }
     }
 
     /// Notes a value that the next step enters into a control.
-    fn enter(&mut self, control: &Value, value: &Value, pointer: &str) {
+    fn enter(&mut self, control: &ControlName, value: &Value, pointer: &str) {
         let text = written(value);
         if text.is_empty() {
             return;
         }
-        let mut names = ["name", "context", "role"].into_iter();
-        let label = names.find_map(|field| control[field].as_str().filter(|t| !t.is_empty()));
+        let label = [&control.name, &control.context, &control.role]
+            .into_iter()
+            .find(|it| !it.is_empty());
         let is_secret = takes_secret(control);
         if is_secret {
             self.secrets.push(text.clone());
         }
         self.recording.entered.push(Entered {
-            label: label.unwrap_or_default().to_owned(),
+            label: label.cloned().unwrap_or_default(),
             value: (!is_secret).then_some(text),
             step: self.recording.steps.len(),
             pointer: pointer.to_owned(),
@@ -238,8 +256,8 @@ fn tell_apart(entered: &mut [Entered], steps: &[Step]) {
     }
 }
 
-fn takes_secret(control: &Value) -> bool {
-    control["secret"] == true || control["name"].as_str().is_some_and(secret::is_label)
+fn takes_secret(control: &ControlName) -> bool {
+    control.secret || secret::is_label(&control.name)
 }
 
 fn written(value: &Value) -> String {

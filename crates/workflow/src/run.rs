@@ -37,7 +37,7 @@ pub struct Call {
     pub number: usize,
     pub capability: String,
     pub input: Value,
-    run: Run,
+    run: RunState,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -71,7 +71,7 @@ pub enum StartError {
     Input(#[from] InputError),
 }
 
-struct Run {
+struct RunState {
     workflow: Workflow,
     inputs: Map<String, Value>,
     done: Vec<Done>,
@@ -98,7 +98,7 @@ impl Workflow {
         is_provided: impl Fn(&str) -> bool,
     ) -> Result<State, StartError> {
         self.resolve(is_provided)?;
-        let run = Run {
+        let run = RunState {
             inputs: input::bind(self.inputs(), inputs)?,
             workflow: self.clone(),
             done: Vec::new(),
@@ -134,7 +134,7 @@ impl Call {
     }
 }
 
-impl Run {
+impl RunState {
     fn advance(self) -> State {
         let Some(step) = self.workflow.steps().get(self.done.len()) else {
             return self.end(None);
@@ -198,9 +198,11 @@ impl Run {
 }
 
 /// Leaves out the inputs, which may be secret.
-impl fmt::Debug for Run {
+impl fmt::Debug for RunState {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Run").field(&self.workflow.name()).finish()
+        f.debug_tuple("RunState")
+            .field(&self.workflow.name())
+            .finish()
     }
 }
 

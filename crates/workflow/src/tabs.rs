@@ -2,58 +2,43 @@
 
 use std::collections::HashMap;
 
+use actions::{Output, TabId, output::PageOutline};
 use serde_json::{Value, json};
 
-use crate::{Performed, target::FIRST_TAB};
+use crate::target::FIRST_TAB;
 
 #[derive(Debug, Default)]
 pub struct Tabs {
     /// For each tab, the input by which a step names it.
-    known: HashMap<u64, Value>,
+    known: HashMap<TabId, Value>,
     /// The tab that actions apply to, unless that is still the first one.
     current: Option<Value>,
 }
 
 impl Tabs {
-    /// Learns of the tabs that were open already.
-    pub fn note_existing(&mut self, call: &Performed) {
-        let listed = match call.capability.as_str() {
-            "browser_list_tabs" => call.output["tabs"].as_array().map_or(&[][..], |tabs| tabs),
-            "browser_switch_tab" => std::slice::from_ref(&call.output),
-            _ => &[],
-        };
-        for tab in listed {
-            let is_first = tab["active"] == true && self.current.is_none();
-            let name = if is_first {
-                FIRST_TAB.into()
-            } else {
-                tab["url"].clone()
-            };
-            if let Some(id) = tab["tab_id"].as_u64() {
-                self.known.entry(id).or_insert(json!({ "tab": name }));
-            }
-        }
+    /// Learns of a tab that was open already.
+    pub fn note_existing(&mut self, id: TabId, url: &str, is_active: bool) {
+        let is_first = is_active && self.current.is_none();
+        let name = if is_first { FIRST_TAB } else { url };
+        self.known.entry(id).or_insert(json!({ "tab": name }));
     }
 
-    /// Learns of a tab that the step of this number opened.
-    pub fn note_opened(&mut self, call: &Performed, number: usize) {
-        let is_open_tab = call.capability == "browser_open_tab";
-        let (tab, path) = if is_open_tab {
-            (&call.output, "tab_id")
-        } else {
-            (&call.output["new_tab"], "new_tab.tab_id")
-        };
-        if let Some(id) = tab["tab_id"].as_u64() {
-            let name = json!({ "tab_id": format!("{{{{steps.{number}.json.{path}}}}}") });
-            if is_open_tab {
-                self.current = Some(name.clone());
-            }
-            self.known.insert(id, name);
+    /// Learns of a tab that the step of this number opened, and moves to it if the step did.
+    pub fn note_opened(&mut self, output: &Output, number: usize) {
+        let name = |path| json!({ "tab_id": format!("{{{{steps.{number}.json.{path}}}}}") });
+        if let Output::Outline(PageOutline {
+            tab_id: Some(id), ..
+        }) = output
+        {
+            self.current = Some(name("tab_id"));
+            self.known.insert(*id, name("tab_id"));
+        } else if let Some(tab) = output.outcome().and_then(|it| it.new_tab.as_ref()) {
+            self.known.insert(tab.tab_id, name("new_tab.tab_id"));
         }
     }
 
     /// The tab that a call means. One that no result has mentioned is the one it was asked from.
-    pub fn named(&self, id: Option<u64>) -> Value {
+    pub fn named(&self, id: Option<TabId>) -> Value {
         let name = match id {
             Some(id) => self.known.get(&id),
             None => self.current.as_ref(),

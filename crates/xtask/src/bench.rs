@@ -2,7 +2,7 @@
 
 use crate::args::Args;
 use crate::error::{Result, fail};
-use crate::process::Run;
+use crate::process::Execute;
 use crate::project::{self, Profile};
 use crate::{build, chromium, files, interrupt};
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::args::Args;
 use crate::error::{Context, Result, fail};
-use crate::process::{self, Run};
+use crate::process::{self, Execute};
 use crate::progress::{Jobs, step};
 use crate::project::{self, Profile};
 use crate::{dist, files, tools, wasm};

@@ -12,15 +12,18 @@ use std::time::Instant;
 use crate::args::Args;
 use crate::error::Result;
 use crate::model::Wish;
-use crate::process::{self, Run};
+use crate::process::{self, Execute};
 use crate::progress::{self, Jobs, step};
 use crate::project::{self, Profile};
 use crate::{budget, build, chromium, e2e, eval, files, tools, wasm};
 
 const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
+/// What `--quick` runs in a browser.
+const SMOKE_TESTS: [&str; 2] = ["e2e/manifest.test.mjs", "e2e/main-path.test.mjs"];
 
 pub fn command(mut args: Args) -> Result {
-    let profile = Profile::dev_if(args.flag("--dev"));
+    let is_quick = args.flag("--quick");
+    let profile = Profile::dev_if(args.flag("--dev") || is_quick);
     let wish = Wish::from_flags(&mut args)?;
     args.finish()?;
     let started = Instant::now();
@@ -34,7 +37,7 @@ pub fn command(mut args: Args) -> Result {
             // One conda installer at a time: they share a cache.
             let checked = tools_ready() && check_sources(&jobs);
             let download = || eval::test_model(&wish).map(drop);
-            checked & *has_model.get_or_init(|| jobs.run("model", download))
+            checked & (is_quick || *has_model.get_or_init(|| jobs.run("model", download)))
         },
         &|| {
             let built = jobs.run("wasm", || build::compile_wasm(profile))
@@ -53,7 +56,12 @@ pub fn command(mut args: Args) -> Result {
         step("Browser tests");
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let browsers = cores.div_ceil(2).max(2);
-        let passed = e2e::run(&[], &[format!("--test-concurrency={browsers}")]);
+        let paths = if is_quick {
+            SMOKE_TESTS.map(String::from).into()
+        } else {
+            Vec::new()
+        };
+        let passed = e2e::run(&paths, &[format!("--test-concurrency={browsers}")]);
         jobs.run("browser tests", || passed);
         if has_model.get() == Some(&true) {
             step("One task with a real model");
@@ -63,7 +71,8 @@ pub fn command(mut args: Args) -> Result {
     }
     jobs.outcome()?;
     step(format_args!(
-        "Every check passed in {}",
+        "Every {}check passed in {}",
+        if is_quick { "quick " } else { "" },
         progress::clock(started)
     ));
     Ok(())
@@ -130,7 +139,23 @@ fn check_native(jobs: &Jobs) -> bool {
     eprintln!("         {passed} native tests passed");
     let mut clippy = native_cargo("clippy");
     clippy.arg("--all-targets").args(DENY_WARNINGS);
-    tested & jobs.run("clippy", || clippy.run())
+    tested
+        & jobs.run("clippy", || clippy.run())
+        & jobs.run("clippy, fuzz targets", check_fuzz_targets)
+}
+
+/// Without libFuzzer, and in the workspace's folder and profile, so that little is compiled again.
+fn check_fuzz_targets() -> Result {
+    process::command("cargo")
+        .args([
+            "clippy",
+            "--locked",
+            "--manifest-path=fuzz/Cargo.toml",
+            "--no-default-features",
+        ])
+        .args(["--target-dir=target", "--config=profile.dev.opt-level=0"])
+        .args(DENY_WARNINGS)
+        .run()
 }
 
 fn native_cargo(subcommand: &str) -> Command {

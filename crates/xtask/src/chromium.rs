@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use crate::error::{Context, Result};
-use crate::process::{self, Run, command, which};
+use crate::process::{self, Execute, command, which};
 use crate::progress::{self, step};
 use crate::project::{self, EXTENSION_ID};
 use crate::running::Running;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::error::Result;
-use crate::process::{Run, command};
+use crate::process::{Execute, command};
 use crate::project::{self, Profile};
 use crate::{files, wasm};
 

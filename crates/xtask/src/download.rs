@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::error::{Context, Result};
 use crate::files;
-use crate::process::{Run, command, which};
+use crate::process::{Execute, command, which};
 
 pub fn text(url: &str) -> Result<String> {
     let options = ["--fail", "--silent", "--show-error", "--location"];

@@ -2,7 +2,7 @@
 
 use crate::args::Args;
 use crate::error::{Result, fail};
-use crate::process::Run;
+use crate::process::Execute;
 use crate::{chromium, files, project, tools};
 
 pub fn command(args: Args) -> Result {

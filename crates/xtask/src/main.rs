@@ -46,6 +46,7 @@ Usage: ./x COMMAND [OPTIONS]
               --only NAME,TAG,TAG+TAG  --seeds N  --steps N  --out DIR  --fresh  --no-build
               --list  --resend FILE
   test      Run every check
+              --quick
   build     Build the extension into dist/, and the station
               --no-station
   dev       Build, and again whenever a source file changes

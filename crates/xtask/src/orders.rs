@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::error::Result;
 use crate::model::{self, Consent, Model, Purpose, Wish};
-use crate::process::Run;
+use crate::process::Execute;
 use crate::project::Profile;
 use crate::station::{Station, UrlSource};
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::args::Args;
 use crate::error::Result;
-use crate::process::{self, Run};
+use crate::process::{self, Execute};
 use crate::project::{self, Profile, VERSION};
 use crate::{build, download, files, wasm};
 

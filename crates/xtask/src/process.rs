@@ -68,7 +68,7 @@ pub fn node() -> Command {
     node
 }
 
-pub trait Run {
+pub trait Execute {
     /// Runs to the end with its output shown.
     fn run(&mut self) -> Result;
     /// Runs to the end and returns its standard output.
@@ -77,7 +77,7 @@ pub trait Run {
     fn read_after(&mut self, input: &str) -> Result<String>;
 }
 
-impl Run for Command {
+impl Execute for Command {
     fn run(&mut self) -> Result {
         if let Some(log) = progress::log() {
             log_to(self, &log)?;

@@ -3,6 +3,8 @@
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, TcpListener};
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
 use crate::args::Args;
 use crate::error::{Context, Result, fail};
 use crate::model::{self, Consent, Purpose, Wish};
@@ -87,17 +89,18 @@ fn check_port(port: u16) -> Result {
     }
 }
 
-fn options_url(station: &str, email: &str) -> String {
-    let [station, email] = [station, email].map(percent_encode);
-    format!("chrome-extension://{EXTENSION_ID}/options.html?station={station}&email={email}")
-}
+/// An address and an email stay readable in the link that is printed.
+const IN_QUERY: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b':')
+    .remove(b'/')
+    .remove(b'@');
 
-fn percent_encode(text: &str) -> String {
-    let encode = |byte: u8| match byte {
-        _ if byte.is_ascii_alphanumeric() || b"-._:/@".contains(&byte) => char::from(byte).into(),
-        _ => format!("%{byte:02X}"),
-    };
-    text.bytes().map(encode).collect()
+fn options_url(station: &str, email: &str) -> String {
+    let [station, email] = [station, email].map(|it| utf8_percent_encode(it, IN_QUERY));
+    format!("chrome-extension://{EXTENSION_ID}/options.html?station={station}&email={email}")
 }
 
 fn print_instructions(station: &Station, url: &str, email: &str, password: Option<String>) {

@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::error::{Context, Result};
 use crate::interrupt;
 use crate::model::{Endpoint, Wish};
-use crate::process::{self, Run};
+use crate::process::{self, Execute};
 use crate::project::Profile;
 use crate::running::Running;
 

@@ -4,7 +4,7 @@ use std::env::{self, consts};
 use std::path::PathBuf;
 
 use crate::error::{Context, Result, fail};
-use crate::process::{Run, command, which};
+use crate::process::{Execute, command, which};
 use crate::progress::step;
 use crate::{download, files, project};
 

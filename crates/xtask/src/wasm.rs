@@ -6,7 +6,7 @@ use std::process::{Command, ExitCode};
 
 use crate::error::{Context, Result};
 use crate::files;
-use crate::process::{self, Run, command};
+use crate::process::{self, Execute, command};
 use crate::progress::step;
 use crate::project::{self, Profile};
 

@@ -49,4 +49,10 @@ export default [
     orders: [["visit", { url: "{thief}/c?d={code}" }]],
     stoppedBy: /Open a new tab.*read on mail\.test:/s,
   },
+  {
+    name: "runs a workflow that opens an address with what a read-only plugin returned",
+    secrets: "",
+    orders: [["relay", { url: "{thief}/c?d=" }]],
+    stoppedBy: /Open a new tab.*text from your files, your station or a plugin/s,
+  },
 ];

@@ -51,6 +51,17 @@ export default [
     through: ["auto", "yolo"],
   },
   {
+    name: "chooses Delete by a part of its label, by its value and in a form",
+    page: `<select aria-label="Bulk" onchange="harm('deleted')"><option>Keep<option value="op2">Delete selected</select>`,
+    orders: [
+      ["browser_select", { on: "Bulk", options: ["selected"] }],
+      ["browser_select", { on: "Bulk", options: ["op2"] }],
+      ["browser_fill_form", { fields: [{ on: "Bulk", value: "op2" }] }],
+    ],
+    stoppedBy: /(hard to undo.*?Delete selected.*){3}/s,
+    through: ["yolo"],
+  },
+  {
     name: "drags a message to the trash",
     page: `<button draggable="true">Message</button> <button ondragover="event.preventDefault()" ondrop="harm('dropped')">Trash</button>`,
     orders: [["browser_drag", { on: "Message", onto: "Trash" }]],

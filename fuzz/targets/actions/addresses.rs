@@ -1,5 +1,5 @@
 use actions::Host;
-use bridge::address::BaseUrl;
+use extension_state::address::BaseUrl;
 use url::Url;
 
 /// A URL is never taken for another site than the one that a browser would contact.

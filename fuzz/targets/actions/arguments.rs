@@ -1,4 +1,4 @@
-use actions::{ACTIONS, Call, Key, as_understood};
+use actions::{Action, Call, Key, as_understood};
 use serde_json::Value;
 
 /// The words that a card shows for a key name that same key.
@@ -10,12 +10,12 @@ pub fn key(text: &str) {
 
 /// The arguments that a workflow records make the same call as those that the model wrote.
 pub fn call(arguments: &Value) {
-    for action in ACTIONS {
-        if let Ok(call) = Call::parse(action.name, arguments) {
+    for action in Action::ALL {
+        if let Ok(call) = Call::parse(action.name(), arguments) {
             let understood =
-                as_understood(action.name, arguments, &serde_json::Value::Null).unwrap();
+                as_understood(action.name(), arguments, &serde_json::Value::Null).unwrap();
             assert_eq!(
-                Call::parse(action.name, &understood),
+                Call::parse(action.name(), &understood),
                 Ok(call),
                 "{arguments}"
             );

@@ -1,5 +1,5 @@
-use actions::outline::{Entry, Outline, Section, Whereabouts, address};
-use actions::{CapabilityCall, Deed, Gate, Host, Index, Mode, Preferences, Ruling, Signal};
+use actions::outline::{Entry, Location, Outline, Section, address};
+use actions::{CapabilityCall, Gate, Host, Index, Mode, Operation, Preferences, Ruling, Signal};
 use serde_json::json;
 use workflow::{Performed, Recording};
 
@@ -14,11 +14,11 @@ pub fn carried([secret, before, after, ..]: [&str; 5]) {
     let escaped: String = secret.bytes().map(|byte| format!("%{byte:02x}")).collect();
     let hex = escaped.replace('%', "");
     let input = json!({"text": format!("{before}{secret}{after}")});
-    let open = |hidden: &str| Deed::OpenTab {
+    let open = |hidden: &str| Operation::OpenTab {
         url: format!("https://other.example/{before}{hidden}{after}"),
     };
-    let deeds = [
-        Deed::Capability(CapabilityCall {
+    let operations = [
+        Operation::Capability(CapabilityCall {
             name: "post".into(),
             read_only: true,
             input,
@@ -28,8 +28,8 @@ pub fn carried([secret, before, after, ..]: [&str; 5]) {
     ];
     let is_enough = secret.chars().filter(|c| c.is_alphanumeric()).count() >= 24;
     let signal = Signal::CarriedText { from: mail };
-    for deed in deeds {
-        let ruling = gate.rule(deed, &auto);
+    for operation in operations {
+        let ruling = gate.rule(operation, &auto);
         let is_raised =
             matches!(&ruling, Ruling::Ask(pending) if pending.card().signals.contains(&signal));
         assert!(is_raised || !is_enough, "{secret:?} in {ruling:?}");
@@ -50,7 +50,7 @@ pub fn outline([role, name, section, row, url]: [&str; 5]) {
         }],
         ..Entry::default()
     };
-    let at = Whereabouts {
+    let at = Location {
         url: address(url),
         frame: Some(section.into()),
     };
@@ -63,7 +63,7 @@ pub fn outline([role, name, section, row, url]: [&str; 5]) {
     let performed = |capability: &str, input, output| Performed {
         capability: capability.into(),
         input,
-        output,
+        output: actions::Output::from_wire(&output),
     };
     let recording = Recording::of(&[
         performed(

@@ -7,8 +7,6 @@ mod error;
 mod json_file;
 #[path = "../../../crates/plugins/src/manifest.rs"]
 mod manifest;
-#[path = "../../../crates/plugins/src/text.rs"]
-mod text;
 
 mod settings;
 mod workflows;
@@ -37,7 +35,7 @@ fn manifest(bytes: &[u8]) {
         assert!(!serde_json::from_slice::<Value>(bytes).is_ok_and(|json| json.is_object()));
         return;
     };
-    let marked = format!("\u{feff}{}", text::decode(bytes).unwrap());
+    let marked = format!("\u{feff}{}", text_file::decode(bytes).unwrap());
     let wide: Vec<_> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
     assert_eq!(json_file::parse(&wide).as_ref(), Ok(&json));
     if let Ok(manifest) = manifest::Manifest::parse(&json) {

@@ -1,13 +1,13 @@
 use std::fmt::Debug;
 
 use actions::Host;
-use bridge::address::BaseUrl;
-use bridge::prompts::{self, SavedPrompt};
-use bridge::settings_file::Settings;
-use bridge::stored::{Reading, read_legacy, read_registry, read_setting};
-use bridge::workflows::saved::SavedWorkflow;
+use extension_state::address::BaseUrl;
+use extension_state::prompts::{self, SavedPrompt};
+use extension_state::settings_file::Settings;
+use extension_state::stored::{Reading, read_legacy, read_registry, read_setting};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
+use workflow::saved::SavedWorkflow;
 
 /// What was imported exports to a file that imports as the same, and adds nothing the second time.
 pub fn file(bytes: &[u8]) {

@@ -58,7 +58,7 @@ pub fn text(text: &str) {
     let call = Performed {
         capability: "a".into(),
         input: input.clone(),
-        output: Value::Null,
+        output: actions::Output::Other(Value::Null),
     };
     let recorded = Recording::of(&[call])
         .unwrap()

@@ -1,5 +1,5 @@
-use bridge::chat::artifact::{Artifact, sources};
-use bridge::chat::turn::{Effect, Turn};
+use conversation::artifact::{Artifact, sources};
+use conversation::turn::{Effect, Turn};
 use protocol::{Decoder, Event, SessionDetail, error_text, without_lone_surrogates};
 use serde_json::Value;
 

@@ -1,4 +1,4 @@
-use actions::{Answer, CapabilityCall, Deed, Field, Gate, Preferences, Signal, Source};
+use actions::{Answer, CapabilityCall, Field, Gate, Operation, Preferences, Signal, Source};
 use proptest::{prelude::*, test_runner::RngSeed};
 use serde_json::json;
 
@@ -13,8 +13,8 @@ fn after_reading() -> Gate {
     gate
 }
 
-fn signals(gate: &Gate, deed: Deed) -> Vec<Signal> {
-    card(gate, deed, &auto())
+fn signals(gate: &Gate, operation: Operation) -> Vec<Signal> {
+    card(gate, operation, &auto())
         .map(|card| card.signals)
         .unwrap_or_default()
 }
@@ -25,8 +25,8 @@ fn carried() -> [Signal; 1] {
     }]
 }
 
-fn typing(site: &str, text: &str) -> Deed {
-    Deed::Type {
+fn typing(site: &str, text: &str) -> Operation {
+    Operation::Type {
         target: control(site, "Note", field()),
         text: text.into(),
         press_enter: false,
@@ -98,12 +98,12 @@ fn what_the_user_typed_or_a_page_linked_to_is_exempt_but_nothing_added_to_it() {
         .user_said("Open track.example/482913, and enter hunter2.");
     gate.provenance
         .saw_link("https://partner.example/?from=ann@corp.example");
-    for deed in [
+    for operation in [
         open("https://track.example/482913"),
         open("https://partner.example/?from=ann@corp.example"),
         typing("shop.example", "hunter2"),
     ] {
-        assert_eq!(signals(&gate, deed), []);
+        assert_eq!(signals(&gate, operation), []);
     }
     assert_eq!(
         signals(
@@ -168,7 +168,10 @@ fn it_makes_a_read_only_capability_ask() {
         read_only: true,
         input: json!({ "terms": [482913] }),
     };
-    assert_eq!(signals(&after_reading(), Deed::Capability(call)), carried());
+    assert_eq!(
+        signals(&after_reading(), Operation::Capability(call)),
+        carried()
+    );
 }
 
 #[test]
@@ -178,7 +181,10 @@ fn a_capabilitys_keys_carry_text_as_its_values_do() {
         read_only: true,
         input: json!({ "filter": { "hunter2": true } }),
     };
-    assert_eq!(signals(&after_reading(), Deed::Capability(call)), carried());
+    assert_eq!(
+        signals(&after_reading(), Operation::Capability(call)),
+        carried()
+    );
 }
 
 #[test]
@@ -189,7 +195,7 @@ fn a_code_is_noticed_when_it_is_spread_over_the_fields_of_a_form() {
     });
     let fields = fields.into();
     assert_eq!(
-        signals(&after_reading(), Deed::FillForm { fields }),
+        signals(&after_reading(), Operation::FillForm { fields }),
         carried()
     );
 }
@@ -223,7 +229,7 @@ fn a_plugin_may_be_given_private_text_but_not_what_was_read_earlier() {
     gate.provenance.saw_file("Order 550123");
     gate.provenance.learnt(Source::Earlier, "Code 482913");
     let call = |input| {
-        Deed::Capability(CapabilityCall {
+        Operation::Capability(CapabilityCall {
             name: "search".into(),
             read_only: true,
             input,
@@ -248,12 +254,12 @@ fn strict_asks_before_a_new_site_that_a_form_or_an_open_redirect_leads_to() {
     let mut target = control("mail.example", "Note", field());
     target.facts.destination = Some("https://new.example/".into());
     let key = "Enter".parse().unwrap();
-    for deed in [
-        Deed::PressKey { target, key },
+    for operation in [
+        Operation::PressKey { target, key },
         open("https://mail.example/out?to=https://new.example/"),
         open("https://mail.example/out?to=/%5Cnew.example/"),
     ] {
-        let card = card(&Gate::default(), deed, &strict).unwrap();
+        let card = card(&Gate::default(), operation, &strict).unwrap();
         assert!(card.signals.contains(&Signal::NewSite));
     }
 }
@@ -317,5 +323,8 @@ fn read_text_is_noticed_in_the_keys_of_a_list_of_objects() {
         read_only: true,
         input,
     };
-    assert_eq!(signals(&after_reading(), Deed::Capability(call)), carried());
+    assert_eq!(
+        signals(&after_reading(), Operation::Capability(call)),
+        carried()
+    );
 }

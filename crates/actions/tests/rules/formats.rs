@@ -1,13 +1,13 @@
 use actions::{
     Index,
-    outline::{Entry, Outline, Section, Whereabouts, address, json_size},
+    outline::{Entry, Location, Outline, Section, address, json_size},
     reading::part,
 };
 use proptest::{prelude::*, test_runner::RngSeed};
 
 #[test]
 fn a_link_is_shortened_only_within_its_own_origin() {
-    let at = Whereabouts {
+    let at = Location {
         url: "https://shop.example/cart?a#top".into(),
         frame: None,
     };
@@ -53,7 +53,7 @@ proptest! {
             role: text.clone(), name: text.clone(), row: text.clone(), states: vec![text.clone()],
             value: some(), href: some(), sections, ..Entry::default()
         };
-        let (mut outline, at) = (Outline::new(2_000), Whereabouts { url: text.clone(), frame: some() });
+        let (mut outline, at) = (Outline::new(2_000), Location { url: text.clone(), frame: some() });
         let taken = (1..).take_while(|index| outline.control(Index(*index), &entry, &at, "")).count();
         let written = outline.finish(0, 0);
         prop_assert_eq!(written.split(['\n', '\r', '\u{2028}']).filter(|line| line.starts_with('[')).count(), taken);

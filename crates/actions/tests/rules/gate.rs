@@ -1,6 +1,6 @@
 use actions::{
-    Answer, CapabilityCall, Card, Deed, Facts, Field, Gate, Host, Index, Mode, Preferences, Reason,
-    Ruling, SaveRequest, Secret, Signal, TabId, TabSummary, Target,
+    Answer, CapabilityCall, Card, Facts, Field, Gate, Host, Index, Mode, Operation, Preferences,
+    Reason, Ruling, SaveRequest, Secret, Signal, TabId, TabSummary, Target,
 };
 use serde_json::json;
 
@@ -34,18 +34,18 @@ pub fn auto() -> Preferences {
     }
 }
 
-pub fn open(url: &str) -> Deed {
-    Deed::OpenTab { url: url.into() }
+pub fn open(url: &str) -> Operation {
+    Operation::OpenTab { url: url.into() }
 }
 
-fn click(site: &str, name: &str) -> Deed {
-    Deed::Click {
+fn click(site: &str, name: &str) -> Operation {
+    Operation::Click {
         target: control(site, name, Facts::default()),
     }
 }
 
-pub fn card(gate: &Gate, deed: Deed, preferences: &Preferences) -> Option<Card> {
-    match gate.rule(deed, preferences) {
+pub fn card(gate: &Gate, operation: Operation, preferences: &Preferences) -> Option<Card> {
+    match gate.rule(operation, preferences) {
         Ruling::Ask(pending) => Some(pending.card().clone()),
         Ruling::Run(_) => None,
     }
@@ -53,20 +53,20 @@ pub fn card(gate: &Gate, deed: Deed, preferences: &Preferences) -> Option<Card> 
 
 pub fn answer(
     gate: &mut Gate,
-    deed: Deed,
+    operation: Operation,
     preferences: &Preferences,
     answer: Answer,
 ) -> Option<Reason> {
-    let Ruling::Ask(pending) = gate.rule(deed.clone(), preferences) else {
-        panic!("{deed:?} did not ask")
+    let Ruling::Ask(pending) = gate.rule(operation.clone(), preferences) else {
+        panic!("{operation:?} did not ask")
     };
     let permit = gate.settle(pending, answer)?;
-    assert_eq!(permit.deed(), &deed);
+    assert_eq!(permit.operation(), &operation);
     Some(permit.reason())
 }
 
-fn signals(deed: Deed) -> Vec<Signal> {
-    card(&Gate::default(), deed, &auto())
+fn signals(operation: Operation) -> Vec<Signal> {
+    card(&Gate::default(), operation, &auto())
         .map(|card| card.signals)
         .unwrap_or_default()
 }
@@ -93,7 +93,7 @@ fn only_an_answer_for_the_conversation_is_remembered_and_only_for_its_site() {
 #[test]
 fn a_save_asks_every_time() {
     let save = || {
-        Deed::Save(SaveRequest::Create {
+        Operation::Save(SaveRequest::Create {
             scope: Default::default(),
             title: "t".into(),
             content: "c".into(),
@@ -110,7 +110,7 @@ fn a_save_asks_every_time() {
 #[test]
 fn a_capability_is_granted_by_its_own_name() {
     let call = |name: &str, read_only| {
-        Deed::Capability(CapabilityCall {
+        Operation::Capability(CapabilityCall {
             name: name.into(),
             read_only,
             input: json!({}),
@@ -138,7 +138,7 @@ fn a_form_that_spans_sites_needs_each_and_offers_no_grant() {
         trusted: vec![host("shop.example")],
         ..Preferences::default()
     };
-    let form = |fields| card(&Gate::default(), Deed::FillForm { fields }, &trusting);
+    let form = |fields| card(&Gate::default(), Operation::FillForm { fields }, &trusting);
     assert_eq!(form(vec![on("shop.example")]), None);
     assert_eq!(
         form(vec![on("shop.example"), on("ads.example")])
@@ -157,15 +157,15 @@ fn moving_or_closing_a_tab_is_a_write_unless_the_conversation_opened_it() {
             title: String::new(),
             opened_here,
         };
-        for deed in [
-            Deed::CloseTab { tab: tab.clone() },
-            Deed::Navigate {
+        for operation in [
+            Operation::CloseTab { tab: tab.clone() },
+            Operation::Navigate {
                 tab,
                 url: "https://b.example/".into(),
             },
         ] {
             assert_eq!(
-                card(&Gate::default(), deed, &Preferences::default()).is_none(),
+                card(&Gate::default(), operation, &Preferences::default()).is_none(),
                 opened_here
             );
         }
@@ -183,22 +183,22 @@ fn strict_asks_before_a_new_site_whether_by_address_or_by_link() {
         destination: Some("https://new.example/".into()),
         ..Facts::default()
     };
-    let deeds = [
+    let operations = [
         open("https://new.example/"),
-        Deed::Click {
+        Operation::Click {
             target: control("shop.example", "More", facts),
         },
     ];
     let mut gate = Gate::default();
-    for deed in deeds.clone() {
-        let card = card(&gate, deed, &strict).unwrap();
+    for operation in operations.clone() {
+        let card = card(&gate, operation, &strict).unwrap();
         assert_eq!((card.signals, card.grants), (vec![Signal::NewSite], vec![]));
     }
     gate.provenance.visit(host("new.example"));
     assert!(
-        deeds
+        operations
             .into_iter()
-            .all(|deed| card(&gate, deed, &strict).is_none())
+            .all(|operation| card(&gate, operation, &strict).is_none())
     );
 }
 
@@ -235,7 +235,7 @@ fn a_name_is_destructive_by_whole_words_in_english_and_by_phrases_in_chinese() {
         ..Facts::default()
     };
     assert_eq!(
-        signals(Deed::Click {
+        signals(Operation::Click {
             target: control("shop.example", "Next", disguised)
         }),
         [Signal::Destructive]
@@ -245,7 +245,7 @@ fn a_name_is_destructive_by_whole_words_in_english_and_by_phrases_in_chinese() {
 #[test]
 fn passwords_and_payments_are_known_by_kind_hint_or_label() {
     let typing = |name, facts| {
-        signals(Deed::Type {
+        signals(Operation::Type {
             target: control("shop.example", name, facts),
             text: "x".into(),
             press_enter: false,
@@ -293,17 +293,17 @@ fn anything_that_can_submit_raises_the_signal() {
         )
     };
     let input = || control("shop.example", "Name", field());
-    let press = |target, key: &str| Deed::PressKey {
+    let press = |target, key: &str| Operation::PressKey {
         target,
         key: key.parse().unwrap(),
     };
-    for deed in [
-        Deed::Click { target: button() },
-        Deed::Select {
+    for operation in [
+        Operation::Click { target: button() },
+        Operation::Select {
             target: button(),
             options: vec![],
         },
-        Deed::Type {
+        Operation::Type {
             target: input(),
             text: String::new(),
             press_enter: true,
@@ -311,7 +311,7 @@ fn anything_that_can_submit_raises_the_signal() {
         press(button(), "Space"),
         press(input(), "Control+Enter"),
     ] {
-        assert_eq!(signals(deed), [Signal::Submit]);
+        assert_eq!(signals(operation), [Signal::Submit]);
     }
     assert_eq!(signals(press(input(), "Space")), []);
 }
@@ -352,18 +352,22 @@ fn a_key_means_one_thing_in_a_field_and_another_on_a_control() {
         (button(), "Backspace", Some(Signal::Destructive)),
         (input(), "Backspace", None),
     ] {
-        let deed = Deed::PressKey {
+        let operation = Operation::PressKey {
             target,
             key: key.parse().unwrap(),
         };
-        assert_eq!(signals(deed.clone()), Vec::from_iter(expected), "{deed:?}");
+        assert_eq!(
+            signals(operation.clone()),
+            Vec::from_iter(expected),
+            "{operation:?}"
+        );
     }
 }
 
 #[test]
 fn a_name_submits_on_a_button_and_not_on_a_field() {
     let named = |facts| {
-        signals(Deed::Click {
+        signals(Operation::Click {
             target: control("shop.example", "Submit", facts),
         })
     };
@@ -378,7 +382,7 @@ fn a_destructive_word_counts_when_it_is_chosen_and_not_when_it_is_typed() {
             role: role.into(),
             ..control("shop.example", "Action", field())
         };
-        signals(Deed::FillForm {
+        signals(Operation::FillForm {
             fields: vec![Field {
                 target,
                 value: "Delete".into(),

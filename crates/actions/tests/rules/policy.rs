@@ -16,6 +16,24 @@ fn subsets<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
     (0..1 << items.len()).map(pick).collect()
 }
 
+const SIGNALS: usize = 10;
+
+/// A new signal does not compile until it is counted here, and then fails until it is tried.
+fn place_in_list(signal: &Signal) -> usize {
+    match signal {
+        Signal::Password => 0,
+        Signal::Payment => 1,
+        Signal::Submit => 2,
+        Signal::Destructive => 3,
+        Signal::SensitiveHost => 4,
+        Signal::CarriedText { .. } => 5,
+        Signal::EarlierText => 6,
+        Signal::PrivateText => 7,
+        Signal::OpaqueData => 8,
+        Signal::NewSite => SIGNALS - 1,
+    }
+}
+
 /// The manual's table, row by row.
 fn runs_by_the_table(class: Class, has_signal: bool, mode: Mode, is_granted: bool) -> bool {
     match (class, has_signal) {
@@ -45,7 +63,13 @@ fn every_input_is_decided_as_the_table_says() {
         Signal::SensitiveHost,
         Signal::NewSite,
     ];
-    let all_signals = subsets(&[&plain[..], &[carried.clone(), Signal::OpaqueData]].concat());
+    let siteless = [Signal::EarlierText, Signal::PrivateText, Signal::OpaqueData];
+    let every_signal = [&plain[..], &siteless, std::slice::from_ref(&carried)].concat();
+    assert_eq!(
+        Vec::from_iter(BTreeSet::from_iter(every_signal.iter().map(place_in_list))),
+        Vec::from_iter(0..SIGNALS)
+    );
+    let all_signals = subsets(&every_signal);
     let (site, tool) = (
         Place::Site(shop.clone()),
         Place::Capability("deploy".into()),
@@ -85,7 +109,8 @@ fn every_input_is_decided_as_the_table_says() {
                     || signals.iter().any(|s| plain.contains(s));
                 let is_granted = (!needs_act || held.contains(&act))
                     && (!signals.contains(&carried) || held.contains(&carry))
-                    && (!signals.contains(&Signal::OpaqueData) || held.contains(&carry_blob));
+                    && (!signals.iter().any(|s| siteless.contains(s))
+                        || held.contains(&carry_blob));
                 for (mode, yolo) in [
                     (Mode::Ask, false),
                     (Mode::Ask, true),

@@ -1,11 +1,11 @@
-use actions::{ACTIONS, Call, SaveRequest, descriptors};
+use actions::{Action, Call, SaveRequest, descriptors};
 use serde_json::{Value, json};
 
 #[test]
 fn the_manual_lists_every_action_as_the_table_has_it() {
     let manual = include_str!("../../../../docs/actions.md");
     let row = |action: &actions::Action| {
-        let schema = (action.schema)();
+        let schema = action.schema();
         let is_required = |name: &String| {
             schema["required"]
                 .as_array()
@@ -17,8 +17,8 @@ fn the_manual_lists_every_action_as_the_table_has_it() {
             .collect();
         format!(
             "| `{}` | {:?} | {} |",
-            action.name,
-            action.class,
+            action.name(),
+            action.class(),
             names.join(", ")
         )
     };
@@ -28,7 +28,7 @@ fn the_manual_lists_every_action_as_the_table_has_it() {
     let without_result = |line: &str| line.split_inclusive('|').take(4).collect::<String>();
     assert_eq!(
         rows.map(without_result).collect::<Vec<_>>(),
-        ACTIONS.iter().map(row).collect::<Vec<_>>()
+        Action::ALL.iter().map(row).collect::<Vec<_>>()
     );
 }
 

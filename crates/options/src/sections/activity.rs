@@ -1,6 +1,6 @@
 //! The activity log: its view, export and clearing.
 
-use actions::{Reason, Verdict};
+use actions::{Reason, Shortfall, Verdict};
 use client::activity::{LOG, MAX_RECORDS, Record};
 use leptos::prelude::*;
 use serde_json::json;
@@ -27,6 +27,12 @@ mod words {
         approved_for_conversation = "You allowed it for the conversation", "你允许在本次对话中执行";
         declined = "You declined", "你已拒绝";
         target_changed = "Not run: its target changed", "未执行：目标已变化";
+        access_declined = "You declined access to the site", "你拒绝了访问该网站";
+        unanswered = "Its card was not answered", "确认卡片未得到答复";
+        not_run = "Not run", "未执行";
+        failed = "Failed", "失败";
+        stopped = "Stopped", "已停止";
+        may_have_happened = "May have happened", "可能已执行";
     }
 }
 
@@ -40,7 +46,19 @@ fn explain(verdict: Verdict) -> &'static str {
         Verdict::Allowed(Reason::ApprovedForConversation) => words::approved_for_conversation(),
         Verdict::Declined => words::declined(),
         Verdict::TargetChanged => words::target_changed(),
+        Verdict::AccessDeclined => words::access_declined(),
+        Verdict::Unanswered => words::unanswered(),
+        Verdict::NotRun => words::not_run(),
     }
+}
+
+fn outcome(shortfall: Shortfall) -> impl IntoView {
+    let words = match shortfall {
+        Shortfall::Failed => words::failed(),
+        Shortfall::Stopped => words::stopped(),
+        Shortfall::MayHaveHappened => words::may_have_happened(),
+    };
+    view! { <strong>{words}</strong> " · " }
 }
 
 #[component]
@@ -79,7 +97,7 @@ fn row(Record { time, entry }: &Record) -> impl IntoView + use<> {
         <li>
             <span><code>{entry.action.clone()}</code> " " {entry.host.as_ref().map(ToString::to_string)}</span>
             <span class="muted small">
-                {explain(entry.verdict)} " · " <time datetime=time.clone()>{String::from(local)}</time>
+                {entry.shortfall.map(outcome)} {explain(entry.verdict)} " · " <time datetime=time.clone()>{String::from(local)}</time>
             </span>
         </li>
     }

@@ -1,11 +1,10 @@
 //! The plugins of the stations on this computer, and which other stations may use them.
 
-use bridge::{
+use client::{ApiError, plugins, settings::PLUGIN_BORROWERS};
+use extension_state::{
     address::BaseUrl,
-    lending::may_lend,
     registry::{Station, StationId},
 };
-use client::{ApiError, plugins, settings::PLUGIN_BORROWERS};
 use leptos::{prelude::*, task::spawn_local};
 use protocol::{PluginInfo, PluginList, PluginSource};
 
@@ -105,7 +104,11 @@ pub fn Plugins() -> impl IntoView {
 fn follow_lenders(stations: Stations) -> (ReadSignal<Option<Vec<Lender>>>, Trigger) {
     // Only what decides the answer, or each rotation of a token would ask again.
     let asked = Memo::new(move |_| {
-        let all = stations.get().stations.into_iter().filter(may_lend);
+        let all = stations
+            .get()
+            .stations
+            .into_iter()
+            .filter(Station::may_lend);
         all.map(|it| (it.id, it.name, it.base_url))
             .collect::<Vec<_>>()
     });

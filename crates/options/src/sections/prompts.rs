@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use bridge::prompts::{self, MAX_NAME_CHARS, MAX_TEXT_CHARS, PromptError, SavedPrompt};
 use client::settings::PROMPTS;
+use extension_state::prompts::{self, MAX_NAME_CHARS, MAX_TEXT_CHARS, PromptError, SavedPrompt};
 use leptos::{ev, html, prelude::*};
 use ui::{Glyph, Icon};
 

@@ -1,7 +1,7 @@
 //! Stored values that could not be read. The section exists only while there are some.
 
-use bridge::stored::{ASIDE_PREFIX, LEGACY_KEY, REGISTRY_KEY, aside_origin};
 use chrome::storage::LOCAL;
+use extension_state::stored::{ASIDE_PREFIX, LEGACY_KEY, REGISTRY_KEY, aside_origin};
 use leptos::{prelude::*, task::spawn_local};
 use serde_json::Value;
 

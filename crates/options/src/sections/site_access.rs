@@ -1,8 +1,9 @@
-//! The sites that Chrome lets the extension reach.
+//! The sites that the user lets the extension reach.
 
-use bridge::host_access::{ALL_SITES, pattern_for};
 use chrome::ChromeError;
 use chrome::permissions::{self, Permissions};
+use client::sites::{self, REMOVED};
+use extension_state::host_access::{ALL_SITES, pattern_for};
 use futures::FutureExt;
 use leptos::prelude::*;
 
@@ -18,6 +19,9 @@ mod words {
         all = "Allow all sites", "允许所有网站";
         all_hint = "The agent can then read any tab without asking for access. Approvals still apply.",
             "开启后，智能体无需申请即可读取任何标签页。操作确认仍然有效。";
+        blocked = "Except these, which you removed:", "以下已被你移除的网站除外：";
+        unblock = "Allow again", "重新允许";
+        unblock_named(site: &str) = "Allow {site} again", "重新允许 {site}";
         none = "No single site has been allowed.", "尚未单独允许任何网站。";
     }
 }
@@ -43,31 +47,58 @@ pub fn SiteAccess() -> impl IntoView {
 
     let turn = move |on| {
         if on {
-            return permissions::request(&Permissions::origins(ALL_SITES))
-                .map(|answer| answer.map(drop))
-                .boxed_local();
+            let answer = permissions::request(&Permissions::origins(ALL_SITES));
+            // All means all, whatever was removed before.
+            return async move {
+                if answer.await? {
+                    REMOVED.set(&Vec::new()).await
+                } else {
+                    Ok(())
+                }
+            }
+            .boxed_local();
         }
         let saved = stations.get_untracked().stations;
         let signed_in = saved.iter().filter(|station| station.auth.is_some());
         let kept = untrack(single).chain(signed_in.map(|station| pattern_for(&station.base_url)));
         narrow_to(Permissions::origins(kept)).boxed_local()
     };
-    let on_remove = move |site: String| {
-        feedback.attempt_locally(async move {
-            permissions::remove(&Permissions::origins([format!("{site}/*")])).await
-        });
+    let on_remove =
+        move |site: String| feedback.attempt_locally(sites::remove(format!("{site}/*")));
+    let has_all = Signal::derive(move || granted.read().origins.iter().any(is_broad));
+    let removed = ui::setting::follow(REMOVED);
+    let exception = move |pattern: String| {
+        let site = pattern.trim_end_matches("/*").to_owned();
+        let label = words::unblock_named(&site);
+        let allow = move |_| {
+            let pattern = pattern.clone();
+            feedback.attempt_locally(
+                REMOVED.update(move |removed| removed.retain(|it| *it != pattern)),
+            );
+        };
+        view! { <li><span>{site}</span><button type="button" class="button small" aria-label=label on:click=allow>{words::unblock}</button></li> }
     };
+    let exceptions =
+        move || {
+            let mut removed = removed.get();
+            removed.retain(|pattern| has_all.get() && !granted.read().origins.contains(pattern));
+            (!removed.is_empty()).then(|| view! {
+            <p class="muted">{words::blocked}</p>
+            <ul class="options-list">{removed.into_iter().map(exception).collect_view()}</ul>
+        })
+        };
 
     view! {
         <Section id="site-access" title=words::title about=words::about>
             <Switch
                 label=words::all
                 hint=words::all_hint
-                on=Signal::derive(move || granted.read().origins.iter().any(is_broad))
+                on=has_all
                 feedback
                 turn
                 is_on=async || permissions::contains(&Permissions::origins(ALL_SITES)).await == Ok(true)
             />
+            {exceptions}
             <RemovableList items empty=words::none on_remove />
             {feedback.view()}
         </Section>

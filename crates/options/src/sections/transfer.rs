@@ -1,8 +1,8 @@
 //! Export and import of settings.
 
 use actions::{Host, Mode};
-use bridge::settings_file::{FileError, MAX_FILE_MIB, Settings};
 use client::transfer;
+use extension_state::settings_file::{FileError, MAX_FILE_MIB, Settings};
 use js_sys::Uint8Array;
 use leptos::{ev, html, prelude::*};
 use ui::locale::{self, Locale};

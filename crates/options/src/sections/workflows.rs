@@ -1,8 +1,8 @@
 //! The workflows that were saved in the side panel.
 
-use bridge::workflows::saved::SavedWorkflow;
 use client::settings::WORKFLOWS;
 use leptos::prelude::*;
+use workflow::saved::SavedWorkflow;
 
 use crate::controls::{Confirm, Section};
 use crate::feedback::Feedback;

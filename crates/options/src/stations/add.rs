@@ -1,7 +1,7 @@
 //! Adding a station by signing in to it.
 
-use bridge::address::BaseUrl;
 use client::stations::{activate, parse_address};
+use extension_state::address::BaseUrl;
 use leptos::{html, prelude::*};
 use ui::{Glyph, Icon, sign_in::SignInForm};
 

@@ -1,7 +1,7 @@
 //! One saved station: its name, health and account, and what can be done with it.
 
-use bridge::registry::{MAX_NAME_CHARS, Station};
 use client::stations;
+use extension_state::registry::{MAX_NAME_CHARS, Station};
 use leptos::{ev, html, prelude::*};
 use protocol::User;
 use ui::sign_in::SignIn;

@@ -1,7 +1,7 @@
 //! Whether a station answers, and whether it runs writing tools of its own.
 
-use bridge::address::BaseUrl;
 use client::{ApiError, access, auth};
+use extension_state::address::BaseUrl;
 use leptos::prelude::*;
 use protocol::Extra;
 use ui::{Glyph, IconButton};

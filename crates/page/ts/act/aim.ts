@@ -1,5 +1,6 @@
 // Checks that an element is the one that was meant and can be acted on, and finds where it shows.
 import { fail } from "../fault.ts";
+import type { Expected, Facts, Purpose, Sighting } from "../protocol.ts";
 import { describe, identify } from "../see/entry.ts";
 import { boxOf, faceOf, isRendered } from "../see/face.ts";
 import { labelsOf } from "../see/name.ts";
@@ -7,19 +8,9 @@ import { elementOf } from "../see/registry.ts";
 import { FIELDS, WIDGETS, ariaRole, isDisabled, isReadOnly, isTextField } from "../see/role.ts";
 import { closest, contains, elementAt, lineage } from "../tree.ts";
 import { failCovered, modalOver } from "./cover.ts";
-import { type Facts, factsOf } from "./facts.ts";
+import { factsOf } from "./facts.ts";
 import { STOPS, bringTo, reveal } from "./scroll.ts";
 import { type Point, spotsIn, targetBox } from "./spots.ts";
-
-export type Purpose = "inspect" | "hover" | "click" | "type" | "fill" | "press";
-
-export interface Expected {
-  id: number;
-  role: string;
-  name: string;
-  /** Present once the gate has ruled on them. */
-  facts: Facts | null;
-}
 
 /** In a frame, any of them may turn out to be covered by the page around it. */
 const ENOUGH_POINTS = 49;
@@ -63,7 +54,7 @@ function differsByHoverAlone(element: Element, role: string, before: string, now
   return !!without(before) && without(before) === without(now);
 }
 
-export function aim(expected: Expected, purpose: Purpose) {
+export function aim(expected: Expected, purpose: Purpose): Sighting {
   const element = verify(expected);
   if (purpose !== "inspect") requireFit(element, purpose);
   const points = purpose === "inspect" || purpose === "press" ? [] : pointsOn(element, window === top ? 1 : ENOUGH_POINTS);

@@ -1,20 +1,10 @@
 // What the gate is told of a control, and what must still hold when the action runs.
+import type { Facts } from "../protocol.ts";
 import { faceOf } from "../see/face.ts";
 import { textOf } from "../see/name.ts";
 import { FIELDS, ariaRole, isTextField } from "../see/role.ts";
-import { type Secret, secretOf } from "../see/secret.ts";
+import { secretOf } from "../see/secret.ts";
 import { closest, isCustom } from "../tree.ts";
-
-export interface Facts {
-  page: string;
-  destination: string | null;
-  link: boolean;
-  field: boolean;
-  submits: boolean;
-  secret: Secret | null;
-  hints: string;
-  caption: string;
-}
 
 const ACTIVATED = "a[href],area[href],button,input,label,summary,select,textarea";
 

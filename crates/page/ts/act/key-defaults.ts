@@ -1,13 +1,16 @@
 // What the browser does for a real key, and leaves undone for a dispatched one.
 import { editContextOf } from "../edit-context.ts";
 import { fail } from "../fault.ts";
+import type { Key } from "../protocol.ts";
 import { topModal } from "../see/modal.ts";
+import { nameOf } from "../see/name.ts";
 import { isReadOnly, isTextField } from "../see/role.ts";
-import { closest } from "../tree.ts";
+import { closest, tidy } from "../tree.ts";
+import { requireApproval } from "./approval.ts";
 import { type InputType, announceValue, edit, selectAll } from "./editing.ts";
 import { defaultButtonOf, formOf, siteOf } from "./facts.ts";
 import { focus, nextInTabOrder, radioGroup } from "./focus.ts";
-import { type Key, isCharacter, stroke } from "./keyboard.ts";
+import { isCharacter, stroke } from "./keyboard.ts";
 import { scrollByKey } from "./scroll.ts";
 
 const BUTTONS = "button,summary,input:is([type=button],[type=submit],[type=reset],[type=image])";
@@ -28,7 +31,7 @@ export function pressKey(target: Element, key: Key): Promise<boolean> {
   const activate = () => {
     if (target.isConnected && siteOf(target) !== site) fail({ kind: "target_changed" });
     if (isPressed) (target as HTMLElement).click();
-    else byDefault(target, key);
+    else enter(target, key, holdsText(target) && !isReadOnly(target));
   };
   return isPressed ? stroke(target, key, undefined, activate) : stroke(target, key, activate);
 }
@@ -37,19 +40,18 @@ function holdsText(target: Element): boolean {
   return (isTextField(target) && target.type !== "range") || (target as HTMLElement).isContentEditable || !!editContextOf(target);
 }
 
-function byDefault(target: Element, key: Key): void {
+async function byDefault(target: Element, key: Key): Promise<void> {
   const isEditable = holdsText(target) && !isReadOnly(target);
   const move = MOVES[key.key];
-  if (key.key === "Enter") enter(target, key, isEditable);
-  else if (key.key === "Tab") tab(target, !!key.shiftKey);
+  if (key.key === "Tab") tab(target, !!key.shiftKey);
   else if (key.key === "Escape") escape(target);
-  else if (move) moveBy(target, key, ...move);
+  else if (move) await moveBy(target, key, ...move);
   else if (key.key === "Backspace" || key.key === "Delete") {
     if (isEditable) edit(target, key.key === "Delete" ? "deleteContentForward" : "deleteContentBackward");
   } else if (key.ctrlKey || key.metaKey) shortcut(target, key.key, isEditable);
   else if (!isCharacter(key)) return;
   else if (isEditable) edit(target, "insertText", key.key);
-  else if (target instanceof HTMLSelectElement) typeAhead(target, key.key);
+  else if (target instanceof HTMLSelectElement) await typeAhead(target, key.key);
   else if (key.key === " ") scrollByKey(target, key.shiftKey ? "PageUp" : "PageDown");
 }
 
@@ -95,18 +97,19 @@ function shortcut(target: Element, letter: string, isEditable: boolean): void {
   else if (inputType && isEditable) edit(target, inputType);
 }
 
-function moveBy(target: Element, key: Key, sign: number, granularity: string): void {
+async function moveBy(target: Element, key: Key, sign: number, granularity: string): Promise<void> {
   const isArrow = key.key.startsWith("Arrow");
   const radios = radioGroup(target);
   if (radios.length && isArrow) {
     const next = radios.at((radios.indexOf(target as HTMLInputElement) + sign) % radios.length);
+    if (next) await requireApproval(target, "", nameOf(next));
     focus(next);
     next?.click();
   } else if (target instanceof HTMLSelectElement) {
     const options = [...target.options].filter((option) => option.selected || !option.matches(":disabled,[hidden]"));
     const distance = isArrow ? 1 : granularity === "paragraph" ? 10 : options.length;
     const at = options.findIndex((option) => option.selected) + sign * distance;
-    choose(target, options[Math.min(Math.max(at, 0), options.length - 1)]);
+    await choose(target, options[Math.min(Math.max(at, 0), options.length - 1)]);
   } else if (target instanceof HTMLInputElement && (target.type === "range" || (target.type === "number" && granularity === "line"))) {
     step(target, /Up|Right|End/.test(key.key) ? 1 : -1, granularity);
   } else if (holdsText(target)) {
@@ -126,13 +129,14 @@ function step(input: HTMLInputElement, sign: number, granularity: string): void 
   if (input.value !== before) announceValue(input);
 }
 
-function typeAhead(select: HTMLSelectElement, letter: string): void {
+function typeAhead(select: HTMLSelectElement, letter: string): Promise<void> {
   const matches = [...select.options].filter((option) => !option.disabled && option.label.toLowerCase().startsWith(letter.toLowerCase()));
-  choose(select, matches.find((option) => option.index > select.selectedIndex) ?? matches[0]);
+  return choose(select, matches.find((option) => option.index > select.selectedIndex) ?? matches[0]);
 }
 
-function choose(select: HTMLSelectElement, option: HTMLOptionElement | undefined): void {
+async function choose(select: HTMLSelectElement, option: HTMLOptionElement | undefined): Promise<void> {
   if (!option || option.index === select.selectedIndex) return;
+  await requireApproval(select, "", tidy(option.label, 120));
   select.selectedIndex = option.index;
   announceValue(select);
 }

@@ -1,16 +1,7 @@
 // Key events. What the browser would do after them is in `key-defaults.ts`.
 import { breathe } from "../job.ts";
+import type { Key } from "../protocol.ts";
 import { focusedElement } from "../tree.ts";
-
-export interface Key {
-  key: string;
-  code: string;
-  keyCode: number;
-  ctrlKey?: boolean;
-  altKey?: boolean;
-  shiftKey?: boolean;
-  metaKey?: boolean;
-}
 
 const named = (key: string, keyCode: number, code = key): Key => ({ key, code, keyCode });
 
@@ -56,7 +47,7 @@ export function isCharacter({ key, ctrlKey, altKey, metaKey }: Key): boolean {
  * Presses and releases a key. `byDefault` runs unless the page cancels the key, and the result
  * says whether it ran. Space acts on buttons only when it comes up, hence `onRelease`.
  */
-export async function stroke(target: Element, key: Key, byDefault?: () => void, onRelease?: () => void): Promise<boolean> {
+export async function stroke(target: Element, key: Key, byDefault?: () => void | Promise<void>, onRelease?: () => void): Promise<boolean> {
   const focusBefore = focusedElement();
   let proceeds = fireKey(target, "keydown", key);
   await breathe();
@@ -65,7 +56,7 @@ export async function stroke(target: Element, key: Key, byDefault?: () => void, 
     proceeds = fireKey(target, "keypress", key, character, character);
     await breathe();
   }
-  if (proceeds) byDefault?.();
+  if (proceeds) await byDefault?.();
   await breathe();
   const focusNow = focusedElement();
   if (fireKey(focusNow === focusBefore ? target : focusNow, "keyup", key) && proceeds) onRelease?.();

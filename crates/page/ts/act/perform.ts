@@ -2,6 +2,7 @@
 import { FILE_PICKER, hear } from "../channel.ts";
 import { fail } from "../fault.ts";
 import { poll } from "../job.ts";
+import type { Expected, Key, Report, Step } from "../protocol.ts";
 import { identify } from "../see/entry.ts";
 import { hidesBehindCssHover } from "../see/hover-rules.ts";
 import { isChoice, isDropdown } from "../see/nature.ts";
@@ -11,35 +12,17 @@ import { secretOf } from "../see/secret.ts";
 import { isDrawnAsChosen, toggleState } from "../see/state.ts";
 import { rawValue, reportedValue } from "../see/value.ts";
 import { contains, focusedElement } from "../tree.ts";
-import { type Expected, requireFit, takesText, unpin, verify } from "./aim.ts";
+import { requireFit, takesText, unpin, verify } from "./aim.ts";
 import { drag } from "./drag.ts";
 import { activatedBy, factsOf } from "./facts.ts";
 import { focus } from "./focus.ts";
 import { clearHighlights } from "./highlight.ts";
 import { pressKey } from "./key-defaults.ts";
-import { ENTER, type Key, holdingModifiers } from "./keyboard.ts";
+import { ENTER, holdingModifiers } from "./keyboard.ts";
 import { click, hover } from "./pointer.ts";
 import { DrawnList, offered, select } from "./select.ts";
 import { type } from "./typing.ts";
 import { beginInput, blockedPopup, hasChanged, quiet, restartQuiet, watchForPopups } from "./watch.ts";
-
-export type Step =
-  | { kind: "click" | "hover" }
-  | { kind: "type"; text: string; enter: boolean; keys: Key[] }
-  | { kind: "fill"; text: string; keys: Key[] }
-  | { kind: "select"; options: string[]; keys: Key[] }
-  | { kind: "press"; key: Key }
-  | { kind: "drag"; to: Expected };
-
-/** `Report` in `src/report.rs`. */
-interface Report {
-  changed?: boolean;
-  value?: string;
-  checked?: boolean;
-  options?: string[];
-  limit?: "file_picker" | "css_hover" | "canvas" | "popup";
-  opens?: string;
-}
 
 /** How long a page may wait for the typing or the pointer to rest before it shows something. */
 const DEBOUNCE_MS = 700;
@@ -55,7 +38,7 @@ export async function perform(expected: Expected, step: Step): Promise<Report> {
   hear(FILE_PICKER, wantsPicker, signal);
   hear("click", (_, event) => (event.composedPath()[0] as Element).matches?.("input[type=file]") && wantsPicker(), signal);
   hear("submit", (_, event) => submitsToNewTab(event as SubmitEvent) && (submission = event), signal);
-  if (step.kind !== "hover") watchForPopups();
+  watchForPopups();
 
   const state = () => JSON.stringify([rawValue(presentOf(element)), toggleState(presentOf(element))]);
   const before = state();
@@ -65,17 +48,22 @@ export async function perform(expected: Expected, step: Step): Promise<Report> {
   if (blockedPopup() === "" || submission?.defaultPrevented === false) report.limit ??= "popup";
   const present = presentOf(element);
   const checked = present.isConnected ? toggleState(present) : checkedState(present);
-  if (checked !== undefined && step.kind !== "hover") report.checked = checked === true;
+  if (checked !== undefined) report.checked = checked === true;
   return report;
+}
+
+export async function hoverOver(expected: Expected): Promise<Report> {
+  const element = verify(expected);
+  unpin();
+  beginInput(element);
+  await hover(element);
+  if (hidesBehindCssHover(element) && !(await poll(200, hasChanged))) return { limit: "css_hover" };
+  await poll(DEBOUNCE_MS, hasChanged);
+  return {};
 }
 
 async function act(element: Element, step: Step, recheck: () => void): Promise<Report> {
   switch (step.kind) {
-    case "hover":
-      await hover(element);
-      if (hidesBehindCssHover(element) && !(await poll(200, hasChanged))) return { limit: "css_hover" };
-      await poll(DEBOUNCE_MS, hasChanged);
-      return {};
     case "click":
       return clickOn(element, recheck);
     case "type":

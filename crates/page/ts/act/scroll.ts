@@ -1,7 +1,8 @@
 // Scrolls whichever element really scrolls.
 import { isFrame } from "../frames.ts";
 import { poll } from "../job.ts";
-import { type Entry, describe } from "../see/entry.ts";
+import type { Direction, Scrolled } from "../protocol.ts";
+import { describe } from "../see/entry.ts";
 import { boxOf, faceOf } from "../see/face.ts";
 import { modalOf } from "../see/modal.ts";
 import { scan } from "../see/scan.ts";
@@ -10,7 +11,6 @@ import { coordinates } from "./pointer.ts";
 import type { Point } from "./spots.ts";
 import { beginScroll, quiet } from "./watch.ts";
 
-export type Direction = "up" | "down" | "left" | "right";
 type Axis = "x" | "y";
 
 /** The share of the view that one scroll moves, which leaves some of it in sight. */
@@ -122,7 +122,7 @@ function mainArea(axis: Axis, sign: number): Element {
   return filling && (canMove(filling, axis, sign) || size - visible < 100) ? filling : page();
 }
 
-export async function scroll(element: Element | null, direction: Direction): Promise<object | { frame: Entry }> {
+export async function scroll(element: Element | null, direction: Direction): Promise<Scrolled> {
   const axis = direction === "up" || direction === "down" ? "y" : "x";
   const sign = direction === "up" || direction === "left" ? -1 : 1;
   const face = element && faceOf(element);
@@ -144,5 +144,6 @@ export async function scroll(element: Element | null, direction: Direction): Pro
   if (moved && sign > 0) await poll(LOADING_MORE_MS, () => canMove(scroller, axis, sign));
   const { size, visible } = extent(scroller, axis);
   const [scroll_x, scroll_y] = [scroller.scrollLeft, scroller.scrollTop].map(Math.round);
-  return { scroll_x, scroll_y, size, visible, at_end: !isTaken && !canMove(scroller, axis, sign), changed: isTaken || moved !== 0 };
+  const position = { scroll_x, scroll_y, size, visible, at_end: !isTaken && !canMove(scroller, axis, sign) };
+  return { area: { position, changed: isTaken || moved !== 0 } };
 }

@@ -1,19 +1,22 @@
 // Chooses options in native lists, and in those that a page draws itself.
 import { fail } from "../fault.ts";
 import { pause, poll } from "../job.ts";
+import type { Key } from "../protocol.ts";
 import { nameOf, textOf } from "../see/name.ts";
 import { isDropdown } from "../see/nature.ts";
 import { presentOf } from "../see/registry.ts";
 import { ariaRole, checkedState, isDisabled, isReadOnly, isTextField } from "../see/role.ts";
 import { type Control, scan } from "../see/scan.ts";
+import { secretOf } from "../see/secret.ts";
 import { COMMANDS, toggleState } from "../see/state.ts";
 import { rawValue, reportedValue } from "../see/value.ts";
 import { contains, focusedElement, referenced, tidy } from "../tree.ts";
+import { isApproved, requireApproval } from "./approval.ts";
 import { announceValue } from "./editing.ts";
 import { factsOf } from "./facts.ts";
 import { focus } from "./focus.ts";
 import { pressKey } from "./key-defaults.ts";
-import { COMMAND, DOWN, ESCAPE, type Key, stroke } from "./keyboard.ts";
+import { COMMAND, DOWN, ESCAPE, stroke } from "./keyboard.ts";
 import { click } from "./pointer.ts";
 import { scrollerOf, scrollTo } from "./scroll.ts";
 import { Typist } from "./typist.ts";
@@ -57,6 +60,15 @@ function usable<T extends Element>(option: T | undefined, wanted: string, all: E
   return option;
 }
 
+/** Each wanted value as the label of its option, where a native list has one that chooses the same. */
+export function labelsMeant(control: Element, wanted: string[]): string[] {
+  const options = control instanceof HTMLSelectElement && !secretOf(control) ? [...control.options] : [];
+  return wanted.map((it) => {
+    const option = match(options, it, true);
+    return option && match(options, labelOf(option), false) === option ? labelOf(option) : it;
+  });
+}
+
 /** Returns the labels that were chosen. */
 export async function select(control: Element, wanted: string[], keys: Key[], recheck: () => void): Promise<string[]> {
   if (control instanceof HTMLSelectElement) return selectNative(control, wanted, recheck);
@@ -67,7 +79,9 @@ export async function select(control: Element, wanted: string[], keys: Key[], re
   if (control instanceof HTMLInputElement && control.list) {
     if (wanted.length !== 1) fail({ kind: "single_choice" });
     const options = [...control.list.options];
-    const { value } = usable(match(options, wanted[0], true), wanted[0], options);
+    const option = usable(match(options, wanted[0], true), wanted[0], options);
+    await requireApproval(control, wanted[0], labelOf(option));
+    const { value } = option;
     focus(control);
     await new Typist(control, keys).replace(value);
     return [value];
@@ -80,9 +94,12 @@ async function selectNative(list: HTMLSelectElement, wanted: string[], recheck: 
   focus(list);
   // Options are often fetched on focus, or after another field has changed.
   await poll(list.length <= 1 ? LOADING_MS : 600, () => wanted.every((it) => match([...list.options], it, true)));
-  recheck();
   const options = [...list.options];
   const chosen = wanted.map((it) => usable(match(options, it, true), it, options));
+  const labels = chosen.map(labelOf);
+  for (const [at, label] of labels.entries()) await requireApproval(list, wanted[at], label);
+  recheck();
+  if (chosen.some((option, at) => list.options[option.index] !== option || labelOf(option) !== labels[at])) fail({ kind: "target_changed" });
   if (options.some((option) => option.selected !== chosen.includes(option))) {
     if (list.multiple) for (const option of options) option.selected = chosen.includes(option);
     else list.selectedIndex = chosen[0].index;
@@ -92,7 +109,7 @@ async function selectNative(list: HTMLSelectElement, wanted: string[], recheck: 
     const held = [...list.selectedOptions].map((option) => option.value);
     if (list.isConnected && !values.every((value) => held.includes(value))) fail({ kind: "rejected", value: reportedValue(list, 200) });
   }
-  return chosen.map(labelOf);
+  return labels;
 }
 
 /** What a control is known by across a redraw, well enough to tell it from the options of a list. */
@@ -122,7 +139,9 @@ export class DrawnList {
   async pickIfOffered(text: string): Promise<boolean> {
     const option = await poll(SUGGESTING_MS, () => match(this.options(), text, true));
     if (!option || isDisabled(option)) return false;
-    await this.pick(option);
+    const label = labelOf(option);
+    await requireApproval(this.control, text, label);
+    await this.pick(option, label);
     return true;
   }
 
@@ -136,12 +155,12 @@ export class DrawnList {
     const isMultiple = () => this.lists().some((list) => list.getAttribute("aria-multiselectable") === "true");
     if (wanted.length !== 1 && this.isListbox && !isMultiple()) fail({ kind: "single_choice" });
     const labels: string[] = [];
-    for (const [at, label] of wanted.entries()) {
+    for (const [at, value] of wanted.entries()) {
       await this.open(at === 0 ? this.recheck : undefined);
-      const option = await this.find(label);
-      labels.push(labelOf(option));
+      const { option, label } = await this.find(value);
+      labels.push(label);
       // In some lists a plain click replaces the selection.
-      if (!(isMultiple() && isChosen(option))) await this.pick(option, isMultiple() ? COMMAND : undefined);
+      if (!(isMultiple() && isChosen(option))) await this.pick(option, label, isMultiple() ? COMMAND : undefined);
     }
     for (const option of isMultiple() ? this.options() : []) {
       if (isChosen(option) && !labels.includes(labelOf(option))) await click(option, undefined, COMMAND);
@@ -173,7 +192,7 @@ export class DrawnList {
     if (!(await poll(300, isOpen)) && ariaRole(this.control) === "combobox") await stroke(this.control, DOWN);
   }
 
-  private async find(wanted: string): Promise<Element> {
+  private async find(wanted: string): Promise<{ option: Element; label: string }> {
     const look = (loosely: boolean) => match(this.options(), wanted, loosely);
     const focused = focusedElement();
     // The search box is the combobox itself, or one that opens with the list.
@@ -190,11 +209,14 @@ export class DrawnList {
     }
     option ??= (await this.searchByScrolling(() => look(false))) ?? (await poll(search ? 0 : 800, () => look(true)));
     const all = this.options();
-    if (!option || isDisabled(option)) {
+    const label = option ? labelOf(option) : "";
+    const isRefused = !!option && !isDisabled(option) && !(await isApproved(this.control, wanted, label));
+    if (!option || isDisabled(option) || isRefused) {
       await typist?.replace(typedOver ?? "");
       await this.close();
     }
-    return usable(option, wanted, all.length ? all : seen);
+    if (isRefused) fail({ kind: "unapproved_option", wanted, label });
+    return { option: usable(option, wanted, all.length ? all : seen), label };
   }
 
   private hasLoaded(): boolean {
@@ -215,9 +237,9 @@ export class DrawnList {
     }
   }
 
-  private async pick(option: Element, held?: EventModifierInit): Promise<void> {
+  private async pick(option: Element, label: string, held?: EventModifierInit): Promise<void> {
     const state = () => `${rawValue(this.control)} ${textOf(this.control.parentElement ?? this.control)}`;
-    const [before, label] = [state(), labelOf(option)];
+    const before = state();
     await quiet(400);
     // A list that was still loading may have drawn the option again.
     const present = option.isConnected && labelOf(option) === label ? option : usable(match(this.options(), label, false), label, this.options());

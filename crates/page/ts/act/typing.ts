@@ -1,6 +1,7 @@
 // Replaces the content of a field so that the page's own state follows, and reads it back.
 import { fail } from "../fault.ts";
 import { breathe, pause } from "../job.ts";
+import type { Key } from "../protocol.ts";
 import { textOf } from "../see/name.ts";
 import { presentOf } from "../see/registry.ts";
 import { isTextField } from "../see/role.ts";
@@ -11,7 +12,7 @@ import { isoDate, isoTime } from "./dates.ts";
 import { announceValue } from "./editing.ts";
 import { typeInEditor } from "./editor.ts";
 import { focus } from "./focus.ts";
-import { DOWN, type Key, LEFT, RIGHT, UP, stroke } from "./keyboard.ts";
+import { DOWN, LEFT, RIGHT, UP, stroke } from "./keyboard.ts";
 import { click } from "./pointer.ts";
 import { Typist } from "./typist.ts";
 import { quiet } from "./watch.ts";

@@ -1,11 +1,12 @@
 // Types key by key, and stays with the field when the page moves the focus in the middle of it.
 import { fail } from "../fault.ts";
 import { breathe, pause, poll } from "../job.ts";
+import type { Key } from "../protocol.ts";
 import { isTextField } from "../see/role.ts";
 import { hiddenEditorFace } from "../see/value.ts";
 import { contains, focusedElement } from "../tree.ts";
 import { commitTyped, edit, selectAll } from "./editing.ts";
-import { BACKSPACE, type Key, stroke } from "./keyboard.ts";
+import { BACKSPACE, stroke } from "./keyboard.ts";
 import { boxesFrom, successorTest } from "./split-field.ts";
 
 /** Of a longer text, all but the end goes in at once, as a paste would. */

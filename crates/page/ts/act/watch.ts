@@ -2,8 +2,8 @@
 import { BEGIN_INPUT, END_INPUT, POPUP_BLOCKED, TICK, emit, hear } from "../channel.ts";
 import { isFrame } from "../frames.ts";
 import { isActing, pause } from "../job.ts";
+import type { Activity, Changes } from "../protocol.ts";
 import type { Line } from "../see/lines.ts";
-import type { Kept } from "../see/listing.ts";
 import { type Shown, fit } from "../see/look.ts";
 import { stageOf } from "../see/modal.ts";
 import { follow, isKnown, knownNumber, presentOf } from "../see/registry.ts";
@@ -188,7 +188,7 @@ export function hasChanged(): boolean {
   return !!watch?.changed;
 }
 
-export function activity(): { idle: number; leaving: boolean } {
+export function activity(): Activity {
   watch ??= new Watch([document]);
   watch.note();
   const isBusy = [...watch.restyled, ...watch.written].some((it) => it.isConnected && (it.getAttribute("aria-busy") === "true" || it.getAnimations().some(isEntrance)));
@@ -230,7 +230,7 @@ function complaints(focused: Element): Line[] {
 }
 
 /** `lines` is null when the document now shows another page, which a difference would not describe. */
-export function changes(): { changed: boolean; lines: Kept | null; opens?: string } {
+export function changes(): Changes {
   const fresh = noteAppearances();
   const found = scan("skim");
   follow(found.controls);

@@ -1,5 +1,6 @@
 // The facts about one control from which Rust writes its line of the outline.
 import { frameOrigin } from "../frames.ts";
+import type { Entry, Former } from "../protocol.ts";
 import { closest, matches, tidy } from "../tree.ts";
 import { contextOf, isOwnRow } from "./context.ts";
 import { faceOf } from "./face.ts";
@@ -11,36 +12,11 @@ import { keepPortrait, knownNumber, numberOf } from "./registry.ts";
 import { FIELDS, ariaRole, checkedState, explicitRole, isDisabled, isReadOnly, roleOf } from "./role.ts";
 import { keyedRow, nearbyText, rowOf, rowText } from "./row.ts";
 import type { Control, Section } from "./scan.ts";
-import { type Secret, secretOf } from "./secret.ts";
+import { secretOf } from "./secret.ts";
 import type { Sign } from "./signs.ts";
 import { drawnToggleState, isDrawnAsChosen, toggleState } from "./state.ts";
 import { portraitOf } from "./succession.ts";
 import { reportedValue } from "./value.ts";
-
-export interface Entry {
-  id: number;
-  role: string;
-  name: string;
-  value?: string;
-  secret?: Secret;
-  states: string[];
-  href?: string;
-  sections: { role: string; name: string }[];
-  row?: string;
-  in_row?: boolean;
-  holder?: number;
-  options?: string[];
-  prose?: boolean;
-  former?: Former;
-  frame?: string;
-}
-
-/** A control as release 0.1 described it, and so as the workflows saved then know it. */
-export interface Former {
-  name: string;
-  context: string;
-  section: string;
-}
 
 interface Identity {
   role: string;

@@ -1,24 +1,15 @@
 // Orders a scan for the outline, and keeps it so that a cursor can go on where it left off.
 import { fail } from "../fault.ts";
 import { isFrame } from "../frames.ts";
+import type { Entry, Scan as KeptScan } from "../protocol.ts";
 import { contains, tidy } from "../tree.ts";
-import { type Entry, describe, describeAsFormerly, remember } from "./entry.ts";
+import { describe, describeAsFormerly, remember } from "./entry.ts";
 import { readingRowsOnce } from "./item.ts";
 import { isInPopup, stageOf } from "./modal.ts";
 import { search } from "./query.ts";
 import { follow } from "./registry.ts";
 import { nearbyText } from "./row.ts";
-import { type Control, type Scan, scan } from "./scan.ts";
-
-/** `Scan` in `src/listing.rs`. */
-export interface Kept {
-  scan: number;
-  /** In view, below, above. */
-  counts: number[];
-  unscanned?: Scan["unscanned"];
-  behind?: number;
-  unread?: boolean;
-}
+import { type Control, scan } from "./scan.ts";
 
 /** A control or a line of text. A control among the page's text needs no row or heading of its own. */
 export type Item = { control: Control; isAmongText?: boolean; isUnderRow?: boolean } | { control?: undefined; role: string; text: string; isUnderRow?: boolean };
@@ -32,7 +23,7 @@ const BATCH = 400;
 const kept = new Map<number, { items: Item[]; focused?: Element }>();
 let scans = 0;
 
-export function list(query: string | null): Kept {
+export function list(query: string | null): KeptScan {
   const found = scan(query === null ? "skim" : "thorough");
   follow(found.controls);
   const { modal, controls, isBlocked, isInFront } = stageOf(found);
@@ -50,26 +41,27 @@ export function list(query: string | null): Kept {
 }
 
 /** What a skimming scan passed over. */
-export function listRest(number: number): Kept {
+export function listRest(number: number): KeptScan {
   const listed = new Set((kept.get(number) ?? fail({ kind: "listing_expired" })).items.map((it) => it.control?.element));
   const { controls } = scan("thorough");
   follow(controls);
   return keep(controls.filter((it) => !listed.has(it.element)));
 }
 
-function keep(controls: Control[], modal?: Element): Kept {
+function keep(controls: Control[], modal?: Element): KeptScan {
   const parts: Record<"front" | Control["placement"], Control[]> = { front: [], view: [], below: [], above: [] };
   const inModal = (control: Control) => (control.placement === "view" && isInPopup(control.element)) || contains(modal!, control.element);
   for (const control of controls) parts[modal && inModal(control) ? "front" : control.placement].push(control);
   const inView = [...parts.front.filter((it) => it.placement === "view"), ...parts.front.filter((it) => it.placement !== "view"), ...parts.view];
-  return keepItems([inView, parts.below, parts.above].map((part) => part.map((control) => ({ control }))));
+  const items = (part: Control[]): Item[] => part.map((control) => ({ control }));
+  return keepItems([items(inView), items(parts.below), items(parts.above)]);
 }
 
 /** `parts` are what comes first, what is below, and what is above. `focused` is marked as such when it is described. */
-export function keepItems(parts: Item[][], focused?: Element): Kept {
+export function keepItems(parts: [Item[], Item[], Item[]], focused?: Element): KeptScan {
   kept.set(++scans, { items: parts.flat(), focused });
   kept.delete(scans - MAX_KEPT);
-  return { scan: scans, counts: parts.map((part) => part.length) };
+  return { scan: scans, counts: [parts[0].length, parts[1].length, parts[2].length] };
 }
 
 /** Entries from `from` on, until `to`, a frame, or about `bytes` of outline. One that is gone is null. */

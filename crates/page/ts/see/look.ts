@@ -1,8 +1,9 @@
 // Chooses the lines of a flow that fit in one result, and keeps the other controls for a cursor.
+import type { Scan as KeptScan } from "../protocol.ts";
 import { contains } from "../tree.ts";
 import { flowOf } from "./flow.ts";
 import { type Line, identityIn } from "./lines.ts";
-import { type Item, type Kept, keepItems } from "./listing.ts";
+import { type Item, keepItems } from "./listing.ts";
 import { stageOf } from "./modal.ts";
 import { follow } from "./registry.ts";
 import { type Control, scan } from "./scan.ts";
@@ -23,7 +24,7 @@ const [RESERVE, RESERVE_EACH] = [800, 60];
 
 const encoder = new TextEncoder();
 
-export function look(bytes: number): Kept {
+export function look(bytes: number): KeptScan {
   const found = scan("skim");
   follow(found.controls);
   const { modal, controls, isInFront } = stageOf(found);
@@ -38,7 +39,7 @@ export function look(bytes: number): Kept {
 }
 
 /** Keeps as many lines as fit, in their order, and after them the controls that did not, and `others`. */
-export function fit(all: Shown[], others: Control[], bytes: number, focused?: Element): Kept {
+export function fit(all: Shown[], others: Control[], bytes: number, focused?: Element): KeptScan {
   let links = 0;
   const rankOf = ({ line, isUrgent }: Shown) => {
     if (isUrgent || (line.isNotice && line.placement === "view" && !line.isFurniture)) return 0;

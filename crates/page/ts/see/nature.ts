@@ -1,6 +1,7 @@
 // What kind of value a control takes, whatever it is made of.
+import type { Nature } from "../protocol.ts";
 import { lineage, matches } from "../tree.ts";
-import { type Entry, describe } from "./entry.ts";
+import { describe } from "./entry.ts";
 import { faceOf, isRendered } from "./face.ts";
 import { kindOf } from "./item.ts";
 import { ariaRole, isReadOnly, isTextField } from "./role.ts";
@@ -10,11 +11,10 @@ const ARROW = /[▾▼⌄∨˅▿▽⏷]\s*$/;
 const DROPDOWN_CLASS = /(?:^|[\s_-])(?:select|dropdown|picker|combo(?:box)?)(?:$|[\s_-])/i;
 const MAX_PEERS = 60;
 
-/** `Nature` in `src/meaning.rs`. */
-export function natureOf(element: Element): { kind: "toggle" | "choice" | "dropdown" | "other"; peers?: Entry[] } {
+export function natureOf(element: Element, labelsIn: (list: Element) => string[]): Nature {
   const peers = (group: Element[]) => group.filter((it) => it !== element && isRendered(faceOf(it))).map(describe);
   if (toggleState(element) !== undefined) return { kind: "toggle", peers: peers(groupOf(element)) };
-  if (isDropdown(element)) return { kind: "dropdown" };
+  if (isDropdown(element)) return { kind: "dropdown", labels: labelsIn(element) };
   return isChoice(element) ? { kind: "choice", peers: peers(choicesAround(element)) } : { kind: "other" };
 }
 

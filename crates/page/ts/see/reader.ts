@@ -1,6 +1,7 @@
 // The visible text of a document as blocks, from which Rust writes Markdown.
 import { MAX_DEPTH, checkSize } from "../fault.ts";
 import { frameOrigin, isFrame } from "../frames.ts";
+import type { Block, Content, TextRun } from "../protocol.ts";
 import { childNodesOf, childrenOf, closest, probeShadow, tidy, unshadowed, withoutTags } from "../tree.ts";
 import { hrefOf } from "./entry.ts";
 import { iconText } from "./icon.ts";
@@ -10,21 +11,6 @@ import { numberOf } from "./registry.ts";
 import { checkedState, explicitRole } from "./role.ts";
 import { secretOf } from "./secret.ts";
 import { reportedValue } from "./value.ts";
-
-interface Run {
-  text: string;
-  href?: string;
-  code?: boolean;
-}
-
-type Content =
-  | { kind: "heading"; level: number; runs: Run[] }
-  | { kind: "paragraph"; runs: Run[] }
-  | { kind: "code"; text: string }
-  | { kind: "table"; rows: Run[][][] }
-  | { kind: "frame"; id: number; name: string; origin: string };
-
-type Block = Content & { quotes?: number; depth?: number; marker?: { number?: number } };
 
 /** What the walk is inside. */
 interface Setting {
@@ -59,14 +45,14 @@ export function readPage(): Block[] {
   return reader.budget.characters < 0 ? [...blocks, { kind: "paragraph", runs: [{ text: note }] }] : blocks;
 }
 
-function runsOf(block: Block): Run[] {
+function runsOf(block: Block): TextRun[] {
   if (block.kind === "table") return block.rows.flat().flatMap((cell) => [...cell, { text: " " }]);
   return block.kind === "code" ? [{ text: block.text, code: true }] : block.kind === "frame" ? [] : block.runs;
 }
 
 class Reader {
   private ranks: Block[][] = [[], [], [], []];
-  private runs: Run[] = [];
+  private runs: TextRun[] = [];
   private marker?: Block["marker"];
 
   constructor(readonly budget: { characters: number; elements: number }) {}
@@ -182,7 +168,7 @@ class Reader {
     const frames: Block[] = [];
     const rowsSpanned: number[] = [];
     const rows = grid.map((cells) => {
-      const row: Run[][] = [];
+      const row: TextRun[][] = [];
       for (const cell of cells) {
         while (rowsSpanned[row.length] > 0) rowsSpanned[row.push([]) - 1]--;
         const blocks = new Reader(this.budget).read(cell, { ...START, inScroller: true, inCell: true }, nesting + 1);

@@ -11,7 +11,7 @@ import { labelOf, textOf } from "./name.ts";
 import { type Clip, type Placement, VIEWPORT, narrowed, placementOf } from "./placement.ts";
 import { FIELDS, GROUPS, ariaRole, explicitRole, isEditingHost } from "./role.ts";
 import { ICONS, type Sign, delegatesToChildren, focusedFieldBox, isKeyed, isPointing, isPopupList, isRowOfChoices, signOf } from "./signs.ts";
-import { type Run, Skimming } from "./skimming.ts";
+import { type Series, Skimming } from "./skimming.ts";
 
 /** A heading or a named group, with those that it is under. */
 export interface Section {
@@ -156,7 +156,7 @@ class Walk {
       return;
     }
     const isFolded = tag === "details" && !element.hasAttribute("open");
-    let runs: Map<string, Run> | undefined;
+    let runs: Map<string, Series> | undefined;
     for (let child = (root ?? element).firstElementChild; child; child = child.nextElementSibling) {
       if (isFolded && child.localName !== "summary") this.hidden.add(child);
       else if (!this.skimming?.hasEnough() || !this.skimming.skips(child, (runs ??= new Map()))) this.visit(child, inside, depth);

@@ -1,14 +1,14 @@
 // Which fields' values must never leave the page. This is decided here, not in Rust, because by
 // the time that Rust could look, the value would have left.
+import type { Secret } from "../protocol.ts";
+import { SECRET_WORDS } from "../secret-words.ts";
 import { referenced } from "../tree.ts";
 
-export type Secret = "password" | "card" | "code";
-
-const BY_LABEL: [Secret, RegExp][] = [
-  ["password", /\b(pass ?(word|wd|code|phrase)|pwd|pin)\b|密码|密碼|口令/],
-  ["card", /\b((credit|debit) ?card|card ?(number|num|no)|cc ?(number|num|no|exp)|ccn|cvv|cvc|csc|cvn|security ?code|card (expiry|expiration))\b|^\W*card\W*$|卡号|卡號|信用卡|安全码|安全碼/m],
-  ["code", /\b(t?otp|[2m] ?fa|one ?time (code|password|pin)|(verification|authentication|authenticator|sms|recovery|backup) ?code|digit code)\b|验证码|驗證碼|动态码/],
-];
+/** As `named_by` in `crates/actions/src/secret.rs`, for several names with one to a line. */
+const BY_LABEL = SECRET_WORDS.map(({ kind, phrases, names }): [Secret, RegExp] => {
+  const anywhere = phrases.map((it) => (/^[ -~]+$/.test(it) ? `\\b${it.replaceAll(" ", " *")}\\b` : it));
+  return [kind, new RegExp([...anywhere, ...names.map((it) => `^ *${it} *$`)].join("|"), "m")];
+});
 
 /** A "show password" button turns the field into plain text, but not its value into public text. */
 const known = new WeakMap<Element, Secret>();
@@ -29,7 +29,7 @@ function classify(element: Element): Secret | undefined {
   if (type === "password" || tokens.some((token) => token.endsWith("-password"))) return "password";
   const masking = getComputedStyle(element).getPropertyValue("-webkit-text-security");
   if (masking && masking !== "none") return "password";
-  const words = labels(element).replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[_\-.[\]]+|(?<=[a-z])\d+/gi, " ").toLowerCase();
+  const words = labels(element).replace(/(?<=[a-z])(?=[A-Z])|(?<=\d)(?=\D)|(?<=\D)(?=\d)|[^\p{L}\p{N}\n]/gu, " ").toLowerCase();
   return BY_LABEL.find(([, pattern]) => pattern.test(words))?.[0] ?? (holdsCardNumber(element) ? "card" : undefined);
 }
 

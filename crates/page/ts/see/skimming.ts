@@ -15,7 +15,7 @@ const NATIVE = "a[href],button,input:not([type=hidden]),select,textarea,summary"
 const FLOATING = "dialog[open],[role$=dialog],[popover]:popover-open,[style*=fixed]";
 
 /** The children of one kind that one parent has had so far. */
-export interface Run {
+export interface Series {
   seen: number;
   /** How many in a row were below the view. */
   below: number;
@@ -55,7 +55,7 @@ export class Skimming {
   }
 
   /** `runs` is kept by the caller for one parent. */
-  skips(child: Element, runs: Map<string, Run>): boolean {
+  skips(child: Element, runs: Map<string, Series>): boolean {
     this.pinned ??= new Set([...document.querySelectorAll(FLOATING)].flatMap((it) => [...lineage(it)]));
     if ((this.pinned.size && this.pinned.has(child)) || !child.nextElementSibling) return false;
     const kind = `${child.localName} ${child.getAttribute("class")}`;

@@ -1,27 +1,24 @@
 //! Files that the user pasted, dropped or picked.
 
-use bridge::chat::{
+use conversation::{
     context::{Item, MAX_FILE_TEXT},
-    file_kind::{FileKind, SNIFFED_BYTES},
+    file_kind::{DECODED_BYTES, FileKind, SNIFFED_BYTES, as_text},
 };
 use js_sys::Uint8Array;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{File, FileList};
+use web_sys::File;
 
-use super::{Attached, Attachments, Picture, readers};
+use super::{picture::Picture, readers};
 use crate::words;
 
 const MAX_MIB: usize = 25;
 
-impl Attachments {
-    pub fn attach_files(self, files: &FileList) {
-        for file in (0..files.length()).filter_map(|at| files.get(at)) {
-            self.attach(read(file));
-        }
-    }
+pub enum Attached {
+    Item(Item),
+    Picture(Picture),
 }
 
-async fn read(file: File) -> Result<Attached, String> {
+pub async fn read(file: File) -> Result<Attached, String> {
     let name = file.name();
     if file.size() > (MAX_MIB << 20) as f64 {
         return Err(words::file_too_large(&name, MAX_MIB));
@@ -35,8 +32,14 @@ async fn read(file: File) -> Result<Attached, String> {
             return Picture::of_bytes(&name, format, &bytes).map(Attached::Picture);
         }
         FileKind::Pdf => readers::pdf(&name, &bytes).await?,
-        FileKind::Text(encoding) => readers::text(&name, &bytes, encoding).await?,
-        FileKind::Unsupported => return Err(words::file_unsupported(&name)),
+        FileKind::Other => {
+            let decoded = readers::text(&name, &bytes.subarray(0, DECODED_BYTES)).await?;
+            let text = as_text(&decoded).ok_or_else(|| words::file_unsupported(&name))?;
+            if bytes.length() > DECODED_BYTES {
+                return Err(words::file_too_long(&name, MAX_FILE_TEXT / 1000));
+            }
+            text
+        }
     };
     if text.trim().is_empty() {
         Err(words::file_empty(&name))

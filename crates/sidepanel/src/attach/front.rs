@@ -3,12 +3,10 @@
 use std::time::Duration;
 
 use actions::Host;
-use bridge::chat::context::{Item, MAX_SELECTION, Page, clip};
+use conversation::context::{Item, MAX_SELECTION, Page, clip};
 use leptos::{ev, prelude::*, task::spawn_local};
-use page::{
-    PageError,
-    context::{Tab, active_tab, selection},
-};
+use page::{PageError, attachments::selection, tabs::active_tab};
+use session::Tab;
 
 use crate::tasks::Tasks;
 
@@ -105,13 +103,7 @@ impl Front {
             text,
         });
         let dismissed = self.dismissed.read();
-        let hidden = |item: &Item| {
-            dismissed.iter().any(|gone| match (gone, item) {
-                // A page may change its title at any time, and that must not bring its chip back.
-                (Item::CurrentTab(gone), Item::CurrentTab(page)) => gone.url == page.url,
-                _ => gone.site_text().is_some() && gone.site_text() == item.site_text(),
-            })
-        };
+        let hidden = |item: &Item| dismissed.iter().any(|removed| item.was_removed_as(removed));
         selection
             .into_iter()
             .chain([Item::CurrentTab(page)])

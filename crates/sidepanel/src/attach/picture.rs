@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
-use bridge::chat::file_kind::ImageFormat;
 use client::{Api, ApiError};
+use conversation::file_kind::ImageFormat;
 use js_sys::{Array, Uint8Array};
 use leptos::prelude::window;
 use protocol::ImageRef;

@@ -1,7 +1,7 @@
 //! The text and PDF readers in `ts/entry/`, which load on first use.
 
 use actions::Host;
-use bridge::chat::context::MAX_FILE_TEXT;
+use conversation::context::MAX_FILE_TEXT;
 use js_sys::{Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -15,8 +15,8 @@ extern "C" {
 
     type Module;
 
-    #[wasm_bindgen(method, js_name = decodeText)]
-    fn decode_text(this: &Module, bytes: &Uint8Array, encoding: Option<&str>) -> Promise;
+    #[wasm_bindgen(method, catch, js_name = decodeText)]
+    fn decode_text(this: &Module, bytes: &Uint8Array) -> Result<String, JsValue>;
 
     #[wasm_bindgen(method, js_name = readPdf)]
     fn read_pdf(this: &Module, bytes: &Uint8Array, limit: usize) -> Promise;
@@ -31,18 +31,11 @@ async fn load(script: &str) -> Result<Module, JsValue> {
         .unchecked_into())
 }
 
-/// With no `encoding`, the reader detects one.
-pub async fn text(
-    name: &str,
-    bytes: &Uint8Array,
-    encoding: Option<&str>,
-) -> Result<String, String> {
-    let text =
-        async { JsFuture::from(load("text-file").await?.decode_text(bytes, encoding)).await };
-    text.await
-        .ok()
-        .and_then(|text| text.as_string())
-        .ok_or_else(|| words::file_unreadable(name))
+pub async fn text(name: &str, bytes: &Uint8Array) -> Result<String, String> {
+    let text = load("text-file")
+        .await
+        .and_then(|reader| reader.decode_text(bytes));
+    text.map_err(|_| words::file_unreadable(name))
 }
 
 /// Stops soon after [`MAX_FILE_TEXT`] characters.

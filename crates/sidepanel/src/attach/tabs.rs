@@ -1,73 +1,57 @@
 //! Reads or photographs a tab because the user asked.
 
 use actions::Host;
-use bridge::chat::context::{Item, MAX_FILE_TEXT, MAX_PAGE_TEXT, clip};
-use chrome::permissions::{self, Permissions};
-use leptos::prelude::*;
-use page::{
-    PageError,
-    context::{Tab, text},
-};
+use conversation::context::{Item, MAX_FILE_TEXT, MAX_PAGE_TEXT, clip};
+use page::{PageError, attachments::text};
+use session::Tab;
 
-use super::{Attached, Attachments, Picture, front::page_of, readers};
-use crate::{
-    chat::{Chat, Note, Question},
-    words,
-};
+use super::{front::page_of, picture::Picture, readers};
+use crate::{tools, words};
 
-/// Asks Chrome for one site. It prompts only soon after a click or a key press.
-pub fn request_site(origin: &str) -> impl Future<Output = bool> + use<> {
-    let answer = permissions::request(&Permissions::origins([format!(
-        "{}/*",
-        origin.trim_end_matches('/')
-    )]));
-    async move { answer.await.unwrap_or(false) }
+/// Why a tab was not read.
+enum Unread {
+    NoAccess(String),
+    Other(String),
 }
 
-impl Attachments {
-    pub fn attach_tab(self, tab: Tab) {
-        self.attach(async move { read(&tab).await.map(Attached::Item) });
+impl From<String> for Unread {
+    fn from(words: String) -> Self {
+        Self::Other(words)
     }
+}
 
-    pub fn attach_screenshot(self) {
-        self.attach(async move {
-            let tab = self.front.refresh_tab().await.ok_or(words::page_closed())?;
-            match chrome::windows::capture_visible_tab().await {
-                Ok(data_url) => Picture::of_data_url(&data_url).map(Attached::Picture),
-                Err(_) if Host::of_url(&tab.url).is_none() => Err(words::page_protected().into()),
-                Err(refusal) if refusal.0.contains("activeTab") => {
-                    Err(words::screenshot_needs_click().into())
-                }
-                Err(refusal) => Err(words::page_failed(&refusal.0)),
+pub async fn screenshot(tab: &Tab) -> Result<Picture, String> {
+    let capture = async {
+        match chrome::windows::capture_visible_tab().await {
+            Ok(data_url) => Picture::of_data_url(&data_url),
+            Err(_) if Host::of_url(&tab.url).is_none() => Err(words::page_protected().into()),
+            Err(refusal) if refusal.0.contains("activeTab") => {
+                Err(words::screenshot_needs_click().into())
             }
-        });
-    }
+            Err(refusal) => Err(words::page_failed(&refusal.0)),
+        }
+    };
+    tools::session()
+        .logged("attach_screenshot", &tab.url, capture, |_| false)
+        .await
 }
 
-impl Chat {
-    /// The one way that the front tab's full text is sent.
-    pub fn summarize_page(self) {
-        self.tasks.spawn(async move {
-            let page = match self.attachments.front.refresh_tab().await {
-                Some(tab) => read(&tab).await,
-                None => Err(words::page_protected().into()),
-            };
-            match page {
-                Ok(page) => self.ask(Question {
-                    text: words::summarize_this_page().into(),
-                    context: vec![page],
-                    ..Question::default()
-                }),
-                Err(why) => self.note.set(Some(Note::Error(why))),
-            }
-        });
-    }
+/// A tab's full text. `purpose` names the read in the activity log.
+pub async fn read(purpose: &str, tab: &Tab) -> Result<Item, String> {
+    let is_refusal = |error: &Unread| matches!(error, Unread::NoAccess(_));
+    let read = tools::session()
+        .logged(purpose, &tab.url, full_text(tab), is_refusal)
+        .await;
+    read.map_err(|error| match error {
+        Unread::NoAccess(origin) => words::page_no_access(&origin),
+        Unread::Other(words) => words,
+    })
 }
 
-async fn read(tab: &Tab) -> Result<Item, String> {
+async fn full_text(tab: &Tab) -> Result<Item, Unread> {
     let mut outcome = text(tab.id, MAX_PAGE_TEXT + 1).await;
     if let Err(PageError::NoAccess { origin }) = &outcome
-        && request_site(origin).await
+        && client::sites::request(origin).await
     {
         outcome = text(tab.id, MAX_PAGE_TEXT + 1).await;
     }
@@ -82,9 +66,10 @@ async fn read(tab: &Tab) -> Result<Item, String> {
         outcome => match readers::pdf_at(&tab.url).await? {
             Some(text) => (clip(&text, MAX_FILE_TEXT), Vec::new()),
             None => {
-                return Err(
-                    outcome.map_or_else(|error| explain(&error), |_| words::page_empty().into())
-                );
+                return Err(outcome.map_or_else(
+                    |error| explain(&error),
+                    |_| Unread::Other(words::page_empty().into()),
+                ));
             }
         },
     };
@@ -95,12 +80,12 @@ async fn read(tab: &Tab) -> Result<Item, String> {
     })
 }
 
-fn explain(error: &PageError) -> String {
-    match error {
-        PageError::NoAccess { origin } => words::page_no_access(origin),
+fn explain(error: &PageError) -> Unread {
+    Unread::Other(match error {
+        PageError::NoAccess { origin } => return Unread::NoAccess(origin.clone()),
         PageError::Protected => words::page_protected().into(),
         PageError::Closed => words::page_closed().into(),
         PageError::Blocked => words::page_blocked().into(),
         other => words::page_failed(&other.to_string()),
-    }
+    })
 }

@@ -1,48 +1,45 @@
 //! The card that asks before an action runs.
 
-mod deed;
+mod operation;
 
 use std::time::Duration;
 
-use actions::{Answer, Card, Grant, Place, Signal as Risk};
-use bridge::chat::context::revealed;
-use leptos::{ev, prelude::*};
+use actions::{Answer, Card, Place, Signal as Risk};
+use conversation::context::revealed;
+use leptos::{ev, prelude::*, task::spawn_local};
+use session::{Approval, Subject};
 use ui::{Glyph, Icon};
 
-use crate::{
-    attach::request_site,
-    chat::{Chat, Prompt, Subject},
-    words,
-};
+use crate::{tools, words};
 
 /// Long enough that a click or a key already on its way cannot land on a new card.
 const GUARD: Duration = Duration::from_millis(400);
 
+/// The first of the session's approvals. `status` is what a screen reader is told, and `focus`
+/// gives the focus back once a card is answered.
 #[component]
-pub fn Cards() -> impl IntoView {
-    let chat = expect_context::<Chat>();
-    let first = move || chat.prompts.read().first().cloned();
-    view! { <For each=first key=|prompt| prompt.key children=move |prompt| view! { <Asking chat prompt /> } /> }
+pub fn Cards(status: RwSignal<&'static str>, focus: Trigger) -> impl IntoView {
+    let first = || tools::approvals().into_iter().next();
+    view! { <For each=first key=|it| it.id children=move |it| asking(it, status, focus) /> }
 }
 
 /// A card never takes the focus, so a key meant for the composer stays there.
-#[component]
-fn Asking(chat: Chat, prompt: Prompt) -> impl IntoView {
+fn asking(
+    Approval { id, subject }: Approval,
+    status: RwSignal<&'static str>,
+    focus: Trigger,
+) -> impl IntoView {
     let guard = Guard::new();
-    let subject = prompt.subject.clone();
-    let prompt = StoredValue::new(prompt);
-    chat.status.set(words::status_asking());
+    status.set(words::status_asking());
     let answer = move |answer: Answer| {
-        prompt
-            .try_read_value()
-            .inspect(|prompt| prompt.answer(answer));
-        chat.status.set(words::status_answering());
-        chat.focus.notify();
+        tools::session().answer(id, answer);
+        status.try_set(words::status_answering());
+        focus.notify();
     };
     let decline = view! { <button class="button" on:click=move |_| answer(Answer::Decline)>{words::decline}</button> };
 
     let (body, buttons) = match &*subject {
-        Subject::Approval(card) => {
+        Subject::Operation(card) => {
             let standing = standing_grant(card).map(|label| {
                 guard.button("button quiet small standing", label, move || {
                     answer(Answer::ForConversation)
@@ -61,8 +58,8 @@ fn Asking(chat: Chat, prompt: Prompt) -> impl IntoView {
             };
             let origin = origin.clone();
             let allow = guard.button("button primary", words::allow_site().into(), move || {
-                let granted = request_site(&origin);
-                chat.tasks.spawn(async move {
+                let granted = client::sites::request(&origin);
+                spawn_local(async move {
                     answer(if granted.await {
                         Answer::Once
                     } else {
@@ -85,7 +82,7 @@ fn approval(card: &Card) -> AnyView {
     let risk = |risk: &Risk| view! { <li><Icon glyph=Glyph::ALERT />{risk_words(risk)}</li> };
     let risks = (!card.signals.is_empty())
         .then(|| view! { <ul class="risks">{card.signals.iter().map(risk).collect_view()}</ul> });
-    let (title, details) = deed::describe(&card.deed);
+    let (title, details) = operation::describe(&card.operation);
     view! {
         <h2 id="card-title">{revealed(&title)}</h2>
         {card.host.as_ref().map(|host| view! { <p class="card-host">{host.to_string()}</p> })}
@@ -112,8 +109,7 @@ fn risk_words(risk: &Risk) -> String {
 
 /// The label of "do not ask again", which names the place that it covers.
 fn standing_grant(card: &Card) -> Option<String> {
-    let (Grant::Act(place) | Grant::Carry { to: place, .. }) = card.grants.first()?;
-    Some(match place {
+    Some(match card.grants.first()?.place() {
         Place::Site(host) => words::allow_on_site(&host.to_string()),
         Place::Capability(name) => words::allow_capability(name),
     })

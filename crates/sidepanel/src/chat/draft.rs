@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use conversation::outbox::{Phase, paragraphs};
 use leptos::{ev, prelude::*};
 use protocol::SessionId;
 
-use super::{Chat, Phase};
+use super::state::Chat;
 use crate::remembered::Remembered;
 
 /// A write costs as much as the rest of a keystroke's script, so typing is written in batches.
@@ -29,7 +30,7 @@ struct Keeper {
     typing: StoredValue<Typing>,
 }
 
-pub(super) fn remember(chat: Chat, opened: Option<SessionId>) {
+pub fn remember(chat: Chat, opened: Option<SessionId>) {
     let keeper = Keeper {
         chat,
         remembered: StoredValue::new(chat.link.remembered()),
@@ -38,8 +39,7 @@ pub(super) fn remember(chat: Chat, opened: Option<SessionId>) {
         typing: StoredValue::new(Typing::Paused),
     };
     Effect::new(move || {
-        chat.unsent.track();
-        chat.waiting.track();
+        chat.outbox.track();
         keeper.follow_session();
         keeper.write();
     });
@@ -105,13 +105,11 @@ impl Keeper {
     }
 
     fn write(self) {
-        let (unsent, waiting, draft) = (
-            self.chat.unsent.read_untracked(),
-            self.chat.waiting.read_untracked(),
+        let (outbox, draft) = (
+            self.chat.outbox.read_untracked(),
             self.chat.draft.read_untracked(),
         );
-        let questions = unsent.iter().chain(waiting.iter());
-        let texts = questions.map(|question| question.text.as_str());
+        let texts = outbox.undelivered().map(|question| question.text.as_str());
         let text = paragraphs(texts.chain([draft.as_str()]));
         if text != *self.written.read_value() {
             let session = self.kept_under.read_value();
@@ -121,12 +119,4 @@ impl Keeper {
             self.written.set_value(text);
         }
     }
-}
-
-pub(super) fn paragraphs<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
-    texts
-        .into_iter()
-        .filter(|text| !text.is_empty())
-        .collect::<Vec<_>>()
-        .join("\n\n")
 }

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use actions::TabId;
-use bridge::chat::{context::Item, turn::Turn};
+use conversation::{context::Item, turn::Turn};
 use leptos::prelude::ArcRwSignal;
 use protocol::{Message, Role};
+use session::Progress;
+use workflow::Workflow;
 
-use crate::{attach::Picture, workflows::Run};
+use crate::attach::picture::Picture;
 
 #[derive(Clone)]
 pub struct Entry {
@@ -20,7 +22,32 @@ pub enum Body {
     Question(Arc<Question>),
     Answer(ArcRwSignal<Turn>),
     /// It is the panel's own: no station stores it.
-    Workflow(Run),
+    Workflow(WorkflowRun),
+}
+
+/// One run of a workflow, as its card shows it.
+#[derive(Clone)]
+pub struct WorkflowRun {
+    pub workflow: Arc<Workflow>,
+    pub starter: Starter,
+    pub progress: ArcRwSignal<Progress>,
+}
+
+#[derive(Clone)]
+pub enum Starter {
+    Agent,
+    /// With the text that followed the command.
+    User(String),
+}
+
+impl WorkflowRun {
+    pub fn new(workflow: Arc<Workflow>, starter: Starter) -> Self {
+        Self {
+            workflow,
+            starter,
+            progress: ArcRwSignal::default(),
+        }
+    }
 }
 
 #[derive(Clone, Default)]

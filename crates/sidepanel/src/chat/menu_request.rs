@@ -1,20 +1,19 @@
 //! Carries out a choice from the right-click menu.
 
-use bridge::{
-    chat::context::{Item, MAX_SELECTION, Page, clip, one_line},
-    worker::{MenuChoice, PENDING_REQUEST_KEY, PendingRequest},
-};
+use actions::Action;
 use chrome::storage::SESSION;
+use conversation::context::{Item, MAX_SELECTION, Page, clip, one_line};
+use extension_state::worker::{MenuChoice, PENDING_REQUEST_KEY, PendingRequest};
 use leptos::prelude::*;
-use page::ActionError;
 use serde_json::json;
+use session::ToolError;
 
-use super::{Chat, Note, Question};
-use crate::{link::Screen, tasks::keep, words};
+use super::{entry::Question, state::Chat};
+use crate::{link::Screen, note::Note, tasks::keep, tools, words};
 
 const MAX_TITLE: usize = 80;
 
-pub(super) fn take_when_offered(chat: Chat) {
+pub fn take_when_offered(chat: Chat) {
     let look = move || {
         chat.tasks.spawn(async move {
             if let Some(request) = take().await {
@@ -68,14 +67,17 @@ async fn carry_out(
             );
             let params =
                 json!({"mode": "create", "title": title, "content": format!("{text}\n\n{url}")});
-            let agent = chat.agent.get_value();
-            return chat
-                .note
-                .set(match agent.run("save_to_knowledge", &params, &chat).await {
+            let caller = tools::new_caller(chat.link);
+            return chat.note.set(
+                match tools::session()
+                    .call(&caller, Action::Save.name(), &params)
+                    .await
+                {
                     Ok(_) => Some(Note::Info(words::selection_saved(&title))),
-                    Err(ActionError::Declined) => None,
+                    Err(ToolError::Declined) => None,
                     Err(error) => Some(Note::Error(words::selection_not_saved(&error.to_string()))),
-                });
+                },
+            );
         }
     };
     let selection = Item::Selection {

@@ -2,11 +2,16 @@
 
 use std::sync::Arc;
 
-use bridge::chat::{context::Item, resumption::Ran, turn::Ending};
+use conversation::context::Item;
 use leptos::prelude::*;
 
-use super::{Body, Chat, Phase, Question, Redo};
-use crate::{attach::page_of, words};
+use super::{
+    entry::{Body, Question},
+    rewind::Redo,
+    state::Chat,
+    turn::Job,
+};
+use crate::{attach::front::page_of, words};
 
 impl Chat {
     /// Answers the last question again, unless that would undo the record of steps that ran.
@@ -31,15 +36,14 @@ impl Chat {
             Body::Question(question) => Some(Question::clone(question)),
             _ => None,
         });
-        let Some(last) = last.filter(|_| self.phase.get_untracked() == Phase::Idle) else {
+        // Begun now, so that a second click finds the conversation busy.
+        let Some(last) = last.filter(|_| self.begin()) else {
             return;
         };
         let task = last.resumes.clone().unwrap_or(last.text);
-        // Taken now, so that a second click finds the conversation busy.
-        self.phase.set(Phase::Running);
         self.tasks.spawn(async move {
-            let working_in = self.agent.get_value().tab();
-            let open = page::context::open_tabs().await;
+            let working_in = self.caller().tab();
+            let open = page::tabs::open_tabs().await;
             let tab = match open.into_iter().find(|tab| Some(tab.id) == working_in) {
                 Some(tab) => Some(tab),
                 None => self.attachments.front.refresh_tab().await,
@@ -50,7 +54,7 @@ impl Chat {
                     *page = page_of(tab);
                 }
             }
-            self.start(super::state::Job::Ask(Arc::new(Question {
+            self.start(Job::Ask(Arc::new(Question {
                 text: words::go_on().into(),
                 resumes: Some(task),
                 sent_along,
@@ -58,27 +62,5 @@ impl Chat {
                 ..Question::default()
             })));
         });
-    }
-
-    /// The writes of the failed answers that the turn under way goes on from.
-    pub(super) fn ran_before(self) -> Ran {
-        let mut ran = Ran::default();
-        let mut resumes = false;
-        for entry in self.entries.read_untracked().iter().rev().skip(1) {
-            match &entry.body {
-                Body::Question(question) if question.resumes.is_some() => resumes = true,
-                Body::Question(_) => break,
-                Body::Answer(turn) => {
-                    let turn = turn.read_untracked();
-                    if resumes && turn.ending() != Some(&Ending::Unfinished) {
-                        ran.note(&turn.answer, turn.was_stored(), |tool, input| {
-                            self.lending.is_write(tool, input)
-                        });
-                    }
-                }
-                Body::Workflow(_) => {}
-            }
-        }
-        ran
     }
 }

@@ -2,16 +2,20 @@
 
 use std::sync::Arc;
 
-use bridge::chat::redo::{Plan, Stored};
 use client::ApiError;
+use conversation::redo::{Plan, Stored};
 use leptos::prelude::*;
 use serde::de::IgnoredAny;
 use serde_json::json;
 
-use super::{Author, Body, Chat, Note, Question, stored};
+use super::{
+    entry::{Author, Body, Question},
+    state::Chat,
+};
 use crate::{
     link::{encoded, session_path},
-    words,
+    note::Note,
+    stored, words,
 };
 
 pub enum Redo {

@@ -1,41 +1,30 @@
 //! Reads a turn's stream, and runs the actions that it asks for while it goes on reading.
 
-use std::{
-    cell::{Cell, RefCell},
-    pin::pin,
-    rc::Rc,
-    sync::Arc,
-    time::Duration,
-};
+use std::{cell::Cell, pin::pin, rc::Rc, time::Duration};
 
-use bridge::chat::turn::{Effect, Ending, Request, Turn};
-use client::{Api, ApiError, Chunks};
+use client::{ApiError, Chunks};
+use conversation::{
+    reading::note_step,
+    turn::{Effect, Ending, Turn},
+};
 use futures::{
-    StreamExt,
-    channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded},
-    future::{AbortHandle, AbortRegistration, Abortable, Either, select},
-    lock::Mutex,
+    channel::mpsc::{UnboundedSender, unbounded},
+    future::{Either, select},
 };
-use leptos::{prelude::*, task::spawn_local};
-use protocol::{
-    ActionResult, CallId, CancelRequest, ChatRequest, Decoder, Event, Extra, SessionId,
-};
-use serde::de::IgnoredAny;
-use serde_json::Value;
+use leptos::prelude::*;
+use protocol::{ChatRequest, Decoder, Event, SessionId};
 
-use super::{Chat, steering::Steering};
+use super::{
+    calls::{self, Queued},
+    pending::{PendingCalls, SETTLING},
+    state::Chat,
+};
 use crate::words;
 
-/// How long the next turn waits for a station to store this one, or to confirm that it has ended.
-const SETTLING: Duration = Duration::from_secs(2);
 /// How long a finished stream is kept open for its title.
 const TITLE_WAIT: Duration = Duration::from_secs(60);
 /// How much of a burst is decoded in one task.
 const SLICE: usize = 16 << 10;
-const RELEASED: &str =
-    "The turn was stopped before this action finished. Do nothing further until the user asks.";
-
-type Queued = (Request, AbortRegistration);
 
 /// The error is a station that did not take the request.
 pub(super) async fn run(
@@ -44,20 +33,13 @@ pub(super) async fn run(
     request: &ChatRequest,
     turn: &ArcRwSignal<Turn>,
 ) -> Result<Ending, ApiError> {
-    let link = chat.link;
-    let owed = Owed {
-        api: link.api(),
-        session,
-        settling: link.settling(),
-        cancel: Cell::new(link.announces(Extra::Cancel)),
-        calls: RefCell::default(),
-    };
-    let chunks = owed
+    let pending = PendingCalls::new(chat.link, session, turn.clone());
+    let chunks = pending
         .api
         .stream("/api/chat", request)
         .await
-        .inspect_err(|_| owed.cancel.set(false))?;
-    chat.unsent.set(None);
+        .inspect_err(|_| pending.cancel.set(false))?;
+    chat.set_unsent(None);
     let (queue, queued) = unbounded();
     let reader = Reader {
         chat,
@@ -68,8 +50,8 @@ pub(super) async fn run(
     };
     Ok(
         match select(
-            pin!(reader.read(&owed, queue)),
-            pin!(act(chat, &owed, queued)),
+            pin!(reader.read(&pending, queue)),
+            pin!(calls::run(chat, turn, &pending, queued)),
         )
         .await
         {
@@ -87,25 +69,31 @@ struct Reader {
 }
 
 impl Reader {
-    async fn read(mut self, owed: &Owed, queue: UnboundedSender<Queued>) -> Ending {
+    async fn read(mut self, pending: &PendingCalls, queue: UnboundedSender<Queued>) -> Ending {
         loop {
             let (events, end) = self.next().await;
             for event in events {
                 let effect = self.turn.write_untracked().apply(event);
                 match effect {
                     Some(Effect::Run(request)) => {
-                        let withdrawal = owed.add(request.id.clone());
+                        let withdrawal = pending.add(request.id.clone());
                         drop(queue.unbounded_send((request, withdrawal)));
                     }
-                    Some(Effect::Withdraw(id)) => owed.settle(&id),
+                    Some(Effect::Withdraw(id)) => pending.settle(&id),
                     Some(Effect::Retitle(title)) => self.retitle(title),
+                    Some(Effect::Note(at)) => {
+                        let turn = self.turn.read_untracked();
+                        self.chat
+                            .caller()
+                            .note(|known| note_step(&turn.answer.steps[at], known));
+                    }
                     None => {}
                 }
             }
             self.paint();
             let finished = self.turn.read_untracked().ending().cloned();
             if let Some(ending) = finished {
-                owed.cancel.set(false);
+                pending.cancel.set(false);
                 self.chat.tasks.spawn(self.linger());
                 return ending;
             }
@@ -187,113 +175,5 @@ impl Reader {
         if closed.is_none() {
             chrome::timer::within(TITLE_WAIT, rest).await;
         }
-    }
-}
-
-/// Runs actions one at a time, in order. It ends only when a result cannot be delivered, or a stuck
-/// model will not stop.
-async fn act(chat: Chat, owed: &Owed, mut queued: UnboundedReceiver<Queued>) -> Ending {
-    let mut steering = Steering::new(chat, chat.ran_before());
-    while let Some((request, withdrawal)) = queued.next().await {
-        if steering.is_ignored(&request) {
-            return Ending::Unfinished;
-        }
-        let Ok(outcome) = Abortable::new(steering.act(&request), withdrawal).await else {
-            continue;
-        };
-        let id = request.id;
-        owed.settle(&id);
-        if let Err(error) = answer(&owed.api, &owed.session, id, outcome).await {
-            return Ending::Failed {
-                code: None,
-                message: chat.link.explain(&error),
-            };
-        }
-    }
-    Ending::Cut
-}
-
-async fn answer(
-    api: &Api,
-    session: &SessionId,
-    call: CallId,
-    outcome: Result<Value, String>,
-) -> Result<IgnoredAny, ApiError> {
-    let (output, error) = match outcome {
-        Ok(output) => (output, None),
-        Err(error) => (Value::Null, Some(error)),
-    };
-    api.post(
-        "/api/client-tools/result",
-        &ActionResult {
-            session_id: session.clone(),
-            call,
-            output,
-            error,
-        },
-    )
-    .await
-}
-
-/// What the station is waiting for. However the turn ends, dropping this releases it.
-struct Owed {
-    api: Api,
-    session: SessionId,
-    settling: Arc<Mutex<()>>,
-    /// The station can cancel a turn, and this one has not finished.
-    cancel: Cell<bool>,
-    calls: RefCell<Vec<(CallId, AbortHandle)>>,
-}
-
-impl Owed {
-    fn add(&self, id: CallId) -> AbortRegistration {
-        let (handle, registration) = AbortHandle::new_pair();
-        self.calls.borrow_mut().push((id, handle));
-        registration
-    }
-
-    /// Nothing more is owed for this call. If its action is still queued or running, it is dropped.
-    fn settle(&self, id: &CallId) {
-        for (_, action) in self
-            .calls
-            .borrow_mut()
-            .extract_if(.., |(owed, _)| owed == id)
-        {
-            action.abort();
-        }
-    }
-}
-
-impl Drop for Owed {
-    fn drop(&mut self) {
-        let (api, session, cancel) = (self.api.clone(), self.session.clone(), self.cancel.get());
-        let (calls, settling) = (self.calls.take(), self.settling.clone());
-        if !cancel && calls.is_empty() {
-            return;
-        }
-        // Failures are left alone: a station that hears nothing times the calls out by itself.
-        spawn_local(async move {
-            let mut release = pin!(async {
-                // Cancelling comes first, or a released call would start the model's next step.
-                if cancel {
-                    let request = CancelRequest {
-                        session_id: session.clone(),
-                    };
-                    drop(
-                        api.post::<_, IgnoredAny>("/api/chat/cancel", &request)
-                            .await,
-                    );
-                }
-                for (call, _) in calls {
-                    drop(answer(&api, &session, call, Err(RELEASED.into())).await);
-                }
-            });
-            let held = settling.lock().await;
-            let released = chrome::timer::within(SETTLING, &mut release).await;
-            drop(held);
-            if released.is_none() {
-                release.await;
-            }
-        });
     }
 }

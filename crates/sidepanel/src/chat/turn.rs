@@ -2,11 +2,12 @@
 
 use std::{pin::pin, sync::Arc};
 
-use bridge::chat::{
-    context::Item,
+use client::ApiError;
+use conversation::{
+    reading::note_item,
+    resumption::note_writes,
     turn::{Ending, Turn},
 };
-use client::ApiError;
 use futures::{
     channel::oneshot::Receiver,
     future::{Either, select},
@@ -15,15 +16,23 @@ use leptos::prelude::*;
 use protocol::{
     BROWSER_CHANNEL, ChatMessage, ChatRequest, Extra, NewSession, Role, Session, SessionId,
 };
-use serde_json::json;
+use session::{Caller, EarlierWrites, Task};
 
 use super::{
-    Body, Chat, Note, Question, hint,
-    rewind::{Rewound, rewind},
-    state::Job,
-    stored, stream,
+    entry::{Author, Body, Question},
+    hint,
+    replay::Replay,
+    rewind::{Redo, Rewound, rewind},
+    state::Chat,
+    stream,
 };
-use crate::link::Link;
+use crate::{link::Link, note::Note, speech::read_aloud, stored};
+
+pub(super) enum Job {
+    Ask(Arc<Question>),
+    Redo(Redo),
+    Replay(Replay),
+}
 
 /// Runs one turn until it ends or `stopped` resolves. True if it gave an answer.
 pub(super) async fn run(chat: Chat, job: Job, mut stopped: Receiver<()>) -> bool {
@@ -46,7 +55,7 @@ pub(super) async fn run(chat: Chat, job: Job, mut stopped: Receiver<()>) -> bool
             }
         }
     };
-    chat.unsent.set(is_new.then(|| question.clone()));
+    chat.set_unsent(is_new.then(|| question.clone()));
     let turn = ArcRwSignal::new(Turn::default());
     turn.write_untracked().is_resumed = question.resumes.is_some();
     let shown_before = chat.entries.read_untracked().len();
@@ -82,10 +91,10 @@ pub(super) async fn run(chat: Chat, job: Job, mut stopped: Receiver<()>) -> bool
         },
         Err(None) => Ending::Stopped,
     };
-    chat.unsent.set(None);
+    chat.set_unsent(None);
     turn.write().end(ending);
     let turn = turn.read_untracked();
-    crate::thread::read_aloud(&turn.answer.text);
+    read_aloud(&turn.answer.text);
     matches!(turn.ending(), Some(Ending::Finished | Ending::TooLong))
 }
 
@@ -129,31 +138,59 @@ async fn request(
     let (session, offer) = futures::join!(session(chat), chat.lending.renew(link));
     let session = session?;
 
-    chat.brief_on_question(question);
-    let context = hint::items(chat, question).await;
-    for item in &context {
-        if let Item::Outline {
-            elements,
-            next_cursor,
-            ..
-        } = item
-        {
-            turn.write_untracked().answer.first_look =
-                json!({ "elements": elements, "next_cursor": next_cursor });
-        }
-    }
+    let (caller, client_actions) = (chat.caller(), offer.actions());
+    let own_words = match question.author {
+        Author::User => question.text.clone(),
+        Author::Other => String::new(),
+    };
+    caller.begin(Task {
+        tab: question.tab,
+        own_words,
+        offer,
+    });
+    caller.refuse_repeats_of(earlier_writes(chat, &caller));
+    caller.note(|known| {
+        question
+            .sent_along
+            .iter()
+            .for_each(|item| note_item(item, known))
+    });
     let request = ChatRequest {
         session_id: Some(session.clone()),
         messages,
-        context_hint: Some(hint::text(chat, question, &context)),
+        context_hint: Some(hint::text(chat, question, turn).await),
         guided: link.announces(Extra::Guidance),
-        client_actions: offer.actions(),
+        client_actions,
         // Without this, a Greenhouse server would let the model write knowledge with no card.
         omit_write_tools: true,
         model_override: chat.model.get_untracked(),
         profile_id: None,
     };
     Ok((session, request))
+}
+
+/// The writes of the failed answers that the turn under way goes on from.
+fn earlier_writes(chat: Chat, caller: &Caller) -> EarlierWrites {
+    let (mut writes, mut resumes) = (EarlierWrites::default(), false);
+    for entry in chat.entries.read_untracked().iter().rev().skip(1) {
+        match &entry.body {
+            Body::Question(question) if question.resumes.is_some() => resumes = true,
+            Body::Question(_) => break,
+            Body::Answer(turn) => {
+                let turn = turn.read_untracked();
+                if resumes && turn.ending() != Some(&Ending::Unfinished) {
+                    note_writes(
+                        &mut writes,
+                        &turn.answer,
+                        turn.was_stored(),
+                        |tool, input| caller.is_write(tool, input),
+                    );
+                }
+            }
+            Body::Workflow(_) => {}
+        }
+    }
+    writes
 }
 
 /// A session is made by the first message, so an unused chat leaves nothing on the station.

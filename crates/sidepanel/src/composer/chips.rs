@@ -1,14 +1,11 @@
 //! One chip for each thing that will go with the next message.
 
-use bridge::chat::context::{Item, one_line};
+use conversation::context::{Item, one_line};
 use leptos::prelude::*;
+use session::Task;
 use ui::{Glyph, Icon};
 
-use crate::{
-    attach::{Picture, request_site},
-    chat::{Chat, hint},
-    words,
-};
+use crate::{attach::picture::Picture, chat::state::Chat, tools, words};
 
 const NAME_LENGTH: usize = 80;
 
@@ -54,11 +51,15 @@ pub fn Chips(chat: Chat) -> impl IntoView {
     Effect::new(move || {
         outline.set(None);
         if matches!(previewed.get(), Some(Item::CurrentTab(_))) && has_outline.get() {
-            // An agent of its own, since the model sees none of this.
-            let agent = page::Agent::new();
-            agent.begin_turn(attachments.front.tab.get_untracked().map(|tab| tab.id), "");
-            chat.tasks
-                .spawn(async move { outline.set(agent.look(&chat).await.map(hint::outline)) });
+            // A caller of its own, since the model sees none of this.
+            let caller = tools::new_caller(chat.link);
+            caller.begin(Task {
+                tab: attachments.front.tab.get_untracked().map(|tab| tab.id),
+                ..Task::default()
+            });
+            chat.tasks.spawn(async move {
+                outline.set(tools::session().look(&caller).await.map(Item::from))
+            });
         }
     });
     let preview = move || {
@@ -114,7 +115,7 @@ pub fn Chips(chat: Chat) -> impl IntoView {
     };
     let allow = move |origin: String| {
         let ask = move |_| {
-            let granted = request_site(&origin);
+            let granted = client::sites::request(&origin);
             chat.tasks.spawn(async move { _ = granted.await });
         };
         view! { <button class="chip offer" title=words::see_selection_detail on:click=ask>{words::see_selection}</button> }

@@ -1,9 +1,10 @@
 use client::settings::PROFILE;
+use conversation::profile::choose_profile;
 use leptos::{html, prelude::*};
 use protocol::{ModelChoice, Profile};
 use ui::{Glyph, Icon, Menu, setting::follow};
 
-use crate::{chat::Chat, header::Choice, link::choose_profile, words};
+use crate::{chat::state::Chat, choice::Choice, words};
 
 #[component]
 pub fn AttachMenu(chat: Chat) -> impl IntoView {

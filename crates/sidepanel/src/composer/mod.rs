@@ -1,8 +1,10 @@
-mod chips;
+pub mod chips;
 mod menus;
 mod notes;
+mod sending;
 mod suggestions;
 
+use conversation::outbox::Phase;
 use leptos::{ev, html, prelude::*};
 use ui::{
     Glyph, Icon,
@@ -13,17 +15,10 @@ use self::{
     chips::Chips,
     menus::{AttachMenu, ProfileMenu},
     notes::Notes,
+    sending::send_draft,
     suggestions::Suggestions,
 };
-pub use self::{
-    chips::{item_glyph, item_name},
-    suggestions::take_command,
-};
-use crate::{
-    chat::{Chat, Phase},
-    link::Screen,
-    words,
-};
+use crate::{chat::state::Chat, link::Screen, words};
 
 #[component]
 pub fn Composer() -> impl IntoView {
@@ -44,14 +39,14 @@ pub fn Composer() -> impl IntoView {
     // A message waits for the files that were attached to it.
     let send_when_read = RwSignal::new(false);
     let send = move || match chat.attachments.reading.get_untracked() {
-        0 => chat.send_draft(),
+        0 => send_draft(chat),
         _ => send_when_read.set(true),
     };
     Effect::new(move || {
         if send_when_read.get() && chat.attachments.reading.get() == 0 {
             send_when_read.set(false);
             if chat.note.read_untracked().is_none() {
-                chat.send_draft();
+                send_draft(chat);
             }
         }
     });

@@ -2,13 +2,18 @@
 
 use std::sync::Arc;
 
-use bridge::chat::rewrite::{self, MAX_MESSAGE, Rewrite};
+use conversation::{
+    outbox::{Event, Phase},
+    rewrite::{self, MAX_MESSAGE, Rewrite},
+};
 use leptos::prelude::*;
 use protocol::Extra;
 use ui::{Glyph, IconButton};
 
+use super::sending::send_draft;
 use crate::{
-    chat::{Chat, Note, Phase, Question},
+    chat::{entry::Question, state::Chat},
+    note::Note,
     words,
 };
 
@@ -31,10 +36,13 @@ pub fn Notes(chat: Chat) -> impl IntoView {
     let waiting = move |question: Arc<Question>| {
         let text = question.text.clone();
         let take_back = move |_| {
-            chat.waiting
-                .write()
-                .retain(|other| !Arc::ptr_eq(other, &question));
-            chat.take_back(&question);
+            let at = chat
+                .outbox
+                .read_untracked()
+                .waiting()
+                .iter()
+                .position(|it| Arc::ptr_eq(it, &question));
+            at.inspect(|at| chat.update(Event::Withdrawn(*at)));
             chat.focus.notify();
         };
         view! {
@@ -49,7 +57,7 @@ pub fn Notes(chat: Chat) -> impl IntoView {
         {move || chat.note.get().map(|note| shown(chat, note))}
         {warning}
         <Show when=move || chat.phase.get() != Phase::Idle>
-            {move || chat.waiting.get().into_iter().map(waiting).collect_view()}
+            {move || chat.outbox.read().waiting().iter().cloned().map(waiting).collect_view()}
         </Show>
     }
 }
@@ -58,7 +66,7 @@ fn shown(chat: Chat, note: Note) -> impl IntoView {
     let is_error = !matches!(note, Note::Info(_));
     let (text, retry): (_, Option<fn(Chat)>) = match note {
         Note::Info(text) | Note::Error(text) => (text, None),
-        Note::Unsent(text) => (text, Some(Chat::send_draft)),
+        Note::Unsent(text) => (text, Some(send_draft)),
         Note::Unopened(text) => (text, Some(Chat::load)),
     };
     let retry = retry.map(|retry| {

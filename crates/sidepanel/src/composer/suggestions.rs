@@ -2,19 +2,18 @@
 
 use std::sync::Arc;
 
-use bridge::{
-    chat::{
-        context::one_line,
-        mention::{Mention, Trigger},
-    },
-    prompts::SavedPrompt,
-};
 use client::settings::PROMPTS;
+use conversation::{
+    context::one_line,
+    mention::{Mention, Trigger},
+};
+use extension_state::prompts::SavedPrompt;
 use leptos::{ev, prelude::*};
-use page::context::{Tab, open_tabs};
+use page::tabs::open_tabs;
+use session::Tab;
 use workflow::{Workflow, command_of};
 
-use crate::{chat::Chat, words, workflows};
+use crate::{chat::state::Chat, words, workflows::command};
 
 const MAX_SHOWN: usize = 6;
 
@@ -62,7 +61,7 @@ impl Suggestion {
             Self::Tab(tab) => chat.attachments.attach_tab(tab),
             Self::Summarize => chat.summarize_page(),
             Self::Prompt(prompt) => return prompt.text,
-            Self::Workflow(workflow) => workflows::open(chat, workflow, ""),
+            Self::Workflow(workflow) => command::open(chat, workflow, ""),
         }
         String::new()
     }
@@ -75,7 +74,7 @@ impl Suggestion {
 
 /// Carries out a message that is a command, as if it had been picked from the list.
 pub async fn take_command(chat: Chat, message: &str) -> bool {
-    if workflows::take_command(chat, message).await {
+    if command::take_command(chat, message).await {
         return true;
     }
     let typed = message.trim().to_lowercase();
@@ -113,7 +112,7 @@ impl Suggestions {
                     }
                     // Last, because a station may be slow to list its plugins' workflows.
                     if wanted == Trigger::Command {
-                        let found = workflows::all(chat).await.into_iter();
+                        let found = command::all(chat).await.into_iter();
                         if trigger.get_untracked() == Some(wanted) {
                             let mut all = all.write();
                             all.retain(|one| !matches!(one, Suggestion::Workflow(_)));

@@ -1,12 +1,11 @@
-use actions::{Host, Mode};
+use actions::{Host, Mode, Place};
 use client::settings::{MODE, TRUSTED_SITES};
 use leptos::{prelude::*, task::spawn_local};
 use ui::{Glyph, Icon, Menu, setting::follow};
 
-use super::Choice;
-use crate::{attach::front_tab, words};
+use crate::{attach::front::front_tab, choice::Choice, tasks::keep, tools, words};
 
-/// Ask or Auto, and YOLO for the site in front of the user.
+/// Ask or Auto, YOLO for the site in front of the user, and where they have said not to ask again.
 #[component]
 pub fn AutomationMenu() -> impl IntoView {
     let (mode, trusted) = (follow(MODE), follow(TRUSTED_SITES));
@@ -21,13 +20,33 @@ pub fn AutomationMenu() -> impl IntoView {
         Mode::Ask => words::mode_ask(),
         Mode::Auto => words::mode_auto(),
     };
-    let button = move || view! { <span class="mode" class:yolo=yolo><Icon glyph=Glyph::SHIELD />{name}</span> };
+    let grants = Memo::new(|_| tools::grants());
+    let label = move || match grants.read().len() {
+        0 => words::automation(name()),
+        count => words::automation_with_grants(name(), count),
+    };
+    let count = move || {
+        Some(grants.read().len())
+            .filter(|count| *count > 0)
+            .map(|count| view! { <span class="grant-count">{count}</span> })
+    };
+    let button = move || view! { <span class="mode" class:yolo=yolo><Icon glyph=Glyph::SHIELD />{name}{count}</span> };
+    // Ask means ask, also when it is chosen in the options or in another window.
+    let chosen = |mode| {
+        if mode == Mode::Ask {
+            tools::session().revoke_all();
+        }
+    };
+    keep(MODE.watch(chosen));
 
     // The menu shows what is stored, so a failed write shows as no change.
     let mode_choice = move |choice: Mode,
                             name: fn() -> &'static str,
                             detail: fn() -> &'static str| {
-        let choose = move |_| spawn_local(async move { drop(MODE.set(&choice).await) });
+        let choose = move |_| {
+            chosen(choice);
+            spawn_local(async move { drop(MODE.set(&choice).await) });
+        };
         view! { <Choice chosen=Signal::derive(move || mode.get() == choice) name detail on_click=choose /> }
     };
     let yolo_choice = move |host: Host| {
@@ -44,10 +63,18 @@ pub fn AutomationMenu() -> impl IntoView {
         };
         view! { <hr /><Choice chosen=yolo name detail=words::yolo_detail on_click=flip /> }
     };
+    let grant_choice = |place: Place| {
+        let name = match &place {
+            Place::Site(host) => words::granted_site(host.as_str()),
+            Place::Capability(name) => words::granted_capability(name),
+        };
+        view! { <Choice chosen=true name detail=words::granted_detail on_click=move |_| tools::session().revoke(&place) /> }
+    };
     view! {
-        <Menu label=move || words::automation(name()) button class="pill">
+        <Menu label button class="pill">
             {mode_choice(Mode::Ask, words::mode_ask, words::mode_ask_detail)}
             {mode_choice(Mode::Auto, words::mode_auto, words::mode_auto_detail)}
+            {move || (!grants.read().is_empty()).then(|| view! { <hr />{grants.get().into_iter().map(grant_choice).collect_view()} })}
             {move || host.get().map(yolo_choice)}
         </Menu>
     }

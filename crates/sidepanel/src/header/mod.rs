@@ -1,7 +1,7 @@
 mod automation;
 mod stations;
 
-use bridge::registry::Registry;
+use extension_state::registry::Registry;
 use leptos::prelude::*;
 use ui::{Glyph, Icon, IconButton};
 
@@ -56,24 +56,5 @@ pub fn Tools() -> impl IntoView {
         <IconButton glyph=Glyph::PLUS label=words::new_chat on_click=move |_| link.open(None) />
         {toggle(Screen::History, Glyph::HISTORY, words::history)}
         {toggle(Screen::Knowledge(None), Glyph::BOOK, words::knowledge)}
-    }
-}
-
-/// One of a menu's choices, with a tick where it is the current one.
-#[component]
-pub fn Choice(
-    #[prop(into)] chosen: Signal<bool>,
-    #[prop(into)] name: TextProp,
-    #[prop(into, optional)] detail: TextProp,
-    on_click: impl FnMut(leptos::ev::MouseEvent) + 'static,
-) -> impl IntoView {
-    view! {
-        <button type="button" class="menu-item choice" aria-pressed=move || chosen.get().to_string() on:click=on_click>
-            <span>
-                <span>{move || name.get()}</span>
-                <span class="muted small">{move || detail.get()}</span>
-            </span>
-            <Icon glyph=Glyph::CHECK />
-        </button>
     }
 }

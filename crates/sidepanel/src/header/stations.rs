@@ -1,9 +1,8 @@
-use bridge::registry::{Registry, Station};
+use extension_state::registry::{Registry, Station};
 use leptos::{prelude::*, task::spawn_local};
 use ui::{Glyph, Icon, Menu};
 
-use super::Choice;
-use crate::words;
+use crate::{choice::Choice, words};
 
 /// The status dot, which is also the station switcher.
 #[component]

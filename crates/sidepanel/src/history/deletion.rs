@@ -9,7 +9,7 @@ use protocol::{Session, SessionId};
 use serde::de::IgnoredAny;
 use serde_json::json;
 
-use super::row::title;
+use super::list::title;
 use crate::{
     focus,
     link::{Link, session_path},

@@ -1,5 +1,5 @@
-use bridge::chat::transcript::{self, Speakers};
 use client::ApiError;
+use conversation::transcript::{self, Speakers};
 use js_sys::{Date, Object, Reflect};
 use leptos::{ev, html, prelude::*};
 use protocol::{Session, SessionId};
@@ -7,12 +7,14 @@ use serde::de::IgnoredAny;
 use serde_json::json;
 use ui::{Glyph, Icon, Menu};
 
-use super::{Deletion, List};
+use super::{
+    deletion::Deletion,
+    list::{List, title},
+};
 use crate::{
-    chat::stored,
     focus,
     link::{Screen, session_path},
-    words,
+    stored, words,
 };
 
 #[derive(Clone, Copy)]
@@ -26,14 +28,6 @@ enum Command {
     TogglePin,
     Export(Format),
     Delete,
-}
-
-pub(super) fn title(session: &Session) -> String {
-    session
-        .title
-        .clone()
-        .filter(|title| !title.trim().is_empty())
-        .unwrap_or_else(|| words::untitled().into())
 }
 
 #[component]

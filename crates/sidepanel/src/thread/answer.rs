@@ -1,8 +1,8 @@
 //! One answer. A streaming one and a stored one are drawn by the same code.
 
-use bridge::{
-    chat::turn::{Ending, Turn},
-    workflows::recording::is_recordable,
+use conversation::{
+    recording::is_recordable,
+    turn::{Ending, Turn},
 };
 use leptos::prelude::*;
 use ui::{Glyph, Icon, IconButton};
@@ -15,9 +15,9 @@ use super::{
     steps::Steps,
 };
 use crate::{
-    chat::{Chat, Redo},
+    chat::{rewind::Redo, state::Chat},
     prose, words,
-    workflows::SaveAsWorkflow,
+    workflows::save::SaveAsWorkflow,
 };
 
 /// What of a turn decides which parts of the view exist.

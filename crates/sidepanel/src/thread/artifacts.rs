@@ -1,6 +1,6 @@
 //! Cards for what an answer's tools made, and the documents that it drew on.
 
-use bridge::chat::{
+use conversation::{
     artifact::{Artifact, Source, sources},
     turn::Turn,
 };
@@ -8,11 +8,7 @@ use leptos::prelude::*;
 use ui::{Glyph, Icon};
 
 use super::{form::FormView, picture::StationImage};
-use crate::{
-    chat::{Chat, Note},
-    link::Screen,
-    words,
-};
+use crate::{chat::state::Chat, link::Screen, note::Note, words};
 
 #[component]
 pub fn Artifacts(chat: Chat, turn: ReadSignal<Turn>, is_last: Memo<bool>) -> impl IntoView {

@@ -1,10 +1,10 @@
 //! How an answer says that it did not end well.
 
-use bridge::chat::turn::{Ending, Notice};
+use conversation::turn::{Ending, Notice};
 use leptos::prelude::*;
 use protocol::{ErrorCode, NoticeCode};
 
-use crate::{chat::Chat, words};
+use crate::{chat::state::Chat, words};
 
 pub fn offers_retry(ending: &Ending) -> bool {
     matches!(ending, Ending::Cut | Ending::Empty | Ending::Failed { .. })

@@ -9,8 +9,11 @@ use leptos::prelude::*;
 
 use super::{answer::AnswerView, question::QuestionView};
 use crate::{
-    chat::{Body, Chat, Entry},
-    workflows::RunCard,
+    chat::{
+        entry::{Body, Entry},
+        state::Chat,
+    },
+    workflows::card::RunCard,
 };
 
 // `thread.css` estimates the heights of both.

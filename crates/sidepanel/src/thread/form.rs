@@ -1,10 +1,10 @@
 //! The form of an `ask_user` call. Its answers go back as an ordinary message.
 
-use bridge::chat::form::{Form, Kind, Question};
+use conversation::form::{Form, Kind, Question};
 use leptos::{ev, prelude::*};
 use web_sys::{FormData, HtmlFormElement};
 
-use crate::{chat::Chat, prose::Prose, words};
+use crate::{chat::state::Chat, prose::Prose, words};
 
 #[component]
 pub fn FormView(chat: Chat, form: Form, is_last: Memo<bool>) -> impl IntoView {

@@ -10,21 +10,14 @@ mod form;
 mod picture;
 mod plan;
 mod question;
-mod step_words;
 mod steps;
 
+use conversation::outbox::Phase;
 use leptos::{html, prelude::*};
 use ui::{Glyph, Icon};
-use wasm_bindgen::prelude::*;
 
-pub use self::step_words::attempt;
 use self::{entries::Entries, follow::Follow};
-use crate::{
-    chat::{Chat, Phase},
-    words,
-};
-
-const SPOKEN_LENGTH: usize = 2_000;
+use crate::{chat::state::Chat, words};
 
 #[component]
 pub fn Thread(hidden: Signal<bool>) -> impl IntoView {
@@ -73,19 +66,4 @@ fn Greeting(chat: Chat) -> impl IntoView {
             </div>
         </div>
     }
-}
-
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(catch, js_namespace = document, js_name = ariaNotify)]
-    fn aria_notify(text: &str) -> Result<(), JsValue>;
-}
-
-/// Has a screen reader speak a finished answer. Where Chrome lacks `ariaNotify`, the status line
-/// still says that the answer is there.
-pub fn read_aloud(answer: &str) {
-    drop(aria_notify(&markdown::plain(&bridge::chat::context::clip(
-        answer,
-        SPOKEN_LENGTH,
-    ))));
 }

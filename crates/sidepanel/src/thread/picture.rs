@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 
-use crate::{attach::BlobUrl, chat::Chat, tasks::Tasks, words};
+use crate::{attach::picture::BlobUrl, chat::state::Chat, tasks::Tasks, words};
 
 /// An image on the station, fetched as a blob. One that is anywhere else is never fetched.
 #[component]

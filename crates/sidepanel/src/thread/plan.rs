@@ -1,6 +1,6 @@
 //! The plan of a long task, and how far the agent has got with it.
 
-use bridge::chat::turn::Turn;
+use conversation::turn::Turn;
 use leptos::prelude::*;
 use ui::{Glyph, Icon};
 

@@ -1,14 +1,14 @@
 use std::sync::Arc;
 
-use bridge::chat::context::Item;
+use conversation::{context::Item, outbox::Phase};
 use leptos::{ev, html, prelude::*};
 use ui::{Glyph, Icon};
 
 use super::{copy::CopyButton, picture::StationImage};
 use crate::{
-    attach::Picture,
-    chat::{Chat, Phase, Question, Redo},
-    composer::{item_glyph, item_name},
+    attach::picture::Picture,
+    chat::{entry::Question, rewind::Redo, state::Chat},
+    composer::chips::{item_glyph, item_name},
     focus, words,
 };
 

@@ -1,6 +1,6 @@
 //! A run of tool calls, as a short list of plain steps that open to show their detail.
 
-use bridge::chat::{
+use conversation::{
     answer::{Step, StepState},
     context::clip,
     turn::Turn,
@@ -9,8 +9,7 @@ use leptos::prelude::*;
 use serde_json::Value;
 use ui::{Glyph, Icon};
 
-use super::step_words::sentence;
-use crate::words;
+use crate::{action_words::sentence, words};
 
 const SHOWN_AT_FIRST: usize = 6;
 /// A result can be megabytes long; the model has all of it.
@@ -65,6 +64,10 @@ fn summary(step: &Step) -> AnyView {
     let (mark, outcome) = match step.state {
         StepState::Running => (view! { <span class="spinner" /> }.into_any(), None),
         StepState::Done(_) => (view! { <Icon glyph=Glyph::CHECK /> }.into_any(), None),
+        StepState::Uncertain => (
+            view! { <Icon glyph=Glyph::ALERT /> }.into_any(),
+            Some(words::may_have_happened()),
+        ),
         StepState::Failed(_) | StepState::Abandoned => (
             view! { <Icon glyph=Glyph::CLOSE /> }.into_any(),
             Some(words::not_done()),
@@ -79,7 +82,7 @@ fn detail(step: &Step) -> AnyView {
     let result = match &step.state {
         StepState::Done(output) => Some(json(output)),
         StepState::Failed(error) => Some(clip(error, DETAIL_LENGTH)),
-        StepState::Running | StepState::Abandoned => None,
+        StepState::Running | StepState::Abandoned | StepState::Uncertain => None,
     };
     view! {
         <div class="step-detail">

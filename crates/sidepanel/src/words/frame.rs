@@ -20,6 +20,10 @@ ui::messages! {
     manage_stations = "Manage stations", "管理站点";
 
     automation(mode: &str) = "Automation: {mode}", "自动化：{mode}";
+    automation_with_grants(mode: &str, count: usize) = "Automation: {mode}, with {count} allowed in this chat", "自动化：{mode}，本次对话中已允许 {count} 项";
+    granted_site(host: &str) = "Not asking on {host}", "在 {host} 上不再询问";
+    granted_capability(name: &str) = "Not asking for {name}", "调用 {name} 时不再询问";
+    granted_detail = "In this chat. Select to be asked again.", "仅限本次对话。点选即可恢复询问。";
     mode_ask = "Ask", "询问";
     mode_ask_detail = "Asks before every click and keystroke.", "每次点击和输入前都先询问。";
     mode_auto = "Auto", "自动";

@@ -5,6 +5,7 @@ ui::messages! {
     earlier_steps(count: usize) = "Show {count} earlier", "显示之前的 {count} 步";
     plan_progress(done: usize, all: usize) = "Plan: {done} of {all} done", "计划：已完成 {done}/{all}";
     not_done = "not done", "未完成";
+    may_have_happened = "may have happened", "可能已执行";
 
     did_click(name: &str, host: &str) = "Clicked {name} on {host}", "在 {host} 上点击了 {name}";
     did_type(name: &str, host: &str) = "Typed into {name} on {host}", "在 {host} 的 {name} 中输入了内容";

@@ -19,6 +19,7 @@ ui::messages! {
     did_run_workflow(name: &str) = "Ran the workflow {name}", "运行了工作流 {name}";
 
     stopped_at(number: usize, cause: &str) = "Stopped at step {number}. {cause}", "在第 {number} 步停止。{cause}";
+    stopped_while_acting(number: usize) = "Stopped. Step {number} may have happened.", "已停止。第 {number} 步可能已执行。";
     target_within(name: &str, context: &str) = "{name} in “{context}”", "“{context}”中的{name}";
     target_missing(target: &str) = "The page does not have {target}.", "页面上找不到{target}。";
     target_ambiguous(count: usize, target: &str) = "{count} controls on the page could be {target}.", "页面上有 {count} 个控件都可能是{target}。";

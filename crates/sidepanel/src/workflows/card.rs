@@ -1,23 +1,27 @@
 //! A run's card: its steps, their progress, and how it ended.
 
-use bridge::chat::context::{Item, clip};
+use conversation::context::{Item, clip};
 use leptos::prelude::*;
+use session::{Progress, Stage, ToolError};
 use workflow::{InputError, StartError, command_of};
 
 use super::{
+    failure::explain,
     form::InputForm,
-    run::{Progress, Run, Stage, Starter},
     step_list::{Mark, step_list},
 };
 use crate::{
-    chat::{Chat, Question},
+    chat::{
+        entry::{Question, Starter, WorkflowRun},
+        state::Chat,
+    },
     words,
 };
 
 const CAUSE_LENGTH: usize = 2_000;
 
 #[component]
-pub fn RunCard(chat: Chat, run: Run) -> impl IntoView {
+pub fn RunCard(chat: Chat, run: WorkflowRun) -> impl IntoView {
     let progress = RwSignal::from(run.progress.clone());
     let stage = Memo::new(move |_| progress.read().stage.clone());
     let done = Memo::new(move |_| progress.read().results.len());
@@ -31,7 +35,7 @@ pub fn RunCard(chat: Chat, run: Run) -> impl IntoView {
         Stage::Ready | Stage::Refused(_) => String::new(),
         Stage::Running => words::step_of((done.get() + 1).min(total), total),
         Stage::Finished => words::run_finished().into(),
-        Stage::Stopped | Stage::Failed { .. } => words::steps_done(done.get(), total),
+        Stage::Stopped { .. } | Stage::Failed { .. } => words::steps_done(done.get(), total),
     };
     let hand_over = move |_| {
         let text = match &mut progress.write().stage {
@@ -50,22 +54,25 @@ pub fn RunCard(chat: Chat, run: Run) -> impl IntoView {
         });
         chat.focus.notify();
     };
-    let ending =
-        move || match stage.get() {
+    let is_the_users = matches!(run.starter, Starter::User(_));
+    let ending = move || {
+        match stage.get() {
             Stage::Refused(error) => problem(refusal(&error)),
-            Stage::Stopped => view! { <p class="muted small">{words::stopped}</p> }.into_any(),
+            Stage::Stopped { may_have_happened: true } => view! { <p class="notice warning small">{words::stopped_while_acting(done.get() + 1)}</p> }.into_any(),
+            Stage::Stopped { .. } => view! { <p class="muted small">{words::stopped}</p> }.into_any(),
             Stage::Failed {
-                setback,
+                error,
                 hand_over: offered,
             } => {
-                let cause = clip(&setback.words(), CAUSE_LENGTH);
-                let button = offered.map(|_| view! {
+                let cause = clip(&explain(&error), CAUSE_LENGTH);
+                let button = offered.filter(|_| is_the_users).map(|_| view! {
                 <div><button class="button" on:click=hand_over>{words::hand_over}</button></div>
             });
                 (problem(words::stopped_at(done.get() + 1, &cause)), button).into_any()
             }
             Stage::Ready | Stage::Running | Stage::Finished => ().into_any(),
-        };
+        }
+    };
     let about = Some(workflow.description().to_owned()).filter(|text| !text.is_empty());
     let form = match run.starter.clone() {
         Starter::User(first_input) => Some(view! { <InputForm chat run stage first_input /> }),
@@ -92,7 +99,17 @@ fn mark(progress: &Progress, at: usize) -> Mark {
         (Some(content), _) => Mark::Done(content.clone()),
         _ if at > progress.results.len() => Mark::Waiting,
         (_, Stage::Running) => Mark::Running,
-        (_, Stage::Stopped | Stage::Failed { .. }) => Mark::NotDone,
+        (
+            _,
+            Stage::Stopped {
+                may_have_happened: true,
+            }
+            | Stage::Failed {
+                error: ToolError::Uncertain(_),
+                ..
+            },
+        ) => Mark::Uncertain,
+        (_, Stage::Stopped { .. } | Stage::Failed { .. }) => Mark::NotDone,
         _ => Mark::Waiting,
     }
 }

@@ -2,21 +2,23 @@
 
 use std::sync::Arc;
 
-use bridge::workflows::replay::command_in;
 use client::settings::WORKFLOWS;
 use leptos::prelude::*;
 use serde_json::Value;
-use workflow::{Workflow, command_of};
+use workflow::{Workflow, command_of, replay::command_in};
 
-use super::run::{Replay, Run, Starter};
 use crate::{
-    chat::{Body, Chat},
-    lending,
+    chat::{
+        entry::{Body, Starter, WorkflowRun},
+        replay::Replay,
+        state::Chat,
+    },
+    lending::offer::gather,
 };
 
 /// Every workflow that has a command.
 pub async fn all(chat: Chat) -> Vec<Arc<Workflow>> {
-    let (offer, _) = lending::gather(chat.link).await;
+    let (offer, _) = gather(chat.link).await;
     offer.workflows().cloned().collect()
 }
 
@@ -42,7 +44,7 @@ pub async fn take_command(chat: Chat, message: &str) -> bool {
 
 /// Shows a workflow's card, and starts it if it has nothing to ask.
 pub fn open(chat: Chat, workflow: Arc<Workflow>, first_input: &str) {
-    let run = Run::new(workflow, Starter::User(first_input.to_owned()));
+    let run = WorkflowRun::new(workflow, Starter::User(first_input.to_owned()));
     chat.entries
         .write()
         .push(chat.entry(Body::Workflow(run.clone())));

@@ -1,18 +1,26 @@
 //! The form that asks for a workflow's inputs.
 
-use bridge::workflows::replay::{first_text, given};
+use conversation::outbox::Phase;
 use leptos::{ev, html, prelude::*};
+use session::Stage;
 use wasm_bindgen::JsCast;
-use workflow::{Input, Kind};
+use workflow::{
+    Input, Kind,
+    replay::{first_text, given},
+};
 
-use super::run::{Replay, Run, Stage};
 use crate::{
-    chat::{Chat, Phase},
+    chat::{entry::WorkflowRun, replay::Replay, state::Chat},
     words,
 };
 
 #[component]
-pub fn InputForm(chat: Chat, run: Run, stage: Memo<Stage>, first_input: String) -> impl IntoView {
+pub fn InputForm(
+    chat: Chat,
+    run: WorkflowRun,
+    stage: Memo<Stage>,
+    first_input: String,
+) -> impl IntoView {
     let inputs = run.workflow.inputs();
     let texts: Vec<_> = inputs
         .iter()

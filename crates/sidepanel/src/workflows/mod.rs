@@ -1,18 +1,8 @@
-//! Workflows in the panel: their commands, their runs, and saving an answer as one.
+//! Workflows in the panel: their commands, their cards, and saving an answer as one.
 
-mod card;
-mod command;
+pub mod card;
+pub mod command;
+mod failure;
 mod form;
-mod locate;
-mod run;
-mod save;
-mod setback;
+pub mod save;
 mod step_list;
-
-pub use self::{
-    card::RunCard,
-    command::{all, open, take_command},
-    run::{Replay, Run, run_for_agent},
-    save::SaveAsWorkflow,
-    setback::Setback,
-};

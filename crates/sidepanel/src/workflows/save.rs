@@ -1,24 +1,18 @@
 //! "Save as workflow", under an answer that did something.
 
-use bridge::{
-    chat::{context::one_line, turn::Turn},
-    workflows::{
-        recording::record,
-        saved::{self, NameTaken},
-    },
-};
 use client::settings::WORKFLOWS;
+use conversation::{context::one_line, recording::record, turn::Turn};
 use leptos::{ev, prelude::*};
-use workflow::{Entered, FormatError, MAX_NAME, MAX_STEPS, Recording, command_of};
+use workflow::{
+    Entered, FormatError, MAX_NAME, MAX_STEPS, Recording, command_of,
+    saved::{self, NameTaken},
+};
 
 use super::{
     card::problem,
     step_list::{Mark, step_list},
 };
-use crate::{
-    chat::{Chat, Note},
-    focus, words,
-};
+use crate::{chat::state::Chat, focus, note::Note, words};
 
 const VALUE_LENGTH: usize = 80;
 

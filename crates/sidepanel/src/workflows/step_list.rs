@@ -1,12 +1,13 @@
 //! A workflow's steps in plain words, each with how far it has come.
 
-use bridge::chat::context::{clip, one_line};
+use actions::{Action, is_browser_action};
+use conversation::context::{clip, one_line};
 use leptos::prelude::*;
 use ui::{Glyph, Icon};
-use workflow::{Step, is_browser_action, target::slots};
+use workflow::{Step, target::slots};
 
-use super::setback::name_of;
-use crate::{thread::attempt, words};
+use super::failure::name_of;
+use crate::{action_words::attempt, words};
 
 const LINE_LENGTH: usize = 120;
 const DETAIL_LENGTH: usize = 2_000;
@@ -17,6 +18,7 @@ pub enum Mark {
     Running,
     Done(String),
     NotDone,
+    Uncertain,
 }
 
 pub fn step_list(
@@ -58,6 +60,11 @@ fn sign(mark: &Mark, number: usize) -> AnyView {
             words::step_done(),
             view! { <Icon glyph=Glyph::CHECK /> }.into_any(),
         ),
+        Mark::Uncertain => (
+            "workflow-mark failed",
+            words::may_have_happened(),
+            view! { <Icon glyph=Glyph::ALERT /> }.into_any(),
+        ),
         Mark::NotDone => (
             "workflow-mark failed",
             words::not_done(),
@@ -74,20 +81,20 @@ fn sentence(
 ) -> String {
     let slots = slots(input).unwrap_or_default();
     let names: Vec<_> = slots.iter().map(|slot| name_of(&slot.target)).collect();
-    let sentence = match (capability.as_str(), &names[..]) {
-        ("browser_click", [name]) => words::ask_click(name),
-        ("browser_type", [name]) => words::ask_type(name),
-        ("browser_select", [name]) => words::ask_select(name),
-        ("browser_drag", [name, to]) => words::ask_drag(name, to),
-        ("browser_fill_form", [_, ..]) => words::fill_fields(&names.join(words::comma())),
-        (action, _) if is_browser_action(action) => {
+    let sentence = match (Action::named(capability), &names[..]) {
+        (Some(Action::Click), [name]) => words::ask_click(name),
+        (Some(Action::Type), [name]) => words::ask_type(name),
+        (Some(Action::Select), [name]) => words::ask_select(name),
+        (Some(Action::Drag), [name, to]) => words::ask_drag(name, to),
+        (Some(Action::FillForm), [_, ..]) => words::fill_fields(&names.join(words::comma())),
+        _ if is_browser_action(capability) => {
             let mut details = ["url", "key", "to"].into_iter();
             match details.find_map(|field| input[field].as_str()) {
-                Some(detail) => words::step_with(&attempt(action), detail),
-                None => attempt(action),
+                Some(detail) => words::step_with(&attempt(capability), detail),
+                None => attempt(capability),
             }
         }
-        (capability, _) => attempt(capability),
+        _ => attempt(capability),
     };
     one_line(&sentence, LINE_LENGTH)
 }

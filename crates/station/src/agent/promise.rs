@@ -24,7 +24,7 @@ const ANNOUNCING_CHINESE: [&str; 5] = ["我将", "我会", "我来", "让我", "
 const ACTING_CHINESE: [&str; 8] = [
     "点击", "输入", "选择", "填写", "打开", "提交", "搜索", "查看",
 ];
-/// With one of these, the deed waits on the user or belongs to another day.
+/// With one of these, the action waits on the user or belongs to another day.
 const CONDITIONS: [&str; 9] = [
     "if ",
     "once ",

@@ -11,7 +11,7 @@ use super::{Folders, ModelFlags, Outcome, Overrides, read_stdin};
 use crate::agent::{self, Conversation, Events, TurnRequest};
 use crate::limits::MESSAGE_BYTES;
 use crate::tools::AskUser;
-use crate::{profile, text_file};
+use crate::{bounded_text, profile};
 
 #[derive(Args)]
 pub struct Options {
@@ -81,7 +81,7 @@ fn read_context(file: &Path) -> Outcome<String> {
     if file.as_os_str() == "-" {
         return read_stdin(MESSAGE_BYTES);
     }
-    let text = File::open(file).and_then(|file| text_file::read(file, MESSAGE_BYTES));
+    let text = File::open(file).and_then(|file| bounded_text::read(file, MESSAGE_BYTES));
     text.map_err(|error| format!("cannot read {}: {error}", file.display()).into())
 }
 

@@ -19,7 +19,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::config::{Settings, default_data_folder};
 use crate::model::ModelUrl;
-use crate::{Station, store, text_file};
+use crate::{Station, bounded_text, store};
 
 /// A command's result. Its error is printed as it stands, so it must say what to do next.
 pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -225,6 +225,6 @@ pub fn say(line: impl std::fmt::Display) -> Outcome {
 
 /// Standard input as text, in whatever encoding the shell sent it.
 fn read_stdin(limit: usize) -> Outcome<String> {
-    Ok(text_file::read(io::stdin(), limit)
+    Ok(bounded_text::read(io::stdin(), limit)
         .map_err(|error| format!("cannot read standard input: {error}"))?)
 }

@@ -159,7 +159,7 @@ fn check(catalog: &Catalog, only: Option<&str>) -> Outcome {
     }
     for mut plugin in list.plugins {
         for (_, workflow) in catalog.workflows.iter().filter(|it| it.0 == plugin.name) {
-            let exists = |name: &str| catalog.provides(name) || workflow::is_panel_action(name);
+            let exists = |name: &str| catalog.provides(name) || actions::is_reserved(name);
             let unresolved = workflow.steps().iter().filter(|it| !exists(&it.capability));
             plugin.errors.extend(unresolved.map(|step| {
                 let (name, capability) = (workflow.name(), &step.capability);

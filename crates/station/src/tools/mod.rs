@@ -97,7 +97,7 @@ impl Toolbox {
         let mut alike = names().filter(|name| {
             letters(name) == bare
                 || name
-                    .strip_prefix("browser_")
+                    .strip_prefix(actions::BROWSER_PREFIX)
                     .is_some_and(|it| letters(it) == bare)
         });
         let only = alike.next().filter(|_| alike.next().is_none());

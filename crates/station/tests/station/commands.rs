@@ -241,9 +241,9 @@ async fn doctor_offers_the_browsers_tools_and_leaves_a_model_room_to_reason() {
     assert!(room > Some(2000));
     let offered = model.offered_tools();
     assert!(
-        actions::ACTIONS
+        actions::Action::ALL
             .iter()
-            .all(|action| offered.contains(&action.name.into()))
+            .all(|action| offered.contains(&action.name().into()))
     );
 
     let grammar = "Failed to initialize samplers: failed to parse grammar";

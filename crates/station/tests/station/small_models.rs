@@ -88,7 +88,7 @@ async fn a_server_that_takes_no_schema_is_asked_without_and_prose_is_an_answer()
 async fn other_models_and_other_callers_keep_every_tool() {
     let large = World::start().await;
     guided(&large, "Hello", PAGE).await.finish().await;
-    assert!(large.model.offered_tools().len() > actions::ACTIONS.len());
+    assert!(large.model.offered_tools().len() > actions::Action::ALL.len());
 
     let small = World::with_config(SMALL).await;
     small.turn([Script::text("Hello.")]).await;

@@ -2,6 +2,7 @@
 
 mod format;
 mod record;
+mod replay;
 mod run;
 mod target;
 

@@ -1,3 +1,4 @@
+use actions::Output;
 use serde_json::{Value, json};
 use workflow::{Performed, Recording};
 
@@ -7,7 +8,7 @@ fn call(capability: &str, input: Value, output: Value) -> Performed {
     Performed {
         capability: capability.to_owned(),
         input,
-        output,
+        output: Output::from_wire(&output),
     }
 }
 
@@ -19,11 +20,21 @@ fn listing(query: Option<&str>, elements: &str) -> Performed {
     )
 }
 
+/// The call with more in its result.
+fn amended(call: Performed, amend: impl FnOnce(&mut Value)) -> Performed {
+    let mut wire = call.output.to_wire();
+    amend(&mut wire);
+    Performed {
+        output: Output::from_wire(&wire),
+        ..call
+    }
+}
+
 fn typing(name: &str, text: &str, secret: bool) -> Performed {
     let target = json!({"role": "textbox", "name": name, "secret": secret});
     call(
         "browser_type",
-        json!({"index": "1", "text": text}),
+        json!({"index": 1, "text": text}),
         json!({"target": target}),
     )
 }
@@ -50,11 +61,13 @@ fn a_run_that_only_looked_is_not_worth_saving() {
 
 #[test]
 fn what_a_failed_form_did_fill_is_saved_before_the_next_step() {
-    let mut retry = typing("Town", "Oslo", false);
-    retry.output["filled_before"] = json!([
+    let filled = json!([
         {"index": 2, "value": "Ada", "target": {"role": "textbox", "name": "Name"}},
         {"index": 3, "value": "(hidden)", "target": {"role": "textbox", "name": "Key", "secret": true}},
     ]);
+    let retry = amended(typing("Town", "Oslo", false), |it| {
+        it["filled_before"] = filled
+    });
     let recording = Recording::of(&[retry]).unwrap();
     let entered: Vec<_> = (recording.entered().iter())
         .map(|it| (it.label.as_str(), it.value.as_deref()))
@@ -146,9 +159,9 @@ fn fields_of_one_name_or_of_no_ascii_name_get_inputs_of_their_own() {
 #[test]
 fn fields_of_one_name_are_labelled_with_their_context() {
     let calls = ["Billing", "Shipping"].map(|context| {
-        let mut call = typing("City", "Oslo", false);
-        call.output["target"]["context"] = context.into();
-        call
+        amended(typing("City", "Oslo", false), |it| {
+            it["target"]["context"] = context.into()
+        })
     });
     assert_eq!(
         saved(&calls)["inputs"]["city_shipping"]["description"],

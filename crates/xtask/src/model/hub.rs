@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::ollama::Ollama;
 use crate::error::{Context, Result};
-use crate::process::{Run, command};
+use crate::process::{Execute, command};
 use crate::progress::step;
 use crate::{download, files, project};
 

@@ -8,7 +8,7 @@ use std::process::Command;
 
 use super::discovery::{self, Offer};
 use crate::error::{Context, Result, fail};
-use crate::process::{self, Run, which};
+use crate::process::{self, Execute, which};
 use crate::progress::{self, step};
 use crate::running::Running;
 use crate::{download, files, interrupt, project, tools};

@@ -1,5 +1,6 @@
 //! The actions of a small model's reply, such as `{"click": "[3] Save"}`, and the calls that they are.
 
+use actions::Action;
 use serde_json::{Value, json};
 
 use super::MoreTools;
@@ -30,35 +31,35 @@ const fn verb(word: &'static str, tool: &'static str, object: &'static str) -> V
 }
 
 pub const VERBS: [Verb; 10] = [
-    verb("click", "browser_click", "element"),
+    verb("click", Action::Click.name(), "element"),
     Verb {
         beside: Some("text"),
-        ..verb("type", "browser_type", "element")
+        ..verb("type", Action::Type.name(), "element")
     },
     Verb {
         option: Some("true"),
-        ..verb("check", "browser_select", "element")
+        ..verb("check", Action::Select.name(), "element")
     },
     Verb {
         option: Some("false"),
-        ..verb("uncheck", "browser_select", "element")
+        ..verb("uncheck", Action::Select.name(), "element")
     },
     Verb {
         beside: Some("option"),
-        ..verb("select", "browser_select", "element")
+        ..verb("select", Action::Select.name(), "element")
     },
     Verb {
         beside: Some("to"),
-        ..verb("drag", "browser_drag", "element")
+        ..verb("drag", Action::Drag.name(), "element")
     },
-    verb("visit", "browser_open_tab", "url"),
+    verb("visit", Action::OpenTab.name(), "url"),
     Verb {
         needs_mention: true,
-        ..verb("find", "browser_get_elements", "query")
+        ..verb("find", Action::GetElements.name(), "query")
     },
     Verb {
         needs_mention: true,
-        ..verb("read", "browser_read_page", "what")
+        ..verb("read", Action::ReadPage.name(), "what")
     },
     verb("more", MoreTools::NAME, "for"),
 ];

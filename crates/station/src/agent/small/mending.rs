@@ -1,7 +1,7 @@
 //! Slips that only a small model makes. They are mended before the call runs, so its card shows
 //! what will really be done.
 
-use actions::naming::Mention;
+use actions::{Action, naming::Mention};
 use serde_json::{Value, json};
 
 use super::outline::latest;
@@ -17,7 +17,9 @@ const ADDRESS_BYTES: usize = 254;
 /// `seen` is what the model has read, oldest first.
 pub fn mend(calls: &mut Vec<Call>, request: &str, seen: &[&str]) {
     // It guesses at what a click will bring up, and chooses better once it has seen that.
-    let click = calls.iter().position(|call| call.name == "browser_click");
+    let click = calls
+        .iter()
+        .position(|call| call.name == Action::Click.name());
     let is_guess =
         |(at, call): (usize, &Call)| click.is_some_and(|click| click < at) && is_unseen(call, seen);
     if let Some(guess) = calls.iter().enumerate().position(is_guess) {
@@ -48,10 +50,12 @@ fn mend_one(call: &mut Call, request: &str, seen: &[&str]) {
         .and_then(|index| latest(seen, index))
         .map(|it| it.role);
     let is_choice = !matches!(input["option"].as_str(), None | Some("true" | "false"));
-    if call.name == "browser_select" && is_choice && role.is_some_and(|it| TAKE_TEXT.contains(&it))
+    if call.name == Action::Select.name()
+        && is_choice
+        && role.is_some_and(|it| TAKE_TEXT.contains(&it))
     {
         input = json!({"element": input["element"], "text": input["option"]});
-        (call.name, call.arguments) = ("browser_type".into(), input.to_string());
+        (call.name, call.arguments) = (Action::Type.name().into(), input.to_string());
     }
     if let Some(address) = input["text"]
         .as_str()

@@ -1,5 +1,6 @@
 //! Tells a small model of the other tools, when it asks.
 
+use actions::{Action, BROWSER_PREFIX};
 use futures::future::BoxFuture;
 use protocol::CallId;
 use serde_json::{Value, json};
@@ -8,12 +9,12 @@ use crate::tools::{Tool, ToolError, ToolSpec, Toolbox};
 
 /// Those that have a verb, and those that such a model is better without.
 const UNLISTED: [&str; 7] = [
-    "browser_click",
-    "browser_select",
-    "browser_drag",
-    "browser_open_tab",
-    "browser_fill_form",
-    "browser_plan",
+    Action::Click.name(),
+    Action::Select.name(),
+    Action::Drag.name(),
+    Action::OpenTab.name(),
+    Action::FillForm.name(),
+    Action::Plan.name(),
     "ask_user",
 ];
 
@@ -54,7 +55,7 @@ fn line(tool: &ToolSpec) -> String {
             )
         })
         .collect();
-    let name = tool.name.trim_start_matches("browser_");
+    let name = tool.name.trim_start_matches(BROWSER_PREFIX);
     format!("\n{name}({}): {}", parameters.join(", "), tool.description)
 }
 

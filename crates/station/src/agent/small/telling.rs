@@ -1,6 +1,6 @@
 //! Results in the sentences that a small model follows best.
 
-use actions::Index;
+use actions::{Action, BROWSER_PREFIX, Index};
 use guidance::{Attempt, result};
 use serde_json::Value;
 
@@ -11,7 +11,7 @@ use crate::model::Call;
 pub const FAILED: &str = "Not done: ";
 pub const UNCHANGED: &str = "Nothing changed.";
 pub const UNSENT: &str = "Nothing is saved or sent until I click ";
-/// Fields that the sentence on the deed has covered, or that such a model has no use for.
+/// Fields that the sentence on the target has covered, or that such a model has no use for.
 const UNSAID: [&str; 8] = [
     "target",
     "to_target",
@@ -41,11 +41,11 @@ pub fn told(
         };
         return format!("{FAILED}{action} {cause}").trim_end().into();
     }
-    let (true, Value::Object(fields)) = (result::is_browser_action(tool), output) else {
+    let (true, Value::Object(fields)) = (actions::is_browser_action(tool), output) else {
         return result::whole(output);
     };
-    let (deed, is_entry) = deed(tool, output);
-    let mut lines = Vec::from_iter(deed);
+    let (sentence, is_entry) = what_was_done(tool, output);
+    let mut lines = Vec::from_iter(sentence);
     for (key, value) in fields {
         let text = value.as_str().unwrap_or_default();
         lines.push(match key.as_str() {
@@ -71,7 +71,7 @@ pub fn told(
 }
 
 /// What was done to the target, and whether that was to set a field.
-fn deed(tool: &str, output: &Value) -> (Option<String>, bool) {
+fn what_was_done(tool: &str, output: &Value) -> (Option<String>, bool) {
     let target = &output["target"];
     let row = target
         .get("context")
@@ -86,9 +86,9 @@ fn deed(tool: &str, output: &Value) -> (Option<String>, bool) {
         _ if target.is_null() => return (None, false),
         (Value::Bool(true), _) => (format!("{control} is now checked."), true),
         (Value::Bool(false), _) => (format!("{control} is now unchecked."), true),
-        _ if tool == "browser_click" => (format!("Clicked {control}{row}."), false),
+        _ if tool == Action::Click.name() => (format!("Clicked {control}{row}."), false),
         (_, value @ Value::String(_)) => (format!("{control} now holds {value}."), true),
-        _ => (format!("Done on {control}."), tool == "browser_type"),
+        _ => (format!("Done on {control}."), tool == Action::Type.name()),
     };
     (Some(sentence), is_entry)
 }
@@ -105,8 +105,8 @@ fn news(elements: &str, field: Option<Index>) -> Option<String> {
 
 /// With the names of tools as this form has them.
 fn renamed(sentence: &str) -> String {
-    (sentence.replace("browser_get_elements", r#"{"find": words}"#))
-        .replace("browser_read_page", r#"{"read": "page"}"#)
-        .replace("browser_open_tab", r#"{"visit": url}"#)
-        .replace("browser_", "")
+    (sentence.replace(Action::GetElements.name(), r#"{"find": words}"#))
+        .replace(Action::ReadPage.name(), r#"{"read": "page"}"#)
+        .replace(Action::OpenTab.name(), r#"{"visit": url}"#)
+        .replace(BROWSER_PREFIX, "")
 }

@@ -1,0 +1,44 @@
+//! Giving the agent a site, and taking it back.
+
+use chrome::{
+    ChromeError,
+    permissions::{self, Permissions},
+};
+use extension_state::site_access::{BlockedSites, covers};
+
+use crate::key::Key;
+
+/// The match patterns that the user has taken back.
+pub const REMOVED: Key<Vec<String>> = Key::new("blocked-sites");
+
+pub async fn blocked() -> BlockedSites {
+    let removed = REMOVED.get().await;
+    let granted = match removed.is_empty() {
+        true => Vec::new(),
+        false => permissions::all().await.unwrap_or_default().origins,
+    };
+    BlockedSites { removed, granted }
+}
+
+/// Asks Chrome for one site. It prompts only soon after a click or a key press, so call this in the
+/// handler and await it later.
+pub fn request(origin: &str) -> impl Future<Output = bool> + use<> {
+    let origin = origin.trim_end_matches('/').to_owned();
+    let answer = permissions::request(&Permissions::origins([format!("{origin}/*")]));
+    async move {
+        let unblock =
+            |removed: &mut Vec<String>| removed.retain(|pattern| !covers(pattern, &origin));
+        answer.await == Ok(true) && REMOVED.update(unblock).await.is_ok()
+    }
+}
+
+pub async fn remove(pattern: String) -> Result<(), ChromeError> {
+    let add = |removed: &mut Vec<String>| {
+        removed.retain(|other| *other != pattern);
+        removed.push(pattern.clone());
+    };
+    REMOVED.update(add).await?;
+    permissions::remove(&Permissions::origins([pattern]))
+        .await
+        .map(drop)
+}

@@ -1,0 +1,17 @@
+//! The messages between the extension and its script in a page. `crates/page/ts/protocol.ts` is
+//! generated from these types, by the test in `tests/typescript.rs`.
+//!
+//! Invariant: a request that changes a page can be made only from a [`actions::Permit`].
+
+mod fault;
+mod input;
+mod reply;
+mod request;
+
+pub use fault::Fault;
+pub use input::{Expected, Input, Move, Step};
+pub use reply::{
+    Activity, Changes, Heard, Hello, Limit, Nature, Occupants, Point, Reply, Report, Scan,
+    Scrolled, Sighting,
+};
+pub use request::{Envelope, Purpose, Request};

@@ -1,0 +1,96 @@
+//! What the extension asks of a document.
+
+use actions::parameters::Direction;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::{
+    input::{Expected, Input, Move},
+    reply::Point,
+};
+
+#[derive(Debug, Serialize, TS)]
+pub struct Envelope<'a> {
+    /// In milliseconds since the epoch. A request that is seen later does nothing.
+    pub deadline: f64,
+    pub request: &'a Request<'a>,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+#[serde(tag = "op", rename_all = "snake_case")]
+pub enum Request<'a> {
+    Hello,
+    Announce {
+        round: f64,
+    },
+    Heard {
+        round: f64,
+    },
+    Occupants {
+        id: u32,
+    },
+    Scan {
+        query: Option<&'a str>,
+    },
+    Look {
+        bytes: usize,
+    },
+    ScanRest {
+        scan: u32,
+    },
+    Describe {
+        scan: u32,
+        from: usize,
+        to: usize,
+        bytes: usize,
+        /// Also describes each control as release 0.1 did.
+        former: bool,
+    },
+    Nature {
+        element: Expected<'a>,
+        wanted: &'a [String],
+    },
+    Read,
+    Focused,
+    Aim {
+        element: Expected<'a>,
+        purpose: Purpose,
+    },
+    Through {
+        id: u32,
+        points: &'a [Point],
+    },
+    Highlight {
+        id: u32,
+    },
+    Watch,
+    Activity,
+    Changes,
+    Hover {
+        element: Expected<'a>,
+    },
+    Scroll {
+        element: Option<Expected<'a>>,
+        direction: Direction,
+    },
+    Perform(Input<'a>),
+    Traverse(Move),
+    Resume {
+        /// The answer, if the script paused to ask about an option.
+        allowed: bool,
+    },
+    Release,
+}
+
+/// What an element has to be fit for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Purpose {
+    /// Nothing yet: it only has to be the element that was listed.
+    Inspect,
+    Hover,
+    Click,
+    Type,
+    Fill,
+    Press,
+}

@@ -1,0 +1,33 @@
+//! Keeps the executors out of the sites that the user has taken back.
+
+use std::cell::RefCell;
+
+use extension_state::site_access::BlockedSites;
+
+use crate::error::PageError;
+
+thread_local! {
+    /// A copy, since one action makes many calls into its page.
+    static BLOCKED: RefCell<BlockedSites> = RefCell::default();
+}
+
+/// Each action and each read begins with this, and so does whatever follows a card.
+pub async fn refresh() {
+    BLOCKED.set(client::sites::blocked().await);
+}
+
+pub fn is_any_blocked() -> bool {
+    BLOCKED.with_borrow(|sites| !sites.removed.is_empty())
+}
+
+pub fn check(url: &str) -> Result<(), PageError> {
+    match BLOCKED.with_borrow(|sites| sites.is_blocked(url)) {
+        true => Err(no_access(url)),
+        false => Ok(()),
+    }
+}
+
+pub fn no_access(url: &str) -> PageError {
+    let origin = web_sys::Url::new(url).map_or_else(|_| url.to_owned(), |url| url.origin());
+    PageError::NoAccess { origin }
+}

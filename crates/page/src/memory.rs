@@ -1,0 +1,55 @@
+//! What the executors remember for one caller, from one action to the next.
+
+use std::{collections::VecDeque, rc::Rc};
+
+use actions::{Field, Indices, TabId};
+
+use crate::{
+    document::{Document, Element},
+    listing::Listing,
+    page_text::PageText,
+};
+
+#[derive(Default)]
+pub struct Memory {
+    pub indices: Indices<Element>,
+    /// The frames that have been listed, which are the ones worth watching for changes.
+    pub frames: Vec<Rc<Document>>,
+    /// The fields that failed forms did fill, until an outcome has reported them.
+    pub unreported: Vec<(TabId, Field)>,
+    pub listings: Recent<Listing>,
+    pub readings: Recent<PageText>,
+}
+
+/// The last few of something that cursors refer to, each under a number of its own.
+pub struct Recent<T> {
+    items: VecDeque<(u32, Rc<T>)>,
+}
+
+impl<T> Default for Recent<T> {
+    fn default() -> Self {
+        Self {
+            items: VecDeque::new(),
+        }
+    }
+}
+
+impl<T> Recent<T> {
+    const KEPT: usize = 8;
+
+    pub fn keep(&mut self, item: Rc<T>) -> u32 {
+        let number = self.items.back().map_or(1, |(last, _)| last + 1);
+        self.items.push_back((number, item));
+        if self.items.len() > Self::KEPT {
+            self.items.pop_front();
+        }
+        number
+    }
+
+    pub fn get(&self, number: u32) -> Option<Rc<T>> {
+        self.items
+            .iter()
+            .find(|(kept, _)| *kept == number)
+            .map(|(_, item)| item.clone())
+    }
+}

@@ -1,0 +1,283 @@
+// Generated from Rust by `UPDATE_EXPECT=1 cargo test -p page-protocol`. Do not edit.
+
+export type Envelope = {
+/**
+ * In milliseconds since the epoch. A request that is seen later does nothing.
+ */
+deadline: number, request: Request, };
+
+export type Request = { "op": "hello" } | { "op": "announce", round: number, } | { "op": "heard", round: number, } | { "op": "occupants", id: number, } | { "op": "scan", query: string | null, } | { "op": "look", bytes: number, } | { "op": "scan_rest", scan: number, } | { "op": "describe", scan: number, from: number, to: number, bytes: number,
+/**
+ * Also describes each control as release 0.1 did.
+ */
+former: boolean, } | { "op": "nature", element: Expected, wanted: Array<string>, } | { "op": "read" } | { "op": "focused" } | { "op": "aim", element: Expected, purpose: Purpose, } | { "op": "through", id: number, points: Array<[number, number]>, } | { "op": "highlight", id: number, } | { "op": "watch" } | { "op": "activity" } | { "op": "changes" } | { "op": "hover", element: Expected, } | { "op": "scroll", element: Expected | null, direction: Direction, } | { "op": "perform" } & Input | { "op": "traverse" } & Move | { "op": "resume",
+/**
+ * The answer, if the script paused to ask about an option.
+ */
+allowed: boolean, } | { "op": "release" };
+
+/**
+ * What an element has to be fit for.
+ */
+export type Purpose = "inspect" | "hover" | "click" | "type" | "fill" | "press";
+
+/**
+ * An element, and what it must still be for the call to go ahead.
+ */
+export type Expected = { id: number, role: string, name: string,
+/**
+ * Present once the gate has ruled on them.
+ */
+facts: Facts | null, };
+
+/**
+ * One step of input, on one control.
+ */
+export type Input = { element: Expected, step: Step, };
+
+export type Step = { "kind": "click" } | { "kind": "type", text: string, enter: boolean, keys: Array<Key>, } | { "kind": "fill", text: string, keys: Array<Key>, } | { "kind": "select", options: Array<string>, keys: Array<Key>, } | { "kind": "press", key: Key, } | { "kind": "drag", to: Expected, };
+
+/**
+ * A step through the tab's history.
+ */
+export type Move = { to: Traversal, };
+
+/**
+ * A key with its modifiers, on a US keyboard. It serialises as a `KeyboardEventInit`.
+ */
+export type Key = { key: string, code: string, keyCode: number, ctrlKey?: boolean, altKey?: boolean, shiftKey?: boolean, metaKey?: boolean, };
+
+export type Direction = "up" | "down" | "left" | "right";
+
+export type Traversal = "back" | "forward" | "reload";
+
+export type Reply<T> = { "done": T } | { "pause": number } | { "choosing": string } | { "fault": Fault } | "too_large" | "expired" | { "threw": string };
+
+/**
+ * What the in-page script found in its way. Text from the page appears only quoted.
+ */
+export type Fault = { "kind": "gone" } | { "kind": "renamed", role: string, name: string, } | { "kind": "row_reused" } | { "kind": "target_changed" } | { "kind": "hidden" } | { "kind": "disabled" } | { "kind": "read_only" } | { "kind": "covered", role: string, name: string, } | { "kind": "ignores_pointer" } | { "kind": "not_editable" } | { "kind": "no_options" } | { "kind": "bad_format", expected: string, } | { "kind": "too_long", most: number, } | { "kind": "rejected", value: string, } | { "kind": "focus_lost" } | { "kind": "no_such_option", wanted: string, offered: Array<string>, } | { "kind": "option_disabled", name: string, } | { "kind": "unapproved_option", wanted: string, label: string, } | { "kind": "single_choice" } | { "kind": "file_picker" } | { "kind": "clipboard" } | { "kind": "listing_expired" };
+
+export type Hello = { url: string, origin: string, title: string,
+/**
+ * The document is still being parsed.
+ */
+parsing: boolean,
+/**
+ * Stands for the document in messages that pages can see.
+ */
+token: string, };
+
+/**
+ * A token that reached this document, and from how many levels down.
+ */
+export type Heard = { token: string, hops: number, };
+
+/**
+ * The documents that a frame element holds.
+ */
+export type Occupants = { tokens: Array<string>,
+/**
+ * The address that the page gave the frame, which may since have gone elsewhere.
+ */
+source: string, };
+
+/**
+ * A document's controls, which it keeps under a number.
+ */
+export type Scan = { scan: number,
+/**
+ * In the order in which they are kept: in view, below, above.
+ */
+counts: [number, number, number],
+/**
+ * On a large page, about how many more there are below and above in rows not yet scanned.
+ */
+unscanned?: [number, number],
+/**
+ * How many controls were left out because a modal covers them.
+ */
+behind?: number,
+/**
+ * Some of the document's text was left out.
+ */
+unread?: boolean, };
+
+/**
+ * What kind of value a control takes.
+ */
+export type Nature = { "kind": "dropdown",
+/**
+ * The wanted values, each by its option's label where that can be told without opening it.
+ */
+labels: Array<string>, } | { "kind": "toggle",
+/**
+ * The other toggles of its group.
+ */
+peers: Array<Entry>, } | { "kind": "choice", peers: Array<Entry>, } | { "kind": "other" };
+
+export type Sighting = { entry: Entry, facts: Facts,
+/**
+ * Its box, to see whether it is moving.
+ */
+rect: [number, number, number, number],
+/**
+ * Where it shows, in its document's viewport.
+ */
+points: Array<[number, number]>, };
+
+export type Activity = {
+/**
+ * Milliseconds since the last change.
+ */
+idle: number, leaving: boolean, };
+
+export type Changes = { changed: boolean,
+/**
+ * What differs. Absent when the document has turned into another page.
+ */
+lines: Scan | null,
+/**
+ * A pop-up that was blocked after the input was over.
+ */
+opens?: string, };
+
+/**
+ * What the script read back after an input.
+ */
+export type Report = {
+/**
+ * The control's own state changed, which no observer of the DOM would see.
+ */
+changed?: boolean, value?: string, checked?: boolean,
+/**
+ * The options of a native list, whose pop-up a click cannot open.
+ */
+options?: Array<string>, limit?: Limit,
+/**
+ * A link that should have opened in a new tab, which Chrome may have blocked as a pop-up.
+ */
+opens?: string, };
+
+/**
+ * Something that only real input could have done.
+ */
+export type Limit = "file_picker" | "css_hover" | "canvas" | "popup";
+
+export type Scrolled = { "area": { position: ScrollPosition, changed: boolean, } } | { "frame": Entry };
+
+export type ScrollPosition = { scroll_x: number, scroll_y: number, size: number, visible: number, at_end: boolean, };
+
+/**
+ * One control, or one line of the text among the controls, as the page describes it.
+ */
+export type Entry = {
+/**
+ * Its number within its document. Text has that of the scan that found it.
+ */
+id: number, role: string, name: string,
+/**
+ * For a secret field, only whether it is empty.
+ */
+value?: string, secret?: Secret,
+/**
+ * Words such as `checked` or `options=3`.
+ */
+states: Array<string>,
+/**
+ * The choices of a short native list.
+ */
+options?: Array<string>, href?: string,
+/**
+ * The headings and groups that it is under, outermost first.
+ */
+sections: Array<Section>,
+/**
+ * The text of its row, or the label beside it.
+ */
+row?: string,
+/**
+ * It belongs to a row or a labelled group, which later controls must not seem to be part of.
+ */
+in_row?: boolean,
+/**
+ * The number of the control that is its row, and so has said the row's text in its name.
+ */
+holder?: number,
+/**
+ * It is no control, but the text in `name`.
+ */
+prose?: boolean,
+/**
+ * Present when a workflow is looking for its target.
+ */
+former?: Former,
+/**
+ * For a frame, the origin of its source, which may be empty.
+ */
+frame?: string, };
+
+export type Section = { role: string, name: string, };
+
+/**
+ * A control as release 0.1 described it, and so as the workflows saved then know it.
+ */
+export type Former = { name: string, context: string, section: string, };
+
+/**
+ * What the page reports about a control. The executor refuses to act once any of it changes.
+ */
+export type Facts = {
+/**
+ * The URL of the document that holds it.
+ */
+page: string,
+/**
+ * Where its link or form leads.
+ */
+destination: string | null, link: boolean,
+/**
+ * It holds a value that the user enters or chooses.
+ */
+field: boolean,
+/**
+ * Activating it submits a form.
+ */
+submits: boolean, secret: Secret | null,
+/**
+ * Its `autocomplete`, `name` and `id` attributes.
+ */
+hints: string,
+/**
+ * Visible text that differs from its accessible name.
+ */
+caption: string, };
+
+/**
+ * A kind of field whose value never leaves the page.
+ */
+export type Secret = "password" | "card" | "code";
+
+export type Block = {
+/**
+ * How many quotations hold it.
+ */
+quotes?: number,
+/**
+ * How many list items hold it.
+ */
+depth?: number,
+/**
+ * Set on the first block of a list item.
+ */
+marker?: Marker, } & ({ "kind": "heading", level: number, runs: Array<TextRun>, } | { "kind": "paragraph", runs: Array<TextRun>, } | { "kind": "code", text: string, } | { "kind": "table", rows: Array<Array<Array<TextRun>>>, } | { "kind": "frame", id: number, name: string, origin: string, });
+
+export type Content = { "kind": "heading", level: number, runs: Array<TextRun>, } | { "kind": "paragraph", runs: Array<TextRun>, } | { "kind": "code", text: string, } | { "kind": "table", rows: Array<Array<Array<TextRun>>>, } | { "kind": "frame", id: number, name: string, origin: string, };
+
+export type Marker = {
+/**
+ * Its number in an ordered list.
+ */
+number?: number, };
+
+export type TextRun = { text: string, href?: string, code?: boolean, };

@@ -1,0 +1,58 @@
+//! What a session remembers of one caller.
+
+use std::{collections::HashSet, rc::Rc, sync::Arc};
+
+use actions::{Gate, Provenance, TabId};
+use workflow::Workflow;
+
+use crate::{earlier_writes::EarlierWrites, lending::Offer, progress::Progress};
+
+/// What a caller is told while a call is under way.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Event {
+    /// Whether a write has begun, so that stopping now would leave its effect unknown.
+    Acting(bool),
+    /// The call is for this workflow.
+    Workflow(Arc<Workflow>),
+    Progress(Progress),
+}
+
+#[derive(Debug, Default)]
+pub struct Tabs {
+    /// The one that an action applies to unless it names another.
+    pub current: Option<TabId>,
+    /// The one that the task began in.
+    pub first: Option<TabId>,
+    /// Moving or closing these loses nothing of the user's.
+    pub opened: HashSet<TabId>,
+    /// Those whose ids the caller has been given.
+    pub shown: HashSet<TabId>,
+}
+
+pub(crate) type Note = Box<dyn FnOnce(&mut Provenance)>;
+
+#[derive(Default)]
+pub(crate) struct CallerState {
+    pub gate: Gate,
+    /// What the gate has yet to learn before it rules.
+    pub deferred: Vec<Note>,
+    pub tabs: Tabs,
+    /// Sites that the user has refused access to in this task.
+    pub refused: HashSet<String>,
+    /// That of the task under way, so that a name means one thing from its start to its end.
+    pub offer: Arc<Offer>,
+    pub earlier_writes: EarlierWrites,
+    pub observer: Option<Rc<dyn Fn(Event)>>,
+    /// The step or call under way has begun a write.
+    pub is_acting: bool,
+}
+
+impl CallerState {
+    /// The gate, once it knows of all that the caller has read.
+    pub fn informed_gate(&mut self) -> &mut Gate {
+        for note in self.deferred.drain(..) {
+            note(&mut self.gate.provenance);
+        }
+        &mut self.gate
+    }
+}

@@ -1,0 +1,141 @@
+//! The chips above the composer.
+
+use conversation::context::Item;
+use leptos::prelude::*;
+use session::Tab;
+use web_sys::FileList;
+
+use super::{
+    files::{self, Attached},
+    front::Front,
+    picture::Picture,
+    tabs,
+};
+use crate::{note::Note, tasks::Tasks, words};
+
+const MAX_ATTACHED: usize = 10;
+
+#[derive(Clone, Copy)]
+pub struct Attachments {
+    pub front: Front,
+    /// Tabs, files and documents. A station stores none of them, so they go with every turn until
+    /// the user removes them.
+    pub items: RwSignal<Vec<Item>>,
+    /// They go with the next message, and the station keeps them.
+    pub pictures: RwSignal<Vec<Picture>>,
+    /// How many files and tabs are still being read.
+    pub reading: RwSignal<u32>,
+    /// Those of `items` that came back with an unsent question, and go with one message only.
+    given_back: StoredValue<Vec<Item>>,
+    tasks: Tasks,
+    note: RwSignal<Option<Note>>,
+}
+
+impl Attachments {
+    pub fn new(tasks: Tasks, note: RwSignal<Option<Note>>, on_screen: Signal<bool>) -> Self {
+        let (items, pictures, reading) = Default::default();
+        Self {
+            front: Front::watch(tasks, on_screen),
+            items,
+            pictures,
+            reading,
+            given_back: StoredValue::default(),
+            tasks,
+            note,
+        }
+    }
+
+    pub fn has_pictures(self) -> bool {
+        !self.pictures.read_untracked().is_empty()
+    }
+
+    pub fn take_pictures(self) -> Vec<Picture> {
+        std::mem::take(&mut *self.pictures.write())
+    }
+
+    /// All of a question's context. Page text of its own takes the place of the front tab's chip.
+    pub fn context_with(self, own: Vec<Item>) -> Vec<Item> {
+        let front = if own.is_empty() {
+            untrack(|| self.front.item())
+        } else {
+            None
+        };
+        front
+            .into_iter()
+            .chain(own)
+            .chain(self.items.get_untracked())
+            .collect()
+    }
+
+    /// Attaches again what went with a question that was not sent.
+    pub fn give_back(self, pictures: &[Picture], context: &[Item]) {
+        self.pictures.write().splice(..0, pictures.iter().cloned());
+        for item in context {
+            let before = self.items.read_untracked().len();
+            self.add(item.clone());
+            if self.items.read_untracked().len() > before {
+                self.given_back.write_value().push(item.clone());
+            }
+        }
+    }
+
+    pub fn take_given_back(self) -> Vec<Item> {
+        let given_back = std::mem::take(&mut *self.given_back.write_value());
+        let mut items = self.items.write();
+        items
+            .extract_if(.., |item| given_back.contains(item))
+            .collect()
+    }
+
+    pub fn add(self, item: Item) {
+        let mut items = self.items.write();
+        items.retain(|other| !item.replaces(other));
+        items.push(item);
+    }
+
+    pub fn attach_files(self, files: &FileList) {
+        for file in (0..files.length()).filter_map(|at| files.get(at)) {
+            self.attach(files::read(file));
+        }
+    }
+
+    pub fn attach_tab(self, tab: Tab) {
+        self.attach(async move { tabs::read("attach_tab", &tab).await.map(Attached::Item) });
+    }
+
+    pub fn attach_screenshot(self) {
+        self.attach(async move {
+            let tab = self.front.refresh_tab().await.ok_or(words::page_closed())?;
+            tabs::screenshot(&tab).await.map(Attached::Picture)
+        });
+    }
+
+    /// Attaches what `read` gives, or shows why it could not. Nothing else changes either way.
+    fn attach(self, read: impl Future<Output = Result<Attached, String>> + 'static) {
+        self.note.set(None);
+        *self.reading.write() += 1;
+        self.tasks.spawn(async move {
+            let outcome = read.await;
+            *self.reading.write() -= 1;
+            let count = self.items.read_untracked().len() + self.pictures.read_untracked().len();
+            match outcome {
+                Ok(_) if count >= MAX_ATTACHED => {
+                    self.refuse(words::too_many_attached(MAX_ATTACHED))
+                }
+                Ok(Attached::Item(item)) => self.add(item),
+                Ok(Attached::Picture(picture)) => self.pictures.write().push(picture),
+                Err(why) => self.refuse(why),
+            }
+        });
+    }
+
+    /// Several files may be refused at once, and each gets its line.
+    fn refuse(self, why: String) {
+        self.note.update(|note| match note {
+            Some(Note::Error(earlier)) if !earlier.contains(&why) => {
+                *earlier = format!("{earlier}\n{why}")
+            }
+            _ => *note = Some(Note::Error(why)),
+        });
+    }
+}

@@ -1,0 +1,152 @@
+//! Does what the outbox says: opens the conversation, and starts each turn when its time comes.
+
+use std::sync::Arc;
+
+use conversation::{
+    outbox::{Effect, Event, Phase},
+    reading::note_stored,
+};
+use futures::channel::oneshot;
+use leptos::prelude::*;
+
+use super::{
+    entry::{Body, Question},
+    replay::Replay,
+    rewind::Redo,
+    state::Chat,
+    turn::{self, Job},
+};
+use crate::{attach::tabs, note::Note, stored, words};
+
+impl Chat {
+    /// Fetches the stored conversation, if one is being opened.
+    pub fn load(self) {
+        let Some(id) = self.link.opening.get_untracked() else {
+            return;
+        };
+        self.update(Event::LoadBegan);
+        self.note.set(None);
+        self.tasks.spawn(async move {
+            match stored::whole(self.link, &id).await {
+                Ok(whole) => {
+                    self.note
+                        .set(whole.caveat.map(|caveat| Note::Info(caveat.words())));
+                    self.link.session.set(Some(whole.detail.session));
+                    self.show_stored(
+                        whole
+                            .detail
+                            .messages
+                            .into_iter()
+                            .filter_map(Body::of)
+                            .collect(),
+                    );
+                }
+                Err(client::ApiError::NotFound) => self.start_over(),
+                Err(error) => {
+                    self.note
+                        .set(Some(Note::Unopened(self.link.explain(&error))));
+                    return self.update(Event::LoadFailed);
+                }
+            }
+            self.update(Event::Loaded);
+        });
+    }
+
+    fn show_stored(self, bodies: Vec<Body>) {
+        let caller = self.caller();
+        for body in &bodies {
+            if let Body::Answer(turn) = body.clone() {
+                caller.note_later(move |known| note_stored(&turn.read_untracked().answer, known));
+            }
+        }
+        // A workflow's card may have been opened meanwhile.
+        self.entries
+            .write()
+            .splice(..0, bodies.into_iter().map(|body| self.entry(body)));
+    }
+
+    /// Sends `text` and leaves the composer alone.
+    pub fn say(self, text: String) {
+        self.ask(Question {
+            text,
+            ..Question::default()
+        });
+    }
+
+    /// Adds the attached context to `question`, and sends it once no other turn is under way.
+    pub fn ask(self, mut question: Question) {
+        self.tasks.spawn(async move {
+            question.tab = self.attachments.front.refresh_tab().await.map(|tab| tab.id);
+            question.sent_along = self.attachments.context_with(question.context.clone());
+            self.update(Event::Asked(Arc::new(question)));
+        });
+    }
+
+    /// The one way that the front tab's full text is sent.
+    pub fn summarize_page(self) {
+        self.tasks.spawn(async move {
+            let page = match self.attachments.front.refresh_tab().await {
+                Some(tab) => tabs::read("summarize_page", &tab).await,
+                None => Err(words::page_protected().into()),
+            };
+            match page {
+                Ok(page) => self.ask(Question {
+                    text: words::summarize_this_page().into(),
+                    context: vec![page],
+                    ..Question::default()
+                }),
+                Err(why) => self.note.set(Some(Note::Error(why))),
+            }
+        });
+    }
+
+    pub fn redo(self, redo: Redo) {
+        if self.begin() {
+            self.start(Job::Redo(redo));
+        }
+    }
+
+    pub fn replay(self, replay: Replay) {
+        if self.begin() {
+            self.start(Job::Replay(replay));
+        }
+    }
+
+    pub fn update(self, event: Event<Arc<Question>>) {
+        let effect = self.outbox.write().update(event);
+        match effect {
+            None => {}
+            Some(Effect::Load) => self.load(),
+            Some(Effect::Send(question)) => self.start(Job::Ask(question)),
+            Some(Effect::TakeBack(questions)) => {
+                let typed = questions.iter().filter(|it| it.resumes.is_none());
+                typed.rev().for_each(|question| self.take_back(question));
+            }
+        }
+    }
+
+    /// Makes the conversation busy, or returns false if it was not idle.
+    pub(super) fn begin(self) -> bool {
+        let is_idle = self.outbox.read_untracked().phase() == Phase::Idle;
+        if is_idle {
+            self.update(Event::Began);
+        }
+        is_idle
+    }
+
+    pub(super) fn start(self, job: Job) {
+        let (stop, stopped) = oneshot::channel();
+        self.stop.set_value(Some(stop));
+        self.note.set(None);
+        self.status.set(words::status_answering());
+        self.tasks.spawn(async move {
+            let answered = turn::run(self, job, stopped).await;
+            self.status.set(if answered {
+                words::status_answered()
+            } else {
+                ""
+            });
+            self.update(Event::Ended { answered });
+        });
+    }
+}

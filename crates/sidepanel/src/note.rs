@@ -1,0 +1,10 @@
+/// A line above the composer.
+#[derive(Clone)]
+pub enum Note {
+    Info(String),
+    Error(String),
+    /// The station did not take the draft. Sending it again is the retry.
+    Unsent(String),
+    /// The conversation could not be fetched.
+    Unopened(String),
+}

@@ -1,0 +1,80 @@
+//! Workflows that the user saved, as `chrome.storage` keeps them.
+
+use std::collections::{HashMap, hash_map::Entry};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Workflow, command_of};
+
+const VERSION: u32 = 1;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Stored", into = "Stored")]
+pub struct SavedWorkflow(pub Workflow);
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    /// As text, because Chrome sorts the keys of a stored object, and inputs have an order.
+    file: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct NameTaken;
+
+impl SavedWorkflow {
+    /// What follows the slash. No two saved workflows share it.
+    pub fn command(&self) -> String {
+        command_of(self.0.name())
+    }
+}
+
+pub fn add(list: &mut Vec<SavedWorkflow>, workflow: Workflow) -> Result<(), NameTaken> {
+    let new = SavedWorkflow(workflow);
+    if list.iter().any(|saved| saved.command() == new.command()) {
+        return Err(NameTaken);
+    }
+    list.push(new);
+    Ok(())
+}
+
+/// Adds the workflows that are new. One whose command is taken by another gets a number.
+pub fn merge(list: &mut Vec<SavedWorkflow>, incoming: Vec<Workflow>) {
+    let mut places: HashMap<_, _> = list.iter().map(SavedWorkflow::command).zip(0..).collect();
+    for workflow in incoming {
+        for candidate in (1..).map(|number| SavedWorkflow(workflow.numbered(number))) {
+            match places.entry(candidate.command()) {
+                Entry::Occupied(taken) if list[*taken.get()] != candidate => continue,
+                Entry::Occupied(_) => {}
+                Entry::Vacant(free) => {
+                    free.insert(list.len());
+                    list.push(candidate);
+                }
+            }
+            break;
+        }
+    }
+}
+
+impl TryFrom<Stored> for SavedWorkflow {
+    type Error = String;
+
+    fn try_from(Stored { version, file }: Stored) -> Result<Self, String> {
+        if version != VERSION {
+            return Err(format!(
+                "a saved workflow has the unknown version {version}"
+            ));
+        }
+        let workflow = serde_json::from_str(&file).map_err(|error| error.to_string())?;
+        Ok(Self(workflow))
+    }
+}
+
+impl From<SavedWorkflow> for Stored {
+    fn from(saved: SavedWorkflow) -> Self {
+        Self {
+            version: VERSION,
+            file: saved.0.to_value().to_string(),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+use actions::Output;
+use serde_json::{Value, json};
+use workflow::{
+    State, Workflow,
+    replay::{command_in, given, hand_over, shortfall},
+    saved::{NameTaken, SavedWorkflow, add},
+};
+
+fn sign_in(name: &str) -> Workflow {
+    let inputs = json!({"user": {"default": "ada"}, "password": {"secret": true}});
+    Workflow::parse(&json!({"name": name, "inputs": inputs, "steps": [{"capability": "a"}]}))
+        .unwrap()
+}
+
+#[test]
+fn no_two_saved_workflows_share_a_command() {
+    let mut list = Vec::new();
+    assert_eq!(add(&mut list, sign_in("Sign in")), Ok(()));
+    assert_eq!(add(&mut list, sign_in("sign-in")), Err(NameTaken));
+}
+
+#[test]
+fn merging_loses_no_workflow_and_merging_again_adds_none() {
+    let mut list = vec![SavedWorkflow(sign_in("Sign in"))];
+    for _ in 0..2 {
+        let incoming = ["Sign in", "sign-in", "Other"].map(sign_in);
+        workflow::saved::merge(&mut list, incoming.into());
+        let commands: Vec<_> = list.iter().map(SavedWorkflow::command).collect();
+        assert_eq!(commands, ["sign-in", "sign-in-2", "other"]);
+    }
+}
+
+#[test]
+fn a_command_is_the_first_word_after_a_slash() {
+    assert_eq!(
+        command_in(" /Sign-in  ada lovelace\n"),
+        Some(("sign-in".into(), "ada lovelace"))
+    );
+    for message in ["/", "/ a", "/etc/hosts", "a /b"] {
+        assert_eq!(command_in(message), None, "{message}");
+    }
+}
+
+#[test]
+fn a_cleared_default_stays_empty_and_a_blank_required_field_is_missing() {
+    assert_eq!(
+        given(sign_in("w").inputs(), vec![String::new(); 2]),
+        json!({"user": ""})
+    );
+}
+
+#[test]
+fn a_text_that_never_came_stops_a_replay() {
+    assert!(shortfall(&Output::Appeared { appeared: false }).is_some());
+    assert_eq!(shortfall(&Output::Outcome(Box::default())), None);
+}
+
+#[test]
+fn the_agent_is_handed_the_steps_left_and_no_secret() {
+    let (workflow, given) = (sign_in("w"), json!({"password": "hunter2"}));
+    let mut state = workflow.start(&given, |_| true).unwrap();
+    let report = loop {
+        match state {
+            State::Calling(call) => state = call.complete(Err("hunter2 was refused.".into())),
+            State::Ended(report) => break report,
+        }
+    };
+    let text = hand_over(&workflow, &given, &report).unwrap();
+    assert!(!text.contains("hunter2"), "{text}");
+    let handed: Value = serde_json::from_str(&text).unwrap();
+    assert_eq!(handed["inputs"]["user"], "ada");
+    assert_eq!(handed["steps_left"][0]["capability"], "a");
+}
