@@ -66,13 +66,21 @@ test("a site that is removed is asked for again, although the toolbar icon was c
 });
 
 test("a site that is removed while all sites are allowed is blocked, in a frame too, until it is allowed again", async () => {
-  await until(() => holds("http://site.test"));
+  await until(() => holds(new URL(site.url()).origin));
   await browser.grant(site.url(), "http://*/*", "https://*/*");
   await options.bringToFront();
   await options.getByRole("button", { name: /^Remove http:\/\/site\.test/ }).first().waitFor();
   for (const row of (await options.getByRole("button", { name: /^Remove http:\/\/site\.test/ }).all()).toReversed()) await row.click();
   await options.getByText("Except these").waitFor();
   await tab.bringToFront();
+  assert.doesNotMatch(await read("Decline"), /Private words/);
+
+  await button("New chat").click();
+  for (const press of [["Summarize page"], ["Attach", "Screenshot of this tab"]]) {
+    for (const name of press) await button(name).click();
+    await panel.getByRole("alert").filter({ hasText: "You removed access to http://site.test" }).waitFor();
+    await button("Dismiss").click();
+  }
   assert.doesNotMatch(await read("Decline"), /Private words/);
 
   await tab.goto(site.url("/framing", "other.test"));

@@ -224,6 +224,19 @@ test("turning off all sites keeps the stations and the sites that were allowed o
   await card(page, station).getByText("Online").waitFor();
 });
 
+test("an editor that opens does not take the focus from a field that the user has already gone to", async () => {
+  const page = await openWithFixture();
+  const focused = await button(page, "Add a prompt").evaluate(async (add) => {
+    const opened = new Promise((resolve) => new MutationObserver(resolve).observe(add.closest("section"), { childList: true, subtree: true }));
+    add.click();
+    await opened;
+    add.closest("section").querySelector("textarea").focus();
+    await new Promise((resolve) => requestAnimationFrame(resolve));
+    return document.activeElement.localName;
+  });
+  assert.equal(focused, "textarea");
+});
+
 test("a prompt is added, edited and deleted, and a bad one keeps its text", async () => {
   const page = await openWithFixture();
   const [kept] = STORAGE.local["saved-prompts"];

@@ -195,7 +195,7 @@ impl Outline {
         if fits {
             self.frame.clone_from(&at.frame);
             self.sections.clone_from(&entry.sections);
-            // A row that this control's name made fragmentss may yet be needed by the next.
+            // A row that this control's name made needless may yet be needed by the next.
             if is_same_row || !row.is_empty() {
                 self.row.clone_from(&entry.row);
             } else {

@@ -7,8 +7,8 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 /// `country` is a two-letter code that settles a close call.
-#[wasm_bindgen(js_name = decodeText)]
-pub fn decode_text(bytes: &[u8], country: &str) -> String {
+#[wasm_bindgen(js_name = decodeFile)]
+pub fn decode_file(bytes: &[u8], country: &str) -> String {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     // The detector panics on anything but lower-case letters.

@@ -48,14 +48,16 @@ pub enum StepState {
     Failed(String),
     /// No result came: the call was malformed, or the turn ended first.
     Abandoned,
-    /// A write began, or may have, and how it ended is not known.
-    Uncertain,
+    /// A write began, or may have, and how it ended is not known. It holds the error, if one came.
+    Uncertain(Option<String>),
 }
 
 impl StepState {
     pub fn of_output(output: Value) -> Self {
         match output.get("error") {
-            Some(Value::String(error)) if error.contains(MAY_HAVE_HAPPENED) => Self::Uncertain,
+            Some(Value::String(error)) if error.contains(MAY_HAVE_HAPPENED) => {
+                Self::Uncertain(Some(error.clone()))
+            }
             Some(Value::String(error)) if !error.is_empty() => Self::Failed(error.clone()),
             _ => Self::Done(output),
         }
@@ -84,7 +86,7 @@ impl From<Message> for Answer {
     fn from(message: Message) -> Self {
         // A station that was cut off does not know how far the browser had got.
         let unanswered = |tool: &str| match Action::named(tool).is_none_or(Action::is_write) {
-            true if message.interrupted => StepState::Uncertain,
+            true if message.interrupted => StepState::Uncertain(None),
             _ => StepState::Abandoned,
         };
         let steps = message

@@ -49,8 +49,10 @@ pub fn note_step(step: &Step, known: &mut Provenance) {
     let source = step.action().map_or(Source::Private, |_| Source::Earlier);
     match &step.state {
         StepState::Done(output) => known.saw_result(&source, &step.input, output),
-        StepState::Failed(error) => known.saw_result(&source, &step.input, &json!(error)),
-        StepState::Running | StepState::Abandoned | StepState::Uncertain => {}
+        StepState::Failed(error) | StepState::Uncertain(Some(error)) => {
+            known.saw_result(&source, &step.input, &json!(error))
+        }
+        StepState::Running | StepState::Abandoned | StepState::Uncertain(None) => {}
     }
 }
 
@@ -119,6 +121,24 @@ mod tests {
                 ..Answer::default()
             };
             assert_eq!(signals_after(|known| note_stored(&answer, known)), [signal]);
+        }
+    }
+
+    #[test]
+    fn what_an_error_quoted_is_known_however_its_step_ended() {
+        for ending in ["", guidance::MAY_HAVE_HAPPENED] {
+            let step = Step {
+                id: "1".into(),
+                tool: "relay".into(),
+                input: json!({}),
+                state: StepState::of_output(
+                    json!({"error": format!("Already run: {SECRET} {ending}")}),
+                ),
+            };
+            assert_eq!(
+                signals_after(|known| note_step(&step, known)),
+                [Signal::PrivateText]
+            );
         }
     }
 }

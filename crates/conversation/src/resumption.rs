@@ -16,8 +16,10 @@ pub fn recap<'a>(answers: impl DoubleEndedIterator<Item = &'a Answer>) -> Option
     let lines = steps.map_while(|step| {
         let outcome = match &step.state {
             StepState::Done(output) => short(&step.tool, output),
-            StepState::Failed(error) => short(&step.tool, &json!({ "error": error })),
-            StepState::Running | StepState::Abandoned | StepState::Uncertain => {
+            StepState::Failed(error) | StepState::Uncertain(Some(error)) => {
+                short(&step.tool, &json!({ "error": error }))
+            }
+            StepState::Running | StepState::Abandoned | StepState::Uncertain(None) => {
                 "no result; it may have run".into()
             }
         };

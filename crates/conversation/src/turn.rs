@@ -162,7 +162,7 @@ impl Turn {
                 let place = self.running_place(id.clone(), &tool_name);
                 self.answer.steps[place].state = match StepState::of_output(output) {
                     // The station has given up waiting, which undoes nothing.
-                    StepState::Failed(_) if was_acting => StepState::Uncertain,
+                    StepState::Failed(error) if was_acting => StepState::Uncertain(Some(error)),
                     state => state,
                 };
                 return Some(
@@ -246,7 +246,7 @@ impl Turn {
         for step in &mut self.answer.steps {
             if step.state == StepState::Running && !self.requested.contains(&step.id) {
                 step.state = if self.acting.contains(&step.id) {
-                    StepState::Uncertain
+                    StepState::Uncertain(None)
                 } else {
                     StepState::Abandoned
                 };
@@ -372,9 +372,13 @@ mod tests {
         let event = |json| serde_json::from_value::<Event>(json).unwrap();
         let timeout = json!({"type": "tool-result", "id": "a", "output": {"error": "timed out"}});
         for (is_acting, last, state) in [
-            (true, None, StepState::Uncertain),
+            (true, None, StepState::Uncertain(None)),
             (false, None, StepState::Abandoned),
-            (true, Some(&timeout), StepState::Uncertain),
+            (
+                true,
+                Some(&timeout),
+                StepState::Uncertain(Some("timed out".into())),
+            ),
             (false, Some(&timeout), StepState::Failed("timed out".into())),
         ] {
             let mut turn = Turn::default();
@@ -398,7 +402,7 @@ mod tests {
             .steps;
         assert_eq!(
             Vec::from_iter(steps.into_iter().map(|it| it.state)),
-            [StepState::Uncertain, StepState::Abandoned]
+            [StepState::Uncertain(None), StepState::Abandoned]
         );
     }
 

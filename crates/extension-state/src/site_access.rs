@@ -3,24 +3,20 @@
 
 use actions::Host;
 
-use crate::{address::split_port, host_access::ALL_SITES};
+use crate::address::split_port;
 
 /// Both lists hold Chrome's match patterns.
 #[derive(Debug, Clone, Default)]
 pub struct BlockedSites {
     pub removed: Vec<String>,
-    /// What Chrome holds now. A grant for a single site is newer than any removal of it.
+    /// What Chrome holds now. If that includes a removed pattern, it has been granted again since.
     pub granted: Vec<String>,
 }
 
 impl BlockedSites {
     pub fn is_blocked(&self, url: &str) -> bool {
-        let mut single = self
-            .granted
-            .iter()
-            .filter(|pattern| !ALL_SITES.contains(&pattern.as_str()));
-        self.removed.iter().any(|pattern| covers(pattern, url))
-            && !single.any(|pattern| covers(pattern, url))
+        let mut in_force = self.removed.iter().filter(|it| !self.granted.contains(it));
+        in_force.any(|pattern| covers(pattern, url))
     }
 }
 
@@ -51,6 +47,7 @@ pub fn covers(pattern: &str, url: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::host_access::ALL_SITES;
 
     #[test]
     fn a_pattern_covers_what_chrome_would_let_it_reach() {
@@ -69,12 +66,14 @@ mod tests {
     }
 
     #[test]
-    fn a_removed_site_stays_blocked_under_all_sites_until_it_is_granted_by_itself() {
+    fn a_removed_site_stays_blocked_under_a_wider_grant_until_it_is_granted_by_itself() {
         let mut sites = BlockedSites {
             removed: vec!["https://a.test/*".into()],
             granted: ALL_SITES.map(String::from).into(),
         };
         assert!(sites.is_blocked("https://a.test/") && !sites.is_blocked("https://b.test/"));
+        sites.granted.push("https://*.a.test/*".into());
+        assert!(sites.is_blocked("https://a.test/"));
         sites.granted.push("https://a.test/*".into());
         assert!(!sites.is_blocked("https://a.test/"));
     }

@@ -172,13 +172,18 @@ where
     element
 }
 
-/// Gives `element` the focus once the changes now pending have reached the page.
+/// Gives `element` the focus once the changes now pending have reached the page, unless the user has
+/// gone to a field meanwhile.
 pub fn refocus<E: html::ElementType + 'static>(element: NodeRef<E>)
 where
     E::Output: JsCast + Clone + 'static,
 {
+    let before = document().active_element();
     request_animation_frame(move || {
-        if let Some(Some(element)) = element.try_get_untracked() {
+        let now = document().active_element();
+        let has_chosen_a_field =
+            now != before && now.is_some_and(|it| it.matches("input,textarea") == Ok(true));
+        if !has_chosen_a_field && let Some(Some(element)) = element.try_get_untracked() {
             let _ = element.unchecked_ref::<HtmlElement>().focus();
         }
     });

@@ -9,6 +9,12 @@ use crate::{access, document::Document, error::PageError, injection, page_text::
 
 const READING: Duration = Duration::from_secs(15);
 
+/// Fails for a site that the user has taken back.
+pub async fn check_access(url: &str) -> Result<(), PageError> {
+    access::refresh().await;
+    access::check(url)
+}
+
 /// The selected text, from whichever frame has the focus. A secret field's is never given.
 pub async fn selection(tab: TabId) -> Result<String, PageError> {
     let (found, ()) = futures::join!(tabs::get(tab.0), access::refresh());

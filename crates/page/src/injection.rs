@@ -119,7 +119,10 @@ pub async fn selection(tab: TabId, frames: Frames<'_>) -> Result<Option<String>,
     };
     let replies = within(PROMPT, read).await.ok_or(PageError::Blocked)??;
     let is_allowed = |reply: &&Injected| {
-        access::check(reply.result["origin"].as_str().unwrap_or_default()).is_ok()
+        // A sandboxed frame has no origin, and a blank one no address.
+        ["url", "origin"]
+            .iter()
+            .all(|key| access::check(reply.result[key].as_str().unwrap_or_default()).is_ok())
     };
     let texts = replies
         .iter()

@@ -9,7 +9,7 @@ export function takeSelection() {
     const key = Symbol.for("greenhouse-bridge:selection");
     const text = globalThis[key]?.pop() ?? null;
     if (!globalThis[key]?.length) delete globalThis[key];
-    return { origin, text };
+    return { url: location.href, origin, text };
   };
 }
 

@@ -1,6 +1,6 @@
 // Loads a plugin's code by what it says, not by the package.json of the project around it.
 "use strict";
-const { readFileSync, realpathSync } = require("node:fs");
+const { existsSync, readFileSync, realpathSync } = require("node:fs");
 const { createRequire, isBuiltin, registerHooks } = require("node:module");
 const { join, relative, sep } = require("node:path");
 const { fileURLToPath, pathToFileURL } = require("node:url");
@@ -94,7 +94,7 @@ function locate(error) {
 async function loadExport({ file, folder, scripts, modules }) {
   detectFormats(folder);
   if (modules) lendPackages(folder, modules);
-  for (const [path, source] of Object.entries(scripts)) kept.set(realpathSync(path), source);
+  for (const [path, source] of Object.entries(scripts)) if (existsSync(path)) kept.set(realpathSync(path), source);
   try {
     const isModule = formatOf(file, readSource(file)) === "module";
     const exported = isModule ? await import(pathToFileURL(file).href) : require(file);

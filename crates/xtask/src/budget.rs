@@ -5,10 +5,10 @@ use crate::{project, wasm};
 
 /// In kilobytes, each just above the module's size, so that growth is a decision.
 const BUDGETS: &[(&str, u64)] = &[
-    ("sidepanel", 3020),
-    ("options", 1200),
+    ("sidepanel", 3130),
+    ("options", 1380),
     ("background", 300),
-    ("charset", 250),
+    ("charset", 260),
 ];
 
 pub fn check() -> Result {

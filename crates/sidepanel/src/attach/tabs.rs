@@ -2,7 +2,10 @@
 
 use actions::Host;
 use conversation::context::{Item, MAX_FILE_TEXT, MAX_PAGE_TEXT, clip};
-use page::{PageError, attachments::text};
+use page::{
+    PageError,
+    attachments::{check_access, text},
+};
 use session::Tab;
 
 use super::{front::page_of, picture::Picture, readers};
@@ -22,35 +25,51 @@ impl From<String> for Unread {
 
 pub async fn screenshot(tab: &Tab) -> Result<Picture, String> {
     let capture = async {
-        match chrome::windows::capture_visible_tab().await {
+        check_access(&tab.url)
+            .await
+            .map_err(|error| explain(&error))?;
+        let picture = match chrome::windows::capture_visible_tab().await {
             Ok(data_url) => Picture::of_data_url(&data_url),
             Err(_) if Host::of_url(&tab.url).is_none() => Err(words::page_protected().into()),
             Err(refusal) if refusal.0.contains("activeTab") => {
                 Err(words::screenshot_needs_click().into())
             }
             Err(refusal) => Err(words::page_failed(&refusal.0)),
-        }
+        };
+        Ok(picture?)
     };
-    tools::session()
-        .logged("attach_screenshot", &tab.url, capture, |_| false)
-        .await
+    logged("attach_screenshot", tab, capture).await
 }
 
 /// A tab's full text. `purpose` names the read in the activity log.
 pub async fn read(purpose: &str, tab: &Tab) -> Result<Item, String> {
+    logged(purpose, tab, full_text(tab)).await
+}
+
+async fn logged<T>(
+    purpose: &str,
+    tab: &Tab,
+    read: impl Future<Output = Result<T, Unread>>,
+) -> Result<T, String> {
     let is_refusal = |error: &Unread| matches!(error, Unread::NoAccess(_));
     let read = tools::session()
-        .logged(purpose, &tab.url, full_text(tab), is_refusal)
+        .logged(purpose, &tab.url, read, is_refusal)
         .await;
-    read.map_err(|error| match error {
-        Unread::NoAccess(origin) => words::page_no_access(&origin),
-        Unread::Other(words) => words,
-    })
+    match read {
+        Ok(read) => Ok(read),
+        Err(Unread::NoAccess(origin)) if check_access(&origin).await.is_err() => {
+            Err(words::page_removed(&origin))
+        }
+        Err(Unread::NoAccess(origin)) => Err(words::page_no_access(&origin)),
+        Err(Unread::Other(words)) => Err(words),
+    }
 }
 
 async fn full_text(tab: &Tab) -> Result<Item, Unread> {
     let mut outcome = text(tab.id, MAX_PAGE_TEXT + 1).await;
+    // Chrome would give a removed site back with no prompt, so that takes a press on "Allow".
     if let Err(PageError::NoAccess { origin }) = &outcome
+        && check_access(origin).await.is_ok()
         && client::sites::request(origin).await
     {
         outcome = text(tab.id, MAX_PAGE_TEXT + 1).await;

@@ -31,7 +31,7 @@ pub fn AutomationMenu() -> impl IntoView {
             .map(|count| view! { <span class="grant-count">{count}</span> })
     };
     let button = move || view! { <span class="mode" class:yolo=yolo><Icon glyph=Glyph::SHIELD />{name}{count}</span> };
-    // Ask means ask, also when it is chosen in the options or in another window.
+    // Ask means ask, also when the mode changes to it in the options or in another window.
     let chosen = |mode| {
         if mode == Mode::Ask {
             tools::session().revoke_all();

@@ -64,7 +64,7 @@ fn summary(step: &Step) -> AnyView {
     let (mark, outcome) = match step.state {
         StepState::Running => (view! { <span class="spinner" /> }.into_any(), None),
         StepState::Done(_) => (view! { <Icon glyph=Glyph::CHECK /> }.into_any(), None),
-        StepState::Uncertain => (
+        StepState::Uncertain(_) => (
             view! { <Icon glyph=Glyph::ALERT /> }.into_any(),
             Some(words::may_have_happened()),
         ),
@@ -81,8 +81,10 @@ fn detail(step: &Step) -> AnyView {
     let json = |value: &Value| clip(&format!("{value:#}").replace("\\n", "\n"), DETAIL_LENGTH);
     let result = match &step.state {
         StepState::Done(output) => Some(json(output)),
-        StepState::Failed(error) => Some(clip(error, DETAIL_LENGTH)),
-        StepState::Running | StepState::Abandoned | StepState::Uncertain => None,
+        StepState::Failed(error) | StepState::Uncertain(Some(error)) => {
+            Some(clip(error, DETAIL_LENGTH))
+        }
+        StepState::Running | StepState::Abandoned | StepState::Uncertain(None) => None,
     };
     view! {
         <div class="step-detail">

@@ -50,6 +50,7 @@ ui::messages! {
 
     screenshot_needs_click = "Chrome allows a screenshot only after you click the Greenhouse Bridge icon in the toolbar on this tab. Click it, then try again.", "只有在此标签页上点击工具栏中的 Greenhouse Bridge 图标后，Chrome 才允许截图。请点击后重试。";
     page_protected = "Chrome protects this page from extensions. Switch to an ordinary web page and try again.", "Chrome 不允许扩展程序读取此页面。请切换到普通网页后重试。";
+    page_removed(origin: &str) = "You removed access to {origin}. On its tab, choose “Allow this site”.", "你已移除对 {origin} 的访问权限。请在其标签页上选择“允许访问此网站”。";
     page_no_access(origin: &str) = "Chrome has not allowed access to {origin}. Try again and choose Allow.", "Chrome 尚未允许访问 {origin}。请重试并选择“允许”。";
     page_closed = "That tab has been closed.", "该标签页已关闭。";
     page_blocked = "The page is not responding, perhaps because a dialog is open on it. Close that and try again.", "页面没有响应，可能有对话框未关闭。请关闭后重试。";

@@ -3,12 +3,12 @@
 /** What `crates/charset` exports. */
 interface Charset {
   default(): Promise<unknown>;
-  decodeText(bytes: Uint8Array, country: string): string;
+  decodeFile(bytes: Uint8Array, country: string): string;
 }
 
 const charset: Charset = await import(new URL("../charset.js", import.meta.url).href);
 await charset.default();
 
 export function decodeText(bytes: Uint8Array): string {
-  return charset.decodeText(bytes, new Intl.Locale(navigator.language).maximize().region ?? "");
+  return charset.decodeFile(bytes, new Intl.Locale(navigator.language).maximize().region ?? "");
 }
