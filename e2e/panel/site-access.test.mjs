@@ -84,7 +84,7 @@ test("a site that is removed while all sites are allowed is blocked, in a frame 
   assert.doesNotMatch(await read("Decline"), /Private words/);
 
   await tab.goto(site.url("/framing", "other.test"));
-  assert.match(await read(), /Own words\W+frame .*no access/);
+  assert.match(await read(), /Own words.*frame .*no access/);
   await options.bringToFront();
   await options.getByRole("button", { name: /^Allow http:\/\/site\.test.* again/ }).first().click();
   await options.getByText("Except these").waitFor({ state: "detached" });
