@@ -86,7 +86,7 @@ test("a site that is removed while all sites are allowed is blocked, in a frame 
   await tab.goto(site.url("/framing", "other.test"));
   assert.match(await read(), /Own words.*frame .*no access/);
   await options.bringToFront();
-  await options.getByRole("button", { name: /^Allow http:\/\/site\.test.* again/ }).first().click();
+  for (const origin of ["http://site.test", new URL(site.url()).origin]) await button(`Allow ${origin} again`, options).click();
   await options.getByText("Except these").waitFor({ state: "detached" });
   await tab.bringToFront();
   assert.match(await read(), /Private words/);
