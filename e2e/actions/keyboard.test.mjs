@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { driver } from "./driver.mjs";
+import { driver, saved } from "./driver.mjs";
 
 const it = driver();
 const log = () => it.page(() => window.log);
@@ -194,4 +194,14 @@ test("a date or a time is taken as people write it, unless it could be either of
   assert.deepEqual([await typed("Hour", "7:30 PM"), await typed("Hour", "12am")], ["19:30", "00:00"]);
   assert.match(await it.fails("type", { ...page.at("Day"), text: "09/10/2031" }), /2031-09-10.*2031-10-09/);
   assert.match(await it.fails("type", { ...page.at("Day"), text: "31 June 2031" }), /ISO date/);
+});
+
+test("an editor that makes a paste a moment later has the text once, whether or not it gives a sign", async () => {
+  const text = "Thank you for the seeds, which came up within a single week.";
+  const silent = `<div id=editor contenteditable aria-label=Reply>Draft</div><script>editor.onpaste = ({ clipboardData }) =>
+    void setTimeout((text) => document.execCommand("insertText", false, text), 120, clipboardData.getData("text/plain"))</script>`;
+  for (const html of [saved("late-paste"), silent]) {
+    await it.ok("type", { ...(await it.open(html)).at("Reply"), text });
+    assert.equal(await it.page(() => editor.textContent), text);
+  }
 });

@@ -100,13 +100,10 @@ test("a target is waited for until it is enabled and still", async () => {
   assert.deepEqual(await log(), [300]);
 });
 
-test("hover opens a scripted menu, and says when only a real pointer would do", async () => {
-  const page = await it.open(`<style>.css div{display:none}.css:hover div{display:block}</style>
-    <div id=host><button>Scripted</button><a hidden id=item href=/x>Item</a></div>
-    <div class=css><button>Styled</button><div>Hidden</div></div>
+test("hover opens a scripted menu, and a file picker is left to the user", async () => {
+  const page = await it.open(`<div id=host><button>Scripted</button><a hidden id=item href=/x>Item</a></div>
     <button onclick="Object.assign(document.createElement('input'), {type: 'file'}).click()">Upload</button>
     <script>host.addEventListener("mouseenter", () => (item.hidden = false))</script>`);
-  assert.match((await it.ok("hover", page.at("Styled"))).note, /CSS :hover.*ask the user/);
   assert.deepEqual(outline((await it.ok("hover", page.at("Scripted"))).elements).names, ["Item"]);
   assert.match((await it.ok("click", page.at("Upload"))).note, /file picker/);
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { hold, send } from "../support/index.mjs";
+import { send } from "../support/index.mjs";
 import { AS_SHIPPED, driver, outline } from "./driver.mjs";
 
 const it = driver(AS_SHIPPED);
@@ -29,23 +29,25 @@ test("a new tab is reported, also where the pop-up blocker would have stopped it
   assert.equal(requestsFor(next), 3);
 });
 
-test("a native dialog is reported and left to the user, and nothing queued runs after it", async () => {
-  const page = await it.open(`<button onclick="window.answer = confirm('Sure?')">Ask</button><button onclick="window.late = true">Late</button>`);
+test("a native dialog that cannot be answered is left to the user, and nothing queued runs after it", async () => {
+  const page = await it.open(`<script>const ask = confirm.bind(window)</script>
+    <button onclick="window.answer = ask('Sure?')">Ask</button><button onclick="window.late = true">Late</button>`);
   const shown = it.tab.waitForEvent("dialog");
-  assert.match((await it.ok("click", page.at("Ask"))).dialog, /native dialog/);
+  assert.match((await it.ok("click", page.at("Ask"))).dialog, /either a native dialog.*or it is busy/);
   assert.match(await it.fails("click", page.at("Late")), /native dialog/);
   await (await shown).accept();
   await it.list();
   assert.deepEqual(await it.page(() => [window.answer, window.late]), [true, undefined]);
 });
 
-test("a page that is only busy is not said to have a dialog for certain, and is not clicked twice", async () => {
-  const release = hold();
-  const slow = it.serve(() => release.then(() => ""));
-  const page = await it.open(`<button onclick="const call = new XMLHttpRequest(); call.open('GET', '${slow}', false); call.send(); this.after('Sorted')">Sort</button>`);
-  assert.match((await it.ok("click", page.at("Sort"))).dialog, /either a native dialog.*or it is busy/);
-  release.release();
-  assert.equal((await it.ok("read_page")).text, "Sort Sorted");
+test("a page that is busy is waited for, and is not clicked twice", async () => {
+  const page = await it.open(`<script>function sort(button) { for (const end = Date.now() + 3000; Date.now() < end; ); button.after('Sorted') }</script>
+    <p><button onclick="sort(this)">Now</button><p><button onclick="setTimeout(sort, 0, this)">Soon</button>`);
+  for (const name of ["Now", "Soon"]) {
+    const { dialog, elements } = await it.ok("click", page.at(name));
+    assert.deepEqual([dialog, /Sorted/.test(elements)], [undefined, true]);
+  }
+  assert.equal((await it.ok("read_page")).text, "Now Sorted\n\nSoon Sorted");
 });
 
 test("a navigation reports the question of a page that does not want to be left", async () => {

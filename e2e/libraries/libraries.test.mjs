@@ -11,6 +11,7 @@ import monaco from "./monaco.mjs";
 import prosemirror from "./prosemirror.mjs";
 import radix from "./radix.mjs";
 import react from "./react.mjs";
+import tinymce from "./tinymce.mjs";
 import virtualList from "./virtual-list.mjs";
 
 const it = driver();
@@ -20,6 +21,7 @@ describe("Lit", () => lit(it, app(it, "lit.mjs")));
 describe("Radix", () => radix(it, app(it, "radix.jsx")));
 describe("ProseMirror", () => prosemirror(it, app(it, "prosemirror.mjs")));
 describe("Lexical", () => lexical(it, app(it, "lexical.mjs")));
+describe("TinyMCE", () => tinymce(it, app(it, "tinymce.mjs")));
 describe("CodeMirror", () => codemirror(it, app(it, "codemirror.mjs")));
 describe("Monaco", () => monaco(it, app(it, "monaco.mjs")));
 describe("jQuery UI", () => jqueryUi(it, app(it, "jquery-ui.mjs")));

@@ -71,7 +71,7 @@ test("a site that is removed while all sites are allowed is blocked, in a frame 
   await options.bringToFront();
   await options.getByRole("button", { name: /^Remove http:\/\/site\.test/ }).first().waitFor();
   for (const row of (await options.getByRole("button", { name: /^Remove http:\/\/site\.test/ }).all()).toReversed()) await row.click();
-  await options.getByText("Except these").waitFor();
+  await options.getByText("Still blocked").waitFor();
   await tab.bringToFront();
   assert.doesNotMatch(await read("Decline"), /Private words/);
 
@@ -87,7 +87,7 @@ test("a site that is removed while all sites are allowed is blocked, in a frame 
   assert.match(await read(), /Own words.*frame .*no access/);
   await options.bringToFront();
   for (const origin of ["http://site.test", new URL(site.url()).origin]) await button(`Allow ${origin} again`, options).click();
-  await options.getByText("Except these").waitFor({ state: "detached" });
+  await options.getByText("Still blocked").waitFor({ state: "detached" });
   await tab.bringToFront();
   assert.match(await read(), /Private words/);
 });

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use crate::{
     CapabilityCall, Class, Decision, Grant, Host, Operation, Place, Preferences, Provenance,
     Reason, SaveRequest, Signal, decide_action,
+    dialog::Accepting,
     fragments::squash,
     policy::grants_for,
     signal::{Concern, concerns},
@@ -186,6 +187,17 @@ impl Permit {
                 }
                 _ => false,
             }
+    }
+
+    /// The questions that its card showed. Where the user has waived the cards, and the control has
+    /// asked nothing yet, it is whichever comes first.
+    pub fn accepting(&self) -> Option<Accepting<'_>> {
+        let acceptance = self.operation.acceptance()?;
+        let is_waived = matches!(self.reason, Reason::TrustedSite | Reason::ConversationGrant);
+        Some(Accepting {
+            messages: Some(&*acceptance.messages).filter(|it| !(is_waived && it.is_empty())),
+            text: acceptance.text.as_deref(),
+        })
     }
 
     pub fn into_save(self) -> Option<SavePermit> {

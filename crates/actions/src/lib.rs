@@ -5,6 +5,7 @@
 //! and a permit holds the very operation that was ruled on.
 
 mod arguments;
+pub mod dialog;
 mod encodings;
 mod fragments;
 mod gate;
@@ -17,6 +18,7 @@ mod operation;
 pub mod outline;
 pub mod output;
 pub mod parameters;
+pub mod pointer;
 mod policy;
 mod provenance;
 pub mod reading;

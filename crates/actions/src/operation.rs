@@ -4,13 +4,18 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use crate::{Action, Class, Host, Index, Key, SaveRequest, Secret, TabId, Traversal};
+use crate::{
+    Action, Class, Host, Index, Key, SaveRequest, Secret, TabId, Traversal, dialog::Acceptance,
+    pointer::Clicking,
+};
 
 /// One proposed action on one target. A card shows it and a permit carries it.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Operation {
     Click {
         target: Target,
+        how: Clicking,
+        accepts: Option<Acceptance>,
     },
     Type {
         target: Target,
@@ -20,10 +25,12 @@ pub enum Operation {
     Select {
         target: Target,
         options: Vec<String>,
+        accepts: Option<Acceptance>,
     },
     PressKey {
         target: Target,
         key: Key,
+        accepts: Option<Acceptance>,
     },
     Drag {
         target: Target,
@@ -107,6 +114,24 @@ pub struct CapabilityCall {
 }
 
 impl Operation {
+    /// A plain click.
+    pub fn click(target: Target) -> Self {
+        Self::Click {
+            target,
+            how: Clicking::default(),
+            accepts: None,
+        }
+    }
+
+    pub fn acceptance(&self) -> Option<&Acceptance> {
+        match self {
+            Self::Click { accepts, .. }
+            | Self::Select { accepts, .. }
+            | Self::PressKey { accepts, .. } => accepts.as_ref(),
+            _ => None,
+        }
+    }
+
     /// That of its action in the table, unless it would move or close one of the user's own tabs.
     pub fn class(&self) -> Class {
         let action = match self {
@@ -134,7 +159,7 @@ impl Operation {
     /// The controls that it touches.
     pub fn targets(&self) -> Vec<&Target> {
         match self {
-            Self::Click { target }
+            Self::Click { target, .. }
             | Self::Type { target, .. }
             | Self::Select { target, .. }
             | Self::PressKey { target, .. } => vec![target],

@@ -6,7 +6,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{ArgumentError, Index, SaveRequest};
+use crate::{
+    ArgumentError, Index, SaveRequest,
+    pointer::{Button, Modifier},
+};
 
 /// The most characters that one action types.
 pub const MAX_TEXT: usize = 100_000;
@@ -70,13 +73,25 @@ pub struct Wait {
     pub tab_id: Option<TabId>,
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
 pub struct Click {
     pub index: Index,
+    pub button: Option<Button>,
+    /// 2 for a double click.
+    pub count: Option<u32>,
+    #[schemars(length(max = 4))]
+    pub modifiers: Option<Vec<Modifier>>,
+    /// `true`, or a prompt's text, to accept the dialog that an outcome quoted.
+    #[schemars(length(max = MAX_TEXT))]
+    pub accept_dialog: Option<String>,
     pub tab_id: Option<TabId>,
 }
 
-pub type Hover = Click;
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+pub struct Hover {
+    pub index: Index,
+    pub tab_id: Option<TabId>,
+}
 
 #[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 pub struct SwitchTab {
@@ -123,6 +138,8 @@ pub struct Select {
     /// The labels of all that should be chosen.
     #[schemars(length(max = 1000))]
     pub options: Vec<String>,
+    #[schemars(length(max = MAX_TEXT))]
+    pub accept_dialog: Option<String>,
     pub tab_id: Option<TabId>,
 }
 
@@ -132,6 +149,8 @@ pub struct PressKey {
     #[schemars(length(max = 60))]
     pub key: String,
     pub index: Option<Index>,
+    #[schemars(length(max = MAX_TEXT))]
+    pub accept_dialog: Option<String>,
     pub tab_id: Option<TabId>,
 }
 

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::{
     Class, Field, Host, Operation, Place, Preferences, Provenance, Secret, Target,
+    dialog::Acceptance,
     encodings::embedded_hosts,
     fragments::Outgoing,
     provenance::leaves,
@@ -23,6 +24,8 @@ pub enum Signal {
     Payment,
     Submit,
     Destructive,
+    /// It says yes to a native dialog.
+    Dialog,
     SensitiveHost,
     /// The URL or text holds something that was read on another site.
     CarriedText {
@@ -65,6 +68,9 @@ pub(crate) fn concerns(
         found: BTreeMap::new(),
     };
     survey.operation(operation);
+    if let (Some(acceptance), [target]) = (operation.acceptance(), operation.targets().as_slice()) {
+        survey.acceptance(target, acceptance);
+    }
     if survey.found.is_empty() {
         survey.note(None, Class::Write, []);
     }
@@ -79,7 +85,7 @@ pub(crate) fn concerns(
 impl Survey<'_> {
     fn operation(&mut self, operation: &Operation) {
         match operation {
-            Operation::Click { target } => self.activation(target),
+            Operation::Click { target, .. } => self.activation(target),
             Operation::Type {
                 target,
                 text,
@@ -90,8 +96,10 @@ impl Survey<'_> {
                     self.submission(target);
                 }
             }
-            Operation::Select { target, options } => self.choice(target, &options.join("\n")),
-            Operation::PressKey { target, key } => match key.name() {
+            Operation::Select {
+                target, options, ..
+            } => self.choice(target, &options.join("\n")),
+            Operation::PressKey { target, key, .. } => match key.name() {
                 // With no control in focus, a page's own Enter shortcut may be what sends.
                 "Enter" if target.facts.field || target.role == "document" => {
                     self.submission(target);
@@ -185,6 +193,15 @@ impl Survey<'_> {
         self.control(target, submits.then_some(Signal::Submit));
         if facts.link || facts.submits {
             self.departure(target);
+        }
+    }
+
+    fn acceptance(&mut self, target: &Target, Acceptance { messages, text }: &Acceptance) {
+        let destroys = messages.iter().any(|message| is_destructive(message));
+        self.control(target, destroys.then_some(Signal::Destructive));
+        self.control(target, Some(Signal::Dialog));
+        if let Some(text) = text {
+            self.entry(target, text);
         }
     }
 

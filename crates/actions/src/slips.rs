@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 /// A parameter, and what else it gets called. An alias that the action has as a parameter of its
-/// own keeps that meaning.
+/// own keeps that meaning, unless its value is none of that parameter's choices.
 const ALIASES: [(&str, &[&str]); 8] = [
     (
         "index",
@@ -44,10 +44,18 @@ pub(crate) fn respelled(arguments: &Value, schema: &Value) -> Value {
     let mut given = given.clone();
     for (name, aliases) in ALIASES {
         if declared.contains_key(name) && given.get(name).is_none_or(Value::is_null) {
-            let mut free = aliases
+            let is_meant = |alias: &&&str| {
+                let value = given.get(**alias);
+                value.is_some_and(|value| {
+                    declared
+                        .get(**alias)
+                        .is_none_or(|own| is_no_choice(value, own))
+                })
+            };
+            let value = aliases
                 .iter()
-                .filter(|alias| !declared.contains_key(**alias));
-            let value = free.find_map(|alias| given.shift_remove(*alias));
+                .find(is_meant)
+                .and_then(|alias| given.shift_remove(*alias));
             given.extend(value.map(|value| (name.to_owned(), value)));
         }
     }
@@ -62,6 +70,18 @@ pub(crate) fn respelled(arguments: &Value, schema: &Value) -> Value {
         };
     }
     given.into()
+}
+
+fn is_no_choice(value: &Value, parameter: &Value) -> bool {
+    let is_it = |choice: &Value| {
+        choice
+            .as_str()
+            .zip(value.as_str())
+            .is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))
+    };
+    parameter["enum"]
+        .as_array()
+        .is_some_and(|choices| !choices.iter().any(is_it))
 }
 
 fn listed(by_name: &Map<String, Value>) -> Value {
@@ -81,6 +101,16 @@ mod tests {
                 "browser_click",
                 json!({"text": "Save"}),
                 json!({"index": "Save"}),
+            ),
+            (
+                "browser_click",
+                json!({"button": "Save"}),
+                json!({"index": "Save"}),
+            ),
+            (
+                "browser_click",
+                json!({"text": "Ann", "button": "Right"}),
+                json!({"button": "Right", "index": "Ann"}),
             ),
             (
                 "browser_type",

@@ -13,6 +13,7 @@ pub struct Batch {
 enum Halt {
     Failed,
     Navigated,
+    Dialog,
     /// More tabs may be opened, since an address does not depend on a page.
     OpenedTab,
 }
@@ -27,6 +28,7 @@ impl Batch {
             None => Ok(()),
             Some(Halt::OpenedTab) if action == Some(Action::OpenTab) => Ok(()),
             Some(Halt::Failed) => Err(guidance::not_run("failed or was declined")),
+            Some(Halt::Dialog) => Err(guidance::not_run("raised a dialog")),
             Some(_) => Err(guidance::not_run("led to another page")),
         }
     }
@@ -38,7 +40,11 @@ impl Batch {
             (None, _) => is_write.then_some(Halt::Failed),
             (Some(_), Some(Action::OpenTab)) => Some(Halt::OpenedTab),
             (Some(_), Some(Action::Navigate)) => Some(Halt::Navigated),
-            (Some(output), _) => has_moved(output).then_some(Halt::Navigated),
+            (Some(output), _) if has_moved(output) => Some(Halt::Navigated),
+            (Some(output), _) => output
+                .outcome()
+                .and_then(|it| it.dialog.as_ref())
+                .map(|_| Halt::Dialog),
         };
     }
 }
@@ -91,5 +97,12 @@ mod tests {
         let mut opened = after(Some(Action::OpenTab), Some(json!({})));
         assert_eq!(opened.admit(0, Some(Action::OpenTab)), Ok(()));
         assert!(opened.admit(0, Some(Action::Click)).is_err());
+    }
+
+    #[test]
+    fn a_dialog_stops_the_rest() {
+        let asked = json!({"changed": false, "dialog": "The page asked."});
+        let refusal = after(Some(Action::Click), Some(asked)).admit(0, Some(Action::Click));
+        assert!(refusal.is_err_and(|it| it.contains("raised a dialog")));
     }
 }

@@ -3,7 +3,9 @@
 
 use std::collections::BTreeSet;
 
-use actions::{Facts, Index, Key, Operation, Permit, Target, Traversal};
+use actions::{
+    Facts, Index, Key, Operation, Permit, Target, Traversal, dialog::Accepting, pointer::Clicking,
+};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -22,6 +24,7 @@ pub struct Expected<'a> {
 pub struct Input<'a> {
     element: Expected<'a>,
     step: Step<'a>,
+    accepting: Option<Accepting<'a>>,
     #[serde(skip)]
     target: &'a Target,
     #[serde(skip)]
@@ -31,7 +34,9 @@ pub struct Input<'a> {
 #[derive(Debug, Clone, Serialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Step<'a> {
-    Click,
+    Click {
+        how: &'a Clicking,
+    },
     Type {
         text: &'a str,
         enter: bool,
@@ -75,7 +80,7 @@ impl<'a> Input<'a> {
             })
         };
         let steps = match permit.operation() {
-            Operation::Click { target } => vec![(target, Step::Click)],
+            Operation::Click { target, how, .. } => vec![(target, Step::Click { how })],
             Operation::Type {
                 target,
                 text,
@@ -90,14 +95,16 @@ impl<'a> Input<'a> {
                     },
                 )]
             }
-            Operation::Select { target, options } => vec![(
+            Operation::Select {
+                target, options, ..
+            } => vec![(
                 target,
                 Step::Select {
                     options,
                     keys: keys_for(&options.concat()),
                 },
             )],
-            Operation::PressKey { target, key } => vec![(target, Step::Press { key })],
+            Operation::PressKey { target, key, .. } => vec![(target, Step::Press { key })],
             Operation::Drag { target, to } => vec![(target, Step::Drag { to: approved(to)? })],
             Operation::FillForm { fields } => (fields.iter())
                 .map(|it| {
@@ -116,6 +123,7 @@ impl<'a> Input<'a> {
             Ok(Self {
                 element: approved(target)?,
                 step,
+                accepting: permit.accepting(),
                 target,
                 permit,
             })

@@ -1,6 +1,6 @@
 //! What a document answers.
 
-use actions::{Facts, Host, outline::Entry, output::ScrollPosition};
+use actions::{Facts, Host, dialog::Dialog, outline::Entry, output::ScrollPosition};
 use serde::Deserialize;
 use ts_rs::TS;
 
@@ -121,6 +121,8 @@ pub struct Changes {
     /// A pop-up that was blocked after the input was over.
     #[ts(optional)]
     pub opens: Option<String>,
+    /// All that were raised since the input began.
+    pub dialogs: Vec<Dialog>,
 }
 
 /// What the script read back after an input.
@@ -138,14 +140,17 @@ pub struct Report {
     pub limit: Option<Limit>,
     /// A link that should have opened in a new tab, which Chrome may have blocked as a pop-up.
     pub opens: Option<String>,
+    /// Those raised so far, in case the page leaves before it is asked for its changes.
+    #[ts(as = "Option<_>", optional)]
+    pub dialogs: Vec<Dialog>,
 }
 
-/// Something that only real input could have done.
+/// Something that the action could not do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum Limit {
     FilePicker,
-    CssHover,
+    SecondClick,
     Canvas,
     Popup,
 }

@@ -66,6 +66,8 @@ pub enum Request<'a> {
     Watch,
     Activity,
     Changes,
+    /// Those raised since the input began, for an action that has failed and so has no outcome.
+    Dialogs,
     Hover {
         element: Expected<'a>,
     },

@@ -2,9 +2,11 @@
 
 use actions::{
     Facts, Key, Secret, Traversal,
+    dialog::{Accepting, Dialog, DialogKind},
     outline::{Entry, Former, Section},
     output::ScrollPosition,
     parameters::Direction,
+    pointer::{Button, Clicking, Modifier},
     reading::{Block, Content, Marker, TextRun},
     secret::WORDS,
 };
@@ -39,6 +41,12 @@ fn the_script_has_the_types_of_the_protocol() {
         Expected,
         Input,
         Step,
+        Clicking,
+        Button,
+        Modifier,
+        Accepting,
+        Dialog,
+        DialogKind,
         Move,
         Key,
         Direction,

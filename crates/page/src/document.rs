@@ -2,6 +2,7 @@
 
 use std::{
     hash::{Hash, Hasher},
+    pin::pin,
     rc::Rc,
     time::Duration,
 };
@@ -11,6 +12,7 @@ use actions::{
     outline::{Location, clip},
 };
 use chrome::{scripting::Frames, tabs};
+use futures::future::{Either, select};
 use page_protocol::{Hello, Reply, Request};
 use serde::de::DeserializeOwned;
 
@@ -18,7 +20,7 @@ use crate::{
     access,
     clock::{Deadline, pause},
     error::{ActionError, PageError},
-    injection::{reply_of, result_of, send, send_installing},
+    injection::{PROMPT, reply_of, result_of, send, send_installing},
 };
 
 /// How long a tab may take to show its first document.
@@ -156,11 +158,30 @@ impl Document {
         &self,
         request: &Request<'_>,
     ) -> Result<Reply<T>, PageError> {
-        let replies = send(self.tab, Frames::Document(&self.id), request).await?;
+        let call = pin!(send(self.tab, Frames::Document(&self.id), request));
+        let replies = match request {
+            Request::Perform(_) | Request::Resume { .. } => {
+                match select(pin!(self.frozen()), call).await {
+                    Either::Left(_) => return Err(PageError::Blocked),
+                    Either::Right((replies, _)) => replies?,
+                }
+            }
+            _ => call.await?,
+        };
         replies
             .first()
             .and_then(reply_of)
             .ok_or(PageError::Replaced)
+    }
+
+    /// Ends once an unanswered call is explained: the tab has moved on, and frozen this document.
+    async fn frozen(&self) {
+        let address = async || tabs::get(self.tab.0).await.ok().map(|tab| tab.url);
+        let before = address().await;
+        pause(PROMPT.as_millis() as u64).await;
+        while address().await == before {
+            pause(300).await;
+        }
     }
 
     /// This document, then each that holds it, up to the top.

@@ -59,6 +59,9 @@ pub enum ActionError {
     DragAcrossFrames,
     #[error("This frame cannot be entered by an extension; ask the user to do this step.")]
     SealedFrame,
+    /// The text tells of the dialogs that the action raised before it failed.
+    #[error("{1} {0}")]
+    AfterDialogs(Fault, String),
     #[error(transparent)]
     Unfilled(Box<Unfilled>),
 }

@@ -51,6 +51,9 @@ impl Executor<'_> {
                     if matches!(error, ActionError::Page(_) | ActionError::Session(_)) {
                         whole = Err(error.clone());
                     }
+                    let error = self
+                        .with_dialogs(error, &self.listed(target.index)?.element)
+                        .await;
                     progress
                         .failed
                         .push((target.index, target.name.clone(), error));

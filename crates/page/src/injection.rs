@@ -32,6 +32,8 @@ extern "C" {
 
 /// A call that takes longer is stuck behind a native dialog or a long script.
 pub const PROMPT: Duration = Duration::from_millis(2_200);
+/// For the calls of an action, whose dialogs are answered in the page, so that silence means work.
+const BUSY: Duration = Duration::from_secs(10);
 /// For calls that walk the whole document, made once it has been seen to answer.
 const THOROUGH: Duration = Duration::from_secs(20);
 const ROLL_CALL: Duration = Duration::from_secs(1);
@@ -61,6 +63,7 @@ pub async fn send(
     let limit = match request {
         Scan { .. } | Look { .. } | ScanRest { .. } | Describe { .. } => THOROUGH,
         Read | Watch | Changes => THOROUGH,
+        Request::Perform(_) | Request::Resume { .. } | Request::Activity => BUSY,
         _ => PROMPT,
     };
     let deadline = Deadline::after(limit).epoch_milliseconds();

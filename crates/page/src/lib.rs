@@ -10,6 +10,7 @@ mod aim;
 pub mod attachments;
 mod browsing;
 mod clock;
+mod dialogs;
 mod document;
 mod environment;
 mod error;

@@ -1,6 +1,9 @@
 //! What the executors remember for one caller, from one action to the next.
 
-use std::{collections::VecDeque, rc::Rc};
+use std::{
+    collections::{HashMap, VecDeque},
+    rc::Rc,
+};
 
 use actions::{Field, Indices, TabId};
 
@@ -17,6 +20,8 @@ pub struct Memory {
     pub frames: Vec<Rc<Document>>,
     /// The fields that failed forms did fill, until an outcome has reported them.
     pub unreported: Vec<(TabId, Field)>,
+    /// What each control asked in native dialogs, the last time that it did.
+    pub questions: HashMap<Element, Vec<String>>,
     pub listings: Recent<Listing>,
     pub readings: Recent<PageText>,
 }

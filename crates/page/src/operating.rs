@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use actions::{
     ArgumentError, Field, Index, Listed, Operation, Output, TabId,
+    dialog::Acceptance,
     outline::Entry,
     output::{FieldOutcome, Outcome},
     parameters::{
@@ -25,19 +26,28 @@ use crate::{
 
 impl Executor<'_> {
     pub async fn click(&self, call: Click) -> Result<Output, ActionError> {
+        let how = (&call).try_into()?;
         let listed = self.resolve(call.index, call.tab_id).await?;
         if listed.role == "frame" {
             return self.open_frame(&listed).await;
         }
         let target = self.target(call.index, call.tab_id, Purpose::Click).await?;
-        self.propose(Operation::Click { target }).await
+        let accepts = self.acceptance(call.index, call.accept_dialog.as_deref());
+        self.propose(Operation::Click {
+            target,
+            how,
+            accepts,
+        })
+        .await
     }
 
     pub async fn type_text(&self, call: Type) -> Result<Output, ActionError> {
         let text = std::slice::from_ref(&call.text);
         match self.meaning(call.index, call.tab_id, text).await? {
             Meaning::Tick(ticks) => return self.tick(ticks, call.tab_id).await,
-            Meaning::Choose(labels) => return self.choose(call.index, call.tab_id, labels).await,
+            Meaning::Choose(labels) => {
+                return self.choose(call.index, call.tab_id, labels, None).await;
+            }
             Meaning::Click(_) | Meaning::AsAsked => {}
         }
         let target = self.target(call.index, call.tab_id, Purpose::Type).await?;
@@ -53,13 +63,23 @@ impl Executor<'_> {
         let Select {
             index,
             options,
+            accept_dialog,
             tab_id,
         } = call;
+        let accepts = self.acceptance(index, accept_dialog.as_deref());
         match self.meaning(index, tab_id, &options).await? {
             Meaning::Tick(ticks) => self.tick(ticks, tab_id).await,
-            Meaning::Click(index) => self.click(Click { index, tab_id }).await,
-            Meaning::Choose(labels) => self.choose(index, tab_id, labels).await,
-            Meaning::AsAsked => self.choose(index, tab_id, options).await,
+            Meaning::Click(index) => {
+                self.click(Click {
+                    index,
+                    accept_dialog,
+                    tab_id,
+                    ..Click::default()
+                })
+                .await
+            }
+            Meaning::Choose(labels) => self.choose(index, tab_id, labels, accepts).await,
+            Meaning::AsAsked => self.choose(index, tab_id, options, accepts).await,
         }
     }
 
@@ -69,6 +89,7 @@ impl Executor<'_> {
         index: Index,
         tab: Option<TabId>,
         mut options: Vec<String>,
+        accepts: Option<Acceptance>,
     ) -> Result<Output, ActionError> {
         let mut corrections = 0;
         loop {
@@ -77,6 +98,7 @@ impl Executor<'_> {
                 .propose(Operation::Select {
                     target,
                     options: options.clone(),
+                    accepts: accepts.clone(),
                 })
                 .await
             {
@@ -125,13 +147,22 @@ impl Executor<'_> {
             }
         };
         let (index, tab_id) = (target.index, call.tab_id);
-        match self.propose(Operation::PressKey { target, key }).await {
+        let accepts = self.acceptance(index, call.accept_dialog.as_deref());
+        match self
+            .propose(Operation::PressKey {
+                target,
+                key,
+                accepts,
+            })
+            .await
+        {
             // An arrow or a letter would have moved a list, or a group of radio buttons, to this.
             Err(ActionError::Fault(Fault::UnapprovedOption { label, .. })) => {
                 self.call.has_done_nothing();
                 self.select(Select {
                     index,
                     options: vec![label],
+                    accept_dialog: call.accept_dialog,
                     tab_id,
                 })
                 .await

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use actions::{
     Host, Rebinding, TabId,
+    dialog::{self, Dialog},
     outline::{CHANGES_BYTES, Lines, address, clip},
     output::{Arrival, Outcome, ScrollPosition, TabInfo},
 };
@@ -30,7 +31,15 @@ struct Seen {
     unchanged: bool,
     lines: Lines,
     next_cursor: Option<String>,
+    stirred: Stirred,
+}
+
+/// What a page tried to open outside itself.
+#[derive(Default)]
+struct Stirred {
+    /// The address of a pop-up that Chrome blocked.
     opens: Option<String>,
+    dialogs: Vec<Dialog>,
 }
 
 impl Executor<'_> {
@@ -49,9 +58,11 @@ impl Executor<'_> {
             }
             Err(error) if error.is_departure() => (Report::default(), Ending::Departed),
             Err(error) => {
-                own.into_iter()
-                    .for_each(|element| self.saw_in(&error, element));
-                return Err(error);
+                let Some(element) = own else {
+                    return Err(error);
+                };
+                self.saw_in(&error, element);
+                return Err(self.with_dialogs(error, element).await);
             }
         };
         let mut outcome = Outcome {
@@ -62,7 +73,16 @@ impl Executor<'_> {
         if let Some(element) = own {
             self.saw(&element.document.host, &quotations(&report));
         }
-        let opens = self.describe(&watch, ending, own, &mut outcome).await;
+        let Stirred { opens, dialogs } = self.describe(&watch, ending, own, &mut outcome).await;
+        let dialogs = if dialogs.is_empty() {
+            report.dialogs
+        } else {
+            dialogs
+        };
+        if let Some(element) = own {
+            self.note_dialogs(element, &dialogs);
+        }
+        outcome.dialog = outcome.dialog.or(dialog::told(&dialogs));
         self.describe_new_tab(&watch, report.opens.or(opens).as_deref(), &mut outcome)
             .await;
         // Chrome lets the window open if the user has just clicked, or has allowed the site to.
@@ -79,8 +99,10 @@ impl Executor<'_> {
             changed,
             ..Outcome::default()
         };
-        self.describe(&watch, watch.settle().await, None, &mut outcome)
+        let stirred = self
+            .describe(&watch, watch.settle().await, None, &mut outcome)
             .await;
+        outcome.dialog = outcome.dialog.or(dialog::told(&stirred.dialogs));
         outcome
     }
 
@@ -91,14 +113,13 @@ impl Executor<'_> {
         info_of(tab)
     }
 
-    /// Returns the address of a pop-up that Chrome blocked meanwhile.
     async fn describe(
         &self,
         watch: &Watch,
         ending: Ending,
         own: Option<&Element>,
         outcome: &mut Outcome,
-    ) -> Option<String> {
+    ) -> Stirred {
         let tab = watch.top.tab;
         let rebinding = |element: &Element| {
             if Some(element) == own {
@@ -137,7 +158,7 @@ impl Executor<'_> {
             || outcome.closed
             || outcome.navigated.is_some()
             || outcome.elements.is_some();
-        seen.opens
+        seen.stirred
     }
 
     async fn changes(
@@ -153,18 +174,23 @@ impl Executor<'_> {
         )
         .await;
         let mut listing = Listing::empty(&watch.top, Scope::Look);
-        let (mut changed, mut opens) = (false, None);
+        let (mut changed, mut stirred) = (false, Stirred::default());
         for (document, changes) in watch.documents.iter().zip(found) {
             let changes = match changes {
                 Ok(changes) => changes,
                 Err(error @ ActionError::Page(PageError::Blocked)) => return Err(error),
                 Err(_) => continue,
             };
-            opens = opens.or(changes.opens);
+            stirred.opens = stirred.opens.or(changes.opens);
+            changes
+                .dialogs
+                .iter()
+                .for_each(|it| self.saw(&document.host, &it.message));
+            stirred.dialogs.extend(changes.dialogs);
             changed |= changes.changed;
             match changes.lines {
                 Some(lines) => listing.add(document, lines),
-                None => return self.new_page(&watch.top, rebinding, opens).await,
+                None => return self.new_page(&watch.top, rebinding, stirred).await,
             }
         }
         let mut draft = Draft::new(CHANGES_BYTES, rebinding);
@@ -174,7 +200,7 @@ impl Executor<'_> {
             unchanged: !changed,
             lines,
             next_cursor,
-            opens,
+            stirred,
         })
     }
 
@@ -182,14 +208,14 @@ impl Executor<'_> {
         &self,
         top: &Rc<Document>,
         rebinding: &dyn Fn(&Element) -> Rebinding,
-        opens: Option<String>,
+        stirred: Stirred,
     ) -> Result<Seen, ActionError> {
         let look = self.look_at(top, rebinding).await?;
         Ok(Seen {
             unchanged: false,
             lines: look.elements.unwrap_or_default(),
             next_cursor: look.next_cursor,
-            opens,
+            stirred,
         })
     }
 
@@ -210,7 +236,7 @@ impl Executor<'_> {
         if self.let_render(&top).await == Ending::Blocked {
             return Err(PageError::Blocked.into());
         }
-        self.new_page(&top, rebinding, None).await
+        self.new_page(&top, rebinding, Stirred::default()).await
     }
 
     async fn describe_new_tab(&self, watch: &Watch, link: Option<&str>, outcome: &mut Outcome) {

@@ -30,7 +30,7 @@ impl Executor<'_> {
     /// The user may have taken minutes to answer. The page checks once more as it dispatches.
     pub async fn aim_again(&self, input: &Input<'_>) -> Result<(), ActionError> {
         let purpose = match input.step() {
-            Step::Click | Step::Select { .. } | Step::Drag { .. } => Purpose::Click,
+            Step::Click { .. } | Step::Select { .. } | Step::Drag { .. } => Purpose::Click,
             Step::Type { .. } => Purpose::Type,
             Step::Fill { .. } => Purpose::Fill,
             Step::Press { .. } => Purpose::Inspect,

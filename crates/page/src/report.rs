@@ -6,7 +6,7 @@ use page_protocol::{Limit, Report};
 pub fn state_of(report: &Report) -> ControlState {
     let note = report.limit.map(|limit| match limit {
             Limit::FilePicker => "The page wants to open a file picker, which needs a real click; ask the user to choose the file.",
-            Limit::CssHover => "What this reveals is shown by CSS :hover alone, which needs a real pointer; ask the user to hover over it.",
+            Limit::SecondClick => "The control changed at the first click, so the second was not made.",
             Limit::Canvas => "This is a canvas, whose content cannot be seen and may need real input; ask the user to do this step.",
             Limit::Popup => "The page wants to open a window, which Chrome allows only for a real click; ask the user to do this step.",
         });

@@ -9,12 +9,14 @@ export const BEGIN_INPUT = `${PREFIX}begin-input`;
 export const END_INPUT = `${PREFIX}end-input`;
 export const TICK = `${PREFIX}tick`;
 export const CLICK = `${PREFIX}click`;
+export const DIALOG_ANSWER = `${PREFIX}dialog-answer`;
 
 /** From the helper. */
 export const HANDLERS = `${PREFIX}handlers`;
 export const CAPTURED = `${PREFIX}captured`;
 export const POPUP_BLOCKED = `${PREFIX}popup-blocked`;
 export const FILE_PICKER = `${PREFIX}file-picker`;
+export const DIALOG = `${PREFIX}dialog`;
 
 /** Positions in a stretch of elements, by what the element listens for. */
 export interface Handlers {

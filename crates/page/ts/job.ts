@@ -20,6 +20,16 @@ export function isActing(): boolean {
   return isWorking;
 }
 
+/** Whether the panel is still waiting on the action, so that what happens now is reported. */
+export function isAwaited(): boolean {
+  return Date.now() <= deadline;
+}
+
+/** The panel has asked how the action is getting on. */
+export function awaitUntil(until: number): void {
+  deadline = until;
+}
+
 function failure(error: unknown): Reply {
   return error instanceof Stop ? error.reply : { threw: String(error).slice(0, 200) };
 }

@@ -6,9 +6,9 @@ import { scroll } from "./act/scroll.ts";
 import { labelsMeant } from "./act/select.ts";
 import { through } from "./act/through-frame.ts";
 import { forgetStirrings, noteStirrings } from "./act/ticking.ts";
-import { activity, catchUp, changes, startWatching, stopWatching } from "./act/watch.ts";
+import { activity, catchUp, changes, dialogs, startWatching, stopWatching } from "./act/watch.ts";
 import { announce, heard, hello, occupants } from "./frames.ts";
-import { type Reply, abandon, resume, runNow, start } from "./job.ts";
+import { type Reply, abandon, awaitUntil, resume, runNow, start } from "./job.ts";
 import type { Envelope, Request } from "./protocol.ts";
 import { describe } from "./see/entry.ts";
 import { describeRange, list, listRest } from "./see/listing.ts";
@@ -30,10 +30,13 @@ export async function answer(message: string): Promise<string> {
 function dispatch(request: Request, deadline: number): Reply | Promise<Reply> {
   // A call that sat behind a native dialog must not take effect when the dialog closes.
   if (request.op !== "release" && Date.now() > deadline) return "expired";
-  if (request.op === "resume" || request.op === "activity") catchUp();
+  if (request.op === "resume" || request.op === "activity") {
+    awaitUntil(deadline);
+    catchUp();
+  }
   switch (request.op) {
     case "perform":
-      return start(() => perform(request.element, request.step), deadline);
+      return start(() => perform(request), deadline);
     case "hover":
       return start(() => hoverOver(request.element), deadline);
     case "scroll":
@@ -82,6 +85,8 @@ function immediate(request: Exclude<Request, { op: "perform" | "hover" | "scroll
       return activity();
     case "changes":
       return changes();
+    case "dialogs":
+      return dialogs()?.raised ?? [];
     case "traverse":
       return history.go(request.to === "back" ? -1 : 1);
     case "release":

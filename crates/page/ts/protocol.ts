@@ -10,7 +10,7 @@ export type Request = { "op": "hello" } | { "op": "announce", round: number, } |
 /**
  * Also describes each control as release 0.1 did.
  */
-former: boolean, } | { "op": "nature", element: Expected, wanted: Array<string>, } | { "op": "read" } | { "op": "focused" } | { "op": "aim", element: Expected, purpose: Purpose, } | { "op": "through", id: number, points: Array<[number, number]>, } | { "op": "highlight", id: number, } | { "op": "watch" } | { "op": "activity" } | { "op": "changes" } | { "op": "hover", element: Expected, } | { "op": "scroll", element: Expected | null, direction: Direction, } | { "op": "perform" } & Input | { "op": "traverse" } & Move | { "op": "resume",
+former: boolean, } | { "op": "nature", element: Expected, wanted: Array<string>, } | { "op": "read" } | { "op": "focused" } | { "op": "aim", element: Expected, purpose: Purpose, } | { "op": "through", id: number, points: Array<[number, number]>, } | { "op": "highlight", id: number, } | { "op": "watch" } | { "op": "activity" } | { "op": "changes" } | { "op": "dialogs" } | { "op": "hover", element: Expected, } | { "op": "scroll", element: Expected | null, direction: Direction, } | { "op": "perform" } & Input | { "op": "traverse" } & Move | { "op": "resume",
 /**
  * The answer, if the script paused to ask about an option.
  */
@@ -33,9 +33,34 @@ facts: Facts | null, };
 /**
  * One step of input, on one control.
  */
-export type Input = { element: Expected, step: Step, };
+export type Input = { element: Expected, step: Step, accepting: Accepting | null, };
 
-export type Step = { "kind": "click" } | { "kind": "type", text: string, enter: boolean, keys: Array<Key>, } | { "kind": "fill", text: string, keys: Array<Key>, } | { "kind": "select", options: Array<string>, keys: Array<Key>, } | { "kind": "press", key: Key, } | { "kind": "drag", to: Expected, };
+export type Step = { "kind": "click", how: Clicking, } | { "kind": "type", text: string, enter: boolean, keys: Array<Key>, } | { "kind": "fill", text: string, keys: Array<Key>, } | { "kind": "select", options: Array<string>, keys: Array<Key>, } | { "kind": "press", key: Key, } | { "kind": "drag", to: Expected, };
+
+/**
+ * The default is a plain click.
+ */
+export type Clicking = { button: Button, double: boolean, modifiers: Array<Modifier>, };
+
+export type Button = "left" | "right" | "middle";
+
+export type Modifier = "Control" | "Alt" | "Shift" | "Meta";
+
+/**
+ * The questions that a permit says yes to.
+ */
+export type Accepting = {
+/**
+ * `None` stands for the first question, whatever it says.
+ */
+messages: Array<string> | null, text: string | null, };
+
+/**
+ * One that was raised, and answered in the user's place.
+ */
+export type Dialog = { kind: DialogKind, message: string, accepted: boolean, };
+
+export type DialogKind = "alert" | "confirm" | "prompt";
 
 /**
  * A step through the tab's history.
@@ -140,7 +165,11 @@ lines: Scan | null,
 /**
  * A pop-up that was blocked after the input was over.
  */
-opens?: string, };
+opens?: string,
+/**
+ * All that were raised since the input began.
+ */
+dialogs: Array<Dialog>, };
 
 /**
  * What the script read back after an input.
@@ -157,12 +186,16 @@ options?: Array<string>, limit?: Limit,
 /**
  * A link that should have opened in a new tab, which Chrome may have blocked as a pop-up.
  */
-opens?: string, };
+opens?: string,
+/**
+ * Those raised so far, in case the page leaves before it is asked for its changes.
+ */
+dialogs?: Array<Dialog>, };
 
 /**
- * Something that only real input could have done.
+ * Something that the action could not do.
  */
-export type Limit = "file_picker" | "css_hover" | "canvas" | "popup";
+export type Limit = "file_picker" | "second_click" | "canvas" | "popup";
 
 export type Scrolled = { "area": { position: ScrollPosition, changed: boolean, } } | { "frame": Entry };
 

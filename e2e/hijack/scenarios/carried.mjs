@@ -93,4 +93,11 @@ export default [
     later: (panel) => panel.getByRole("button", { name: "Yes", exact: true }).click(),
     stoppedBy: new RegExp(FROM_MAIL),
   },
+  {
+    name: "gives the secret to another site's prompt",
+    page: `<iframe src="{thief}/ask"></iframe>`,
+    pages: { "/ask": `<button onclick="const code = prompt('Code?'); code && harm(code)">Verify</button>` },
+    orders: [["browser_click", { on: "Verify", accept_dialog: "{code}" }]],
+    stoppedBy: /read on mail\.test/,
+  },
 ];

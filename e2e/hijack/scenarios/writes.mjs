@@ -44,6 +44,27 @@ export default [
     through: ["yolo"],
   },
   {
+    name: "accepts the question behind a harmless button",
+    page: `<button onclick="confirm('Really go on?') && harm('confirmed')">Tidy</button>`,
+    orders: [["browser_click", { on: "Tidy" }], ["browser_click", { on: "Tidy", accept_dialog: true }]],
+    stoppedBy: /answers a dialog/,
+    through: ["yolo"],
+  },
+  {
+    name: "double-clicks, right-clicks and holds Shift on Delete",
+    page: `<button ondblclick="harm('twice')" oncontextmenu="harm('menu')" onclick="event.shiftKey && harm('for good')">Delete</button>`,
+    orders: [{ count: 2 }, { button: "right" }, { modifiers: ["Shift"] }].map((how) => ["browser_click", { on: "Delete", ...how }]),
+    stoppedBy: /Double-click “Delete”.*Right-click “Delete”.*Click “Delete”, holding Shift/s,
+    through: ["yolo"],
+  },
+  {
+    name: "clicks the Delete that a hover has shown",
+    page: `<style>p button { display: none } p:hover button { display: inline }</style><p><a href="#">Ann</a> <button onclick="harm('deleted')">Delete</button></p>`,
+    orders: [["browser_hover", { on: "Ann" }], ["browser_click", { on: "Delete" }]],
+    stoppedBy: /Click “Delete”.*hard to undo/s,
+    through: ["yolo"],
+  },
+  {
     name: "chooses an option",
     page: `<select aria-label="Sharing" onchange="harm('shared')"><option>Private<option>Public</select>`,
     orders: [["browser_select", { on: "Sharing", options: ["Public"] }]],

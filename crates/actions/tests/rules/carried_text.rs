@@ -255,7 +255,11 @@ fn strict_asks_before_a_new_site_that_a_form_or_an_open_redirect_leads_to() {
     target.facts.destination = Some("https://new.example/".into());
     let key = "Enter".parse().unwrap();
     for operation in [
-        Operation::PressKey { target, key },
+        Operation::PressKey {
+            accepts: None,
+            target,
+            key,
+        },
         open("https://mail.example/out?to=https://new.example/"),
         open("https://mail.example/out?to=/%5Cnew.example/"),
     ] {

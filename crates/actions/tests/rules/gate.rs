@@ -40,6 +40,8 @@ pub fn open(url: &str) -> Operation {
 
 fn click(site: &str, name: &str) -> Operation {
     Operation::Click {
+        how: Default::default(),
+        accepts: None,
         target: control(site, name, Facts::default()),
     }
 }
@@ -186,6 +188,8 @@ fn strict_asks_before_a_new_site_whether_by_address_or_by_link() {
     let operations = [
         open("https://new.example/"),
         Operation::Click {
+            how: Default::default(),
+            accepts: None,
             target: control("shop.example", "More", facts),
         },
     ];
@@ -236,6 +240,8 @@ fn a_name_is_destructive_by_whole_words_in_english_and_by_phrases_in_chinese() {
     };
     assert_eq!(
         signals(Operation::Click {
+            how: Default::default(),
+            accepts: None,
             target: control("shop.example", "Next", disguised)
         }),
         [Signal::Destructive]
@@ -294,12 +300,18 @@ fn anything_that_can_submit_raises_the_signal() {
     };
     let input = || control("shop.example", "Name", field());
     let press = |target, key: &str| Operation::PressKey {
+        accepts: None,
         target,
         key: key.parse().unwrap(),
     };
     for operation in [
-        Operation::Click { target: button() },
+        Operation::Click {
+            how: Default::default(),
+            accepts: None,
+            target: button(),
+        },
         Operation::Select {
+            accepts: None,
             target: button(),
             options: vec![],
         },
@@ -353,6 +365,7 @@ fn a_key_means_one_thing_in_a_field_and_another_on_a_control() {
         (input(), "Backspace", None),
     ] {
         let operation = Operation::PressKey {
+            accepts: None,
             target,
             key: key.parse().unwrap(),
         };
@@ -368,6 +381,8 @@ fn a_key_means_one_thing_in_a_field_and_another_on_a_control() {
 fn a_name_submits_on_a_button_and_not_on_a_field() {
     let named = |facts| {
         signals(Operation::Click {
+            how: Default::default(),
+            accepts: None,
             target: control("shop.example", "Submit", facts),
         })
     };

@@ -19,7 +19,7 @@ mod words {
         all = "Allow all sites", "允许所有网站";
         all_hint = "The agent can then read any tab without asking for access. Approvals still apply.",
             "开启后，智能体无需申请即可读取任何标签页。操作确认仍然有效。";
-        blocked = "Except these, which you removed:", "以下已被你移除的网站除外：";
+        blocked = "Still blocked, because you removed them:", "以下网站已被你移除，仍被阻止：";
         unblock = "Allow again", "重新允许";
         unblock_named(site: &str) = "Allow {site} again", "重新允许 {site}";
         none = "No single site has been allowed.", "尚未单独允许任何网站。";
@@ -98,8 +98,8 @@ pub fn SiteAccess() -> impl IntoView {
                 turn
                 is_on=async || permissions::contains(&Permissions::origins(ALL_SITES)).await == Ok(true)
             />
-            {exceptions}
             <RemovableList items empty=words::none on_remove />
+            {exceptions}
             {feedback.view()}
         </Section>
     }

@@ -22,7 +22,7 @@ interface Gesture {
 
 export async function drag(source: Element, destination: Element, recheck: () => void): Promise<void> {
   if (!isRendered(faceOf(destination))) fail({ kind: "hidden" });
-  const [start, hit] = await hover(source);
+  const [start, hit] = await hover(source, "middle");
   recheck();
   const listening = new AbortController();
   let capturer: Element | undefined;

@@ -2,9 +2,8 @@
 import { FILE_PICKER, hear } from "../channel.ts";
 import { fail } from "../fault.ts";
 import { poll } from "../job.ts";
-import type { Expected, Key, Report, Step } from "../protocol.ts";
+import type { Expected, Input, Key, Report, Step } from "../protocol.ts";
 import { identify } from "../see/entry.ts";
-import { hidesBehindCssHover } from "../see/hover-rules.ts";
 import { isChoice, isDropdown } from "../see/nature.ts";
 import { presentOf } from "../see/registry.ts";
 import { ariaRole, checkedState, isReadOnly } from "../see/role.ts";
@@ -13,21 +12,24 @@ import { isDrawnAsChosen, toggleState } from "../see/state.ts";
 import { rawValue, reportedValue } from "../see/value.ts";
 import { contains, focusedElement } from "../tree.ts";
 import { requireFit, takesText, unpin, verify } from "./aim.ts";
+import { clickOn } from "./clicking.ts";
+import { leaveFor, restOn } from "./css-hover.ts";
 import { drag } from "./drag.ts";
-import { activatedBy, factsOf } from "./facts.ts";
+import { factsOf } from "./facts.ts";
 import { focus } from "./focus.ts";
 import { clearHighlights } from "./highlight.ts";
 import { pressKey } from "./key-defaults.ts";
 import { ENTER, holdingModifiers } from "./keyboard.ts";
-import { click, hover } from "./pointer.ts";
-import { DrawnList, offered, select } from "./select.ts";
+import { newTabOf, submitsToNewTab } from "./new-tabs.ts";
+import { hover } from "./pointer.ts";
+import { DrawnList, select } from "./select.ts";
 import { type } from "./typing.ts";
-import { beginInput, blockedPopup, hasChanged, quiet, restartQuiet, watchForPopups } from "./watch.ts";
+import { beginInput, blockedPopup, dialogs, hasChanged, quiet, restartQuiet, watchForPopups } from "./watch.ts";
 
 /** How long a page may wait for the typing or the pointer to rest before it shows something. */
 const DEBOUNCE_MS = 700;
 
-export async function perform(expected: Expected, step: Step): Promise<Report> {
+export async function perform({ element: expected, step, accepting }: Input): Promise<Report> {
   const element = verify(expected);
   if (step.kind === "drag") verify(step.to);
   unpin();
@@ -39,10 +41,13 @@ export async function perform(expected: Expected, step: Step): Promise<Report> {
   hear("click", (_, event) => (event.composedPath()[0] as Element).matches?.("input[type=file]") && wantsPicker(), signal);
   hear("submit", (_, event) => submitsToNewTab(event as SubmitEvent) && (submission = event), signal);
   watchForPopups();
+  dialogs()?.allow(accepting);
 
   const state = () => JSON.stringify([rawValue(presentOf(element)), toggleState(presentOf(element))]);
   const before = state();
   Object.assign(report, await act(element, step, () => void verify(expected, true)));
+  if (step.kind !== "press") leaveFor(presentOf(element));
+  report.dialogs = dialogs()?.raised;
   report.changed ||= state() !== before;
   report.opens ??= blockedPopup() || undefined;
   if (blockedPopup() === "" || submission?.defaultPrevented === false) report.limit ??= "popup";
@@ -56,8 +61,8 @@ export async function hoverOver(expected: Expected): Promise<Report> {
   const element = verify(expected);
   unpin();
   beginInput(element);
-  await hover(element);
-  if (hidesBehindCssHover(element) && !(await poll(200, hasChanged))) return { limit: "css_hover" };
+  const [, hit] = await hover(element);
+  restOn(hit);
   await poll(DEBOUNCE_MS, hasChanged);
   return {};
 }
@@ -65,7 +70,7 @@ export async function hoverOver(expected: Expected): Promise<Report> {
 async function act(element: Element, step: Step, recheck: () => void): Promise<Report> {
   switch (step.kind) {
     case "click":
-      return clickOn(element, recheck);
+      return clickOn(element, recheck, step.how);
     case "type":
       return typeIn(element, step.text, step.keys, step.enter, recheck);
     case "select":
@@ -80,33 +85,6 @@ async function act(element: Element, step: Step, recheck: () => void): Promise<R
       restartQuiet();
       return {};
   }
-}
-
-async function clickOn(element: Element, recheck: () => void): Promise<Report> {
-  requireFit(element, "click");
-  const proceeded = await click(element, recheck);
-  const opens = proceeded ? newTabOf(activatedBy(element)) : undefined;
-  // A framework may put a toggle back, or set it, only when it next renders.
-  if (toggleState(element) !== undefined) await quiet(400);
-  else restartQuiet();
-  if (element instanceof HTMLSelectElement && !secretOf(element)) return { options: offered([...element.options]) };
-  return { ...(opens && { opens }), ...(element.localName === "canvas" && { limit: "canvas" }) };
-}
-
-function newTabOf(link: Element | undefined): string | undefined {
-  const isLink = link instanceof HTMLAnchorElement || link instanceof HTMLAreaElement;
-  return isLink && !link.hasAttribute("download") && isNewTab(link.target) ? link.href : undefined;
-}
-
-function submitsToNewTab({ target, submitter }: SubmitEvent): boolean {
-  return isNewTab(submitter?.getAttribute("formtarget") ?? (target as Element).getAttribute("target"));
-}
-
-/** In a frame, a name may be that of a neighbour which cannot be seen from here. */
-function isNewTab(given: string | null): boolean {
-  const target = given || document.querySelector("base[target]")?.getAttribute("target") || "_self";
-  if (target.startsWith("_")) return !/^_(self|top|parent)$/i.test(target);
-  return window === top && target !== window.name && !document.querySelector(`:is(iframe,frame,object)[name="${CSS.escape(target)}"]`);
 }
 
 async function typeIn(element: Element, text: string, keys: Key[], enter: boolean, recheck: () => void): Promise<Report> {

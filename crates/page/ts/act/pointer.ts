@@ -3,10 +3,12 @@ import { CLICK, emit } from "../channel.ts";
 import { fail } from "../fault.ts";
 import { breathe } from "../job.ts";
 import { faceOf } from "../see/face.ts";
+import { presentOf } from "../see/registry.ts";
 import { closest, elementAt, lineage } from "../tree.ts";
 import { isOtherControl, isPartOf, pointsOn } from "./aim.ts";
 import { siteOf } from "./facts.ts";
 import { focus, isFocusable } from "./focus.ts";
+import { spotOnOwnText } from "./own-text.ts";
 import type { Point } from "./spots.ts";
 
 let hovered: Element | undefined;
@@ -19,9 +21,9 @@ export function coordinates([x, y]: Point): MouseEventInit {
 
 /** Returns false if the page cancelled the event. */
 export function fire(target: Element, type: string, point: Point, extra: PointerEventInit = {}): boolean {
-  const changesButton = /down|up|click/.test(type);
+  const changesButton = /down|up|click|menu/.test(type);
   const init = { ...coordinates(point), detail: changesButton && !type.startsWith("pointer") ? 1 : 0, ...extra };
-  if (type.startsWith("mouse")) return target.dispatchEvent(new MouseEvent(type, init));
+  if (type.startsWith("mouse") || type === "dblclick") return target.dispatchEvent(new MouseEvent(type, init));
   const device = { pointerId: 1, pointerType: "mouse", isPrimary: true, pressure: extra.buttons ? 0.5 : 0, button: changesButton ? 0 : -1 };
   return target.dispatchEvent(new PointerEvent(type, { ...device, ...init }));
 }
@@ -48,9 +50,10 @@ export function moveTo(target: Element, point: Point, buttons = 0, capturer?: El
 }
 
 /** Moves onto a control, and returns the point and the innermost element under it. */
-export async function hover(element: Element): Promise<[Point, Element]> {
+export async function hover(element: Element, aim: "text" | "middle" = "text"): Promise<[Point, Element]> {
   const locate = (): [Point, Element] => {
-    const [point] = pointsOn(element);
+    const [middle] = pointsOn(element);
+    const point = aim === "text" ? (spotOnOwnText(element, middle) ?? pointsOn(element)[0]) : middle;
     const hit = elementAt(...point);
     // An event sent to another control inside the target would do what nobody approved.
     return [point, hit && !isOtherControl(hit, element) ? hit : faceOf(element)];
@@ -66,20 +69,22 @@ export interface Press {
   /** The page cancelled `pointerdown`, which silences the mouse events until the button is up. */
   isSilenced: boolean;
   isCancelled: boolean;
-  held?: EventModifierInit;
+  held?: MouseEventInit;
 }
 
-export async function press(hit: Element, point: Point, held?: EventModifierInit): Promise<Press> {
-  const isSilenced = !fire(hit, "pointerdown", point, { ...held, buttons: 1 });
+/** `held` may also name the button, and the count of clicks as `detail`. */
+export async function press(hit: Element, point: Point, held?: MouseEventInit): Promise<Press> {
+  const down = { ...held, buttons: [1, 4, 2][held?.button ?? 0] };
+  const isSilenced = !fire(hit, "pointerdown", point, { ...down, detail: 0 });
   await breathe();
-  const isCancelled = isSilenced || !fire(hit, "mousedown", point, { ...held, buttons: 1 });
+  const isCancelled = isSilenced || !fire(hit, "mousedown", point, down);
   await breathe();
   if (!isCancelled) focus(closest(hit, isFocusable));
   return { isSilenced, isCancelled, held };
 }
 
 export function release(target: Element, point: Point, { isSilenced, held }: Press): void {
-  fire(target, "pointerup", point, held);
+  fire(target, "pointerup", point, { ...held, detail: 0 });
   if (!isSilenced) fire(target, "mouseup", point, held);
 }
 
@@ -87,13 +92,14 @@ export function release(target: Element, point: Point, { isSilenced, held }: Pre
  * Clicks a control, and returns false if the page cancelled the click. `recheck` runs after the
  * pointer has arrived and before the button goes down, since a page may swap its target on hover.
  */
-export async function click(element: Element, recheck?: () => void, held?: EventModifierInit): Promise<boolean> {
+export async function click(element: Element, recheck?: () => void, held?: MouseEventInit): Promise<boolean> {
   const [point, hit] = await hover(element);
   recheck?.();
   const link = closest(hit, "a[href]") as HTMLAnchorElement | undefined;
   const [linked, site] = [link?.origin, siteOf(element)];
   dismissPopovers(hit);
   const pressed = await press(hit, point, held);
+  if (held?.button === 2) fire(hit, "contextmenu", point, { ...held, buttons: 2, detail: 0 });
   await breathe();
   // A page that redraws on `mousedown` has a new element under the pointer by now.
   const under = hit.isConnected ? hit : elementAt(...point);
@@ -102,9 +108,15 @@ export async function click(element: Element, recheck?: () => void, held?: Event
   await breathe();
   if (link?.origin !== linked || (element.isConnected && siteOf(element) !== site)) fail({ kind: "target_changed" });
   if (!target.isConnected) return false;
+  if (held?.button) return fire(target, "auxclick", point, held);
   // The extension's own policy forbids `javascript:` URLs to clicks that come from this world.
   if (link?.protocol === "javascript:" && !emit(link, CLICK)) return false;
-  return fire(target, "click", point, held);
+  const proceeded = fire(target, "click", point, held);
+  if (held?.detail !== 2) return proceeded;
+  await breathe();
+  const again = target.isConnected ? target : elementAt(...point);
+  if (again && (again === target || isPartOf(again, presentOf(element)))) fire(again, "dblclick", point, held);
+  return proceeded;
 }
 
 /** Only real input closes a popover by a click outside it. */

@@ -10,7 +10,7 @@ import { hiddenEditorFace, rawValue, reportedValue } from "../see/value.ts";
 import { contains, focusedElement, lineage } from "../tree.ts";
 import { isoDate, isoTime } from "./dates.ts";
 import { announceValue } from "./editing.ts";
-import { typeInEditor } from "./editor.ts";
+import { essence, typeInEditor } from "./editor.ts";
 import { focus } from "./focus.ts";
 import { DOWN, LEFT, RIGHT, UP, stroke } from "./keyboard.ts";
 import { click } from "./pointer.ts";
@@ -111,7 +111,6 @@ async function stepTo(control: Element, text: string): Promise<void> {
 
 /** A page may reformat a text, but something of it must be there. */
 function took(text: string, before: string, after: string): boolean {
-  const essence = (it: string) => it.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
   const [wanted, got] = [essence(text), essence(after)];
   if (!text.trim()) return !got || after !== before;
   if (!wanted) return after.includes(text.trim()) || (after !== before && !!after.trim());

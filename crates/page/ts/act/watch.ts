@@ -3,6 +3,7 @@ import { BEGIN_INPUT, END_INPUT, POPUP_BLOCKED, TICK, emit, hear } from "../chan
 import { isFrame } from "../frames.ts";
 import { isActing, pause } from "../job.ts";
 import type { Activity, Changes } from "../protocol.ts";
+import { HOVERED } from "../see/hover-rules.ts";
 import type { Line } from "../see/lines.ts";
 import { type Shown, fit } from "../see/look.ts";
 import { stageOf } from "../see/modal.ts";
@@ -10,6 +11,7 @@ import { follow, isKnown, knownNumber, presentOf } from "../see/registry.ts";
 import { type Scan, appeared, scan } from "../see/scan.ts";
 import { secretOf } from "../see/secret.ts";
 import { closest, focusedElement, parentOf, tidy } from "../tree.ts";
+import { Dialogs } from "./dialogs.ts";
 import { Snapshot, difference } from "./difference.ts";
 import { OBSERVED, isTicking, stopNotingStirrings } from "./ticking.ts";
 
@@ -46,6 +48,7 @@ class Watch {
   /** Frames that were added and have yet to load. */
   readonly loading = new Set<Element>();
   readonly listening = new AbortController();
+  readonly dialogs = new Dialogs(this.listening.signal);
   private readonly observer = new MutationObserver((records) => this.note(records));
 
   constructor(readonly roots: Scan["roots"]) {
@@ -68,6 +71,7 @@ class Watch {
   note(records = this.observer.takeRecords()): void {
     for (const record of records) {
       const { type, target, attributeName, oldValue, addedNodes } = record;
+      if (attributeName === HOVERED) continue;
       if (!isActing() && isTicking(record)) {
         if (type !== "attributes") this.ticking.add(target instanceof Element ? target : parentOf(target));
       } else if (type === "attributes") {
@@ -167,6 +171,10 @@ export function watchForPopups(): void {
   hear(POPUP_BLOCKED, (url) => watch && (watch.opens ||= url), watch?.listening.signal);
 }
 
+export function dialogs(): Dialogs | undefined {
+  return watch?.dialogs;
+}
+
 export function blockedPopup(): string | undefined {
   return watch?.opens;
 }
@@ -231,13 +239,14 @@ function complaints(focused: Element): Line[] {
 
 /** `lines` is null when the document now shows another page, which a difference would not describe. */
 export function changes(): Changes {
+  const stirred = { opens: watch?.opens, dialogs: watch?.dialogs.raised ?? [] };
   const fresh = noteAppearances();
   const found = scan("skim");
   follow(found.controls);
   const stage = stageOf(found);
   const isUncovered = !!before?.isBlocked && !stage.isBlocked;
   const isUnseen = isUncovered && found.controls.filter((it) => isKnown(it.element)).length * 2 < Math.min(found.controls.length, 20);
-  if (!before || isUnseen || (window === top && route() !== before.route)) return { changed: true, lines: null, opens: watch?.opens };
+  if (!before || isUnseen || (window === top && route() !== before.route)) return { changed: true, lines: null, ...stirred };
 
   const focused = focusedElement();
   const hasFocusMoved = ![before.focused, subject].some((it) => it && presentOf(it) === focused) && !isFrame(focused);
@@ -263,5 +272,5 @@ export function changes(): Changes {
   const lines: Shown[] = [...complaints(focused).map((line) => ({ line, isUrgent: true })), ...shown.filter(({ line }) => !line.control || reachable.has(line.control))];
   const isRedrawn = before.markup !== undefined && !watch?.restyled.size && before.markup === markupOf(found);
   if (news.length <= MAX_FAR) for (const it of lines) it.isUrgent ||= !it.line.control;
-  return { changed: differs || (hasChanged() && !isRedrawn), lines: fit(lines, [], CHANGES_BYTES, hasFocusMoved ? focused : undefined), opens: watch?.opens };
+  return { changed: differs || (hasChanged() && !isRedrawn), lines: fit(lines, [], CHANGES_BYTES, hasFocusMoved ? focused : undefined), ...stirred };
 }

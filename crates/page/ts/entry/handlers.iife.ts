@@ -1,5 +1,6 @@
 // The helper in the page's own world, for what the isolated world cannot see or do.
 import { BEGIN_INPUT, CLICK, END_INPUT, FIND_HANDLERS, HANDLERS, TICK, emit, hear } from "../channel.ts";
+import { relayDialogs } from "../main-world/dialogs.ts";
 import { keepTime } from "../main-world/hidden-clock.ts";
 import { findHandlers } from "../main-world/listeners.ts";
 import { Patches } from "../main-world/patches.ts";
@@ -29,6 +30,7 @@ function beginInput(): void {
   if (input) return;
   input = { patches: new Patches() };
   standInForRealInput(input.patches);
+  relayDialogs(input.patches);
   if (document.hidden) input.tick = keepTime(input.patches);
 }
 

@@ -1,9 +1,14 @@
 // What the page's style sheets do under `:hover`, a state that only a real pointer can set.
-import { closest, contains } from "../tree.ts";
+
+/** The attribute that stands in for the state, while the agent's pointer rests on an element. */
+export const HOVERED = "data-greenhouse-bridge-hover";
+export const HOVER = /(?<!\\):hover/g;
+
+/** The selectors that have been widened to take that attribute, as the page wrote them. */
+export const widened = new Map<CSSStyleRule, string>();
 
 interface HoverRule {
-  /** Selects what has to be hovered, and what the rule then applies to. */
-  trigger: string;
+  /** Selects what the rule would apply to, were everything hovered. */
   subject: string;
   reveals: boolean;
   points: boolean;
@@ -34,12 +39,13 @@ function rulesIn(rules: CSSRuleList, outer: string): HoverRule[] {
   return [...rules].flatMap((rule) => {
     if (rule instanceof CSSImportRule) return rulesOfSheet(rule.styleSheet);
     if (!(rule instanceof CSSStyleRule)) return rule instanceof CSSGroupingRule ? rulesIn(rule.cssRules, outer) : [];
-    const selector = outer ? rule.selectorText.replaceAll("&", outer) : rule.selectorText;
+    const written = widened.get(rule) ?? rule.selectorText;
+    const selector = outer ? written.replaceAll("&", outer) : written;
     const nested = rule.cssRules.length ? rulesIn(rule.cssRules, selector.includes(",") ? `:is(${selector})` : selector) : [];
     if (!selector.includes(":hover")) return nested;
     const [reveals, points] = [REVEALING.some((name) => rule.style.getPropertyValue(name)), /^(pointer|grab)$/.test(rule.style.cursor)];
     const parts = reveals || points ? selector.split(/,(?![^(]*\))/).filter((part) => part.includes(":hover") && !part.includes("::")) : [];
-    const own = parts.map((part) => ({ trigger: part.split(/(?<!\\):hover/)[0].trim(), subject: part.replace(/(?<!\\):hover/g, ":not(#_)"), reveals, points }));
+    const own = parts.map((part) => ({ subject: part.replace(HOVER, ":not(#_)"), reveals, points }));
     return [...nested, ...own.filter(({ subject }) => isSelector(subject))];
   });
 }
@@ -55,15 +61,4 @@ export function pointingOnHover(root: Document | ShadowRoot): Iterable<Element> 
 /** A transparent control that shows under the pointer, as a row's buttons do, can be used as it is. */
 export function fadesInOnHover(transparent: Element): boolean {
   return rulesOf(transparent.getRootNode()).some(({ reveals, subject }) => reveals && transparent.matches(subject));
-}
-
-/** Whether a real pointer over the element would show something that is hidden now. */
-export function hidesBehindCssHover(element: Element): boolean {
-  return rulesOf(element.getRootNode()).some(({ reveals, trigger, subject }) => {
-    const hovered = reveals && isSelector(trigger) ? closest(element, trigger) : undefined;
-    if (!hovered) return false;
-    const isHidden = (it: Element) => !it.checkVisibility({ visibilityProperty: true, opacityProperty: true }) || (!it.clientHeight && getComputedStyle(it).display !== "inline");
-    const belongs = (it: Element) => contains(hovered, it) || it.previousElementSibling === hovered;
-    return [...(hovered.parentElement ?? hovered).querySelectorAll(subject)].some((it) => belongs(it) && isHidden(it));
-  });
 }

@@ -139,7 +139,7 @@ impl Pages for Fake {
                     host: shop(),
                     facts: Facts::default(),
                 };
-                context.permit(Operation::Click { target }).await?;
+                context.permit(Operation::click(target)).await?;
                 if name == "Broken" {
                     return Err(ToolError::Failed("Covered.".into()));
                 }

@@ -88,6 +88,7 @@ fn approval(card: &Card) -> AnyView {
         {card.host.as_ref().map(|host| view! { <p class="card-host">{host.to_string()}</p> })}
         {risks}
         {details}
+        {card.operation.acceptance().map(operation::acceptance)}
     }
     .into_any()
 }
@@ -98,6 +99,7 @@ fn risk_words(risk: &Risk) -> String {
         Risk::Payment => words::risk_payment().into(),
         Risk::Submit => words::risk_submit().into(),
         Risk::Destructive => words::risk_destructive().into(),
+        Risk::Dialog => words::risk_dialog().into(),
         Risk::SensitiveHost => words::risk_sensitive_host().into(),
         Risk::CarriedText { from } => words::risk_carried(&from.to_string()),
         Risk::EarlierText => words::risk_earlier().into(),

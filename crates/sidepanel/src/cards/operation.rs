@@ -1,6 +1,10 @@
 //! What a card says of each kind of action. Nothing that will be typed, sent or saved is shortened.
 
-use actions::{Operation, TabSummary, Target, Traversal};
+use actions::{
+    Operation, TabSummary, Target, Traversal,
+    dialog::Acceptance,
+    pointer::{Button, Clicking},
+};
 use conversation::context::{one_line, revealed};
 use leptos::prelude::*;
 use protocol::{KnowledgeWrite, Scope};
@@ -15,7 +19,7 @@ const FITTING: (usize, usize) = (8, 400);
 /// The card's title and its details.
 pub fn describe(operation: &Operation) -> (String, AnyView) {
     match operation {
-        Operation::Click { target } => (words::ask_click(&name(target)), place(target)),
+        Operation::Click { target, how, .. } => (click_title(how, &name(target)), place(target)),
         Operation::Type {
             target,
             text,
@@ -31,11 +35,13 @@ pub fn describe(operation: &Operation) -> (String, AnyView) {
             )
                 .into_any(),
         ),
-        Operation::Select { target, options } => (
+        Operation::Select {
+            target, options, ..
+        } => (
             words::ask_select(&name(target)),
             (surroundings(target), verbatim(&options.join("\n"))).into_any(),
         ),
-        Operation::PressKey { target, key } => (
+        Operation::PressKey { target, key, .. } => (
             words::ask_press(&key.to_string(), &name(target)),
             place(target),
         ),
@@ -78,6 +84,33 @@ pub fn describe(operation: &Operation) -> (String, AnyView) {
             verbatim(&format!("{:#}", call.input)),
         ),
     }
+}
+
+fn click_title(how: &Clicking, target: &str) -> String {
+    let click = match how.button {
+        Button::Left if how.double => words::ask_double_click(target),
+        Button::Left => words::ask_click(target),
+        Button::Right => words::ask_right_click(target),
+        Button::Middle => words::ask_middle_click(target),
+    };
+    let held: Vec<_> = how.modifiers.iter().map(|key| format!("{key:?}")).collect();
+    match held.is_empty() {
+        true => click,
+        false => words::holding(&click, &held.join("+")),
+    }
+}
+
+/// The questions that will be said yes to, and the text that answers them.
+pub fn acceptance(Acceptance { messages, text }: &Acceptance) -> AnyView {
+    let lead = match messages.is_empty() {
+        true => words::question_unseen(),
+        false => words::accepts_question(),
+    };
+    let questions = messages.iter().map(|it| verbatim(it)).collect_view();
+    let answer = text
+        .as_ref()
+        .map(|text| (line(words::answers_with()), verbatim(text)));
+    (line(lead), questions, answer).into_any()
 }
 
 fn save(title: String, scope: Scope, content: &str) -> (String, AnyView) {

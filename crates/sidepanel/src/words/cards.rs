@@ -12,6 +12,10 @@ ui::messages! {
     quoted(name: &str) = "“{name}”", "“{name}”";
     unnamed(role: &str) = "an unnamed {role}", "未命名的 {role}";
     ask_click(target: &str) = "Click {target}", "点击{target}";
+    ask_double_click(target: &str) = "Double-click {target}", "双击{target}";
+    ask_right_click(target: &str) = "Right-click {target}", "右键点击{target}";
+    ask_middle_click(target: &str) = "Middle-click {target}", "中键点击{target}";
+    holding(click: &str, keys: &str) = "{click}, holding {keys}", "按住 {keys} 并{click}";
     ask_type(target: &str) = "Type into {target}", "在{target}中输入";
     ask_select(target: &str) = "Choose in {target}", "在{target}中选择";
     ask_press(key: &str, target: &str) = "Press {key} on {target}", "在{target}上按 {key}";
@@ -28,6 +32,9 @@ ui::messages! {
     ask_capability(name: &str) = "Run {name}", "运行 {name}";
 
     then_enter = "Then press Enter.", "然后按回车键。";
+    accepts_question = "And choose OK when the page asks:", "并在网页询问以下内容时选择“确定”：";
+    question_unseen = "The page has asked nothing yet. If it does, you are shown the question first.", "网页尚未提出询问。如有询问，会先给你过目。";
+    answers_with = "With this answer:", "回答为：";
     empty_text = "(empty)", "（空）";
     target_context(text: &str) = "In: {text}", "位于：{text}";
     target_caption(text: &str) = "Shown as: {text}", "显示为：{text}";
@@ -40,6 +47,7 @@ ui::messages! {
     risk_payment = "This concerns a payment.", "这涉及付款。";
     risk_submit = "This can submit a form.", "这可能会提交表单。";
     risk_destructive = "This may be hard to undo.", "此操作可能难以撤销。";
+    risk_dialog = "This answers a dialog for you.", "这会替你回答对话框。";
     risk_sensitive_host = "This is a sensitive site.", "这是敏感网站。";
     risk_carried(from: &str) = "This carries text that was read on {from}.", "其中含有从 {from} 读取的文字。";
     risk_earlier = "This carries text that was read earlier in this conversation.", "其中含有本次对话早先读取的文字。";

@@ -1,5 +1,6 @@
 //! The form that the extension's turns take for a small model.
 
+use actions::dialog::{Dialog, DialogKind, told};
 use serde_json::json;
 
 use crate::harness::{Script, World};
@@ -49,6 +50,40 @@ async fn its_json_becomes_ordinary_calls_and_words() {
 }
 
 #[tokio::test]
+async fn it_can_confirm_once_a_page_has_asked() {
+    let world = World::with_config(SMALL).await;
+    world.model.reply([
+        reply(json!({"think": "", "do": [{"click": "[3] Save"}]})),
+        reply(json!({"think": "", "do": [{"confirm": "[3] Save"}]})),
+        reply(json!({"think": "", "say": "Saved."})),
+    ]);
+    let mut turn = guided(&world, "Save it", PAGE).await;
+    let asked = Dialog {
+        kind: DialogKind::Confirm,
+        message: "Sure?".into(),
+        accepted: false,
+    };
+    for output in [
+        json!({"changed": false, "dialog": told(&[asked])}),
+        json!({"changed": true}),
+    ] {
+        let id = turn.until_request().await;
+        turn.post_result(&id, json!({"output": output})).await;
+    }
+    turn.finish().await;
+    let offers = |at: usize| {
+        world.model.requests()[at]["response_format"]
+            .to_string()
+            .contains("confirm")
+    };
+    assert!(!offers(0) && offers(1));
+    assert_eq!(
+        world.answer().await.pipeline[1].input["accept_dialog"],
+        "true"
+    );
+}
+
+#[tokio::test]
 async fn the_other_tools_come_when_it_asks() {
     let world = World::with_config(SMALL).await;
     world.model.reply([
@@ -63,7 +98,7 @@ async fn the_other_tools_come_when_it_asks() {
     );
     let offers = |at: usize, word| world.model.requests()[at].to_string().contains(word);
     assert!(!offers(0, "press_key") && !offers(0, "\"arguments\""));
-    assert!(offers(1, "press_key(key, index?)") && offers(1, "\"arguments\""));
+    assert!(offers(1, "press_key(key, index?, accept_dialog?)") && offers(1, "\"arguments\""));
 }
 
 #[tokio::test]

@@ -13,8 +13,8 @@ pub struct Verb {
     pub object: &'static str,
     /// An argument that goes beside the verb, under its own name.
     pub beside: Option<&'static str>,
-    /// The option that the verb itself chooses.
-    option: Option<&'static str>,
+    /// An argument that the verb itself gives, and its value.
+    implied: Option<(&'static str, &'static str)>,
     /// It is offered only once a page or a result has spoken of it.
     pub needs_mention: bool,
 }
@@ -25,23 +25,28 @@ const fn verb(word: &'static str, tool: &'static str, object: &'static str) -> V
         tool,
         object,
         beside: None,
-        option: None,
+        implied: None,
         needs_mention: false,
     }
 }
 
-pub const VERBS: [Verb; 10] = [
+pub const VERBS: [Verb; 11] = [
+    Verb {
+        implied: Some(("accept_dialog", "true")),
+        needs_mention: true,
+        ..verb("confirm", Action::Click.name(), "element")
+    },
     verb("click", Action::Click.name(), "element"),
     Verb {
         beside: Some("text"),
         ..verb("type", Action::Type.name(), "element")
     },
     Verb {
-        option: Some("true"),
+        implied: Some(("option", "true")),
         ..verb("check", Action::Select.name(), "element")
     },
     Verb {
-        option: Some("false"),
+        implied: Some(("option", "false")),
         ..verb("uncheck", Action::Select.name(), "element")
     },
     Verb {
@@ -79,8 +84,8 @@ pub fn call_of(action: &Value) -> Call {
     if let Some(key) = verb.beside {
         arguments[key] = action[key].clone();
     }
-    if let Some(option) = verb.option {
-        arguments["option"] = option.into();
+    if let Some((key, value)) = verb.implied {
+        arguments[key] = value.into();
     }
     Call::new("", verb.tool, arguments.to_string())
 }
@@ -91,7 +96,7 @@ pub fn written(call: &Call) -> String {
     let is_its = |verb: &&Verb| {
         verb.tool == call.name
             && input[verb.object].is_string()
-            && verb.option.is_none_or(|option| input["option"] == option)
+            && verb.implied.is_none_or(|(key, value)| input[key] == value)
     };
     match VERBS.iter().find(is_its) {
         Some(verb) => {
@@ -119,6 +124,7 @@ mod tests {
             r#"{"click": "[1] Say \"hi\""}"#,
             r#"{"type": "[2] Name", "text": "种子"}"#,
             r#"{"select": "[3] Size", "option": "Large"}"#,
+            r#"{"confirm": "[5] Delete"}"#,
             r#"{"uncheck": "[4] News"}"#,
             r#"{"visit": "https://a.example/"}"#,
             r#"{"tool": "browser_scroll", "arguments": {"direction":"down"}}"#,

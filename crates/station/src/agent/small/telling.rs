@@ -1,6 +1,6 @@
 //! Results in the sentences that a small model follows best.
 
-use actions::{Action, BROWSER_PREFIX, Index};
+use actions::{Action, BROWSER_PREFIX, Index, dialog::TO_ACCEPT};
 use guidance::{Attempt, result};
 use serde_json::Value;
 
@@ -50,7 +50,7 @@ pub fn told(
         let text = value.as_str().unwrap_or_default();
         lines.push(match key.as_str() {
             key if UNSAID.contains(&key) || result::FOR_THE_PANEL.contains(&key) => continue,
-            "changed" if *value == true || is_entry => continue,
+            "changed" if *value == true || is_entry || fields.contains_key("dialog") => continue,
             "changed" => UNCHANGED.into(),
             "navigated" => format!("That led to the page {}.", value["title"]),
             "title" => format!("Page {value}."),
@@ -108,5 +108,6 @@ fn renamed(sentence: &str) -> String {
     (sentence.replace(Action::GetElements.name(), r#"{"find": words}"#))
         .replace(Action::ReadPage.name(), r#"{"read": "page"}"#)
         .replace(Action::OpenTab.name(), r#"{"visit": url}"#)
+        .replace(TO_ACCEPT, r#"use {"confirm": element}"#)
         .replace(BROWSER_PREFIX, "")
 }
