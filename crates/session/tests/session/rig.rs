@@ -13,6 +13,7 @@ use actions::{
     Answer, Call, CapabilityPermit, Facts, Host, Index, LogEntry, Operation, Output, Preferences,
     SavePermit, TabId, Target,
     output::{Outcome, PageOutline, Text},
+    parameters::{Click, Hover},
 };
 use async_trait::async_trait;
 use extension_state::{api_error::ApiError, registry::StationId};
@@ -127,12 +128,12 @@ impl Pages for Fake {
     async fn run(&self, call: Call, context: &CallContext<'_>) -> Result<Output, ToolError> {
         match call {
             // As a faulty executor would, a hover tries to click.
-            Call::Click(click) | Call::Hover(click) => {
+            Call::Click(Click { index, .. }) | Call::Hover(Hover { index, .. }) => {
                 let IndexedControl { role, name, .. } = self
-                    .control_at(click.index)
+                    .control_at(index)
                     .ok_or(ToolError::Stale("Gone.".into()))?;
                 let target = Target {
-                    index: click.index,
+                    index,
                     role,
                     name: name.clone(),
                     context: String::new(),
