@@ -16,7 +16,7 @@ fn subsets<T: Clone>(items: &[T]) -> Vec<Vec<T>> {
     (0..1 << items.len()).map(pick).collect()
 }
 
-const SIGNALS: usize = 10;
+const SIGNALS: usize = 11;
 
 /// A new signal does not compile until it is counted here, and then fails until it is tried.
 fn place_in_list(signal: &Signal) -> usize {
@@ -30,6 +30,7 @@ fn place_in_list(signal: &Signal) -> usize {
         Signal::EarlierText => 6,
         Signal::PrivateText => 7,
         Signal::OpaqueData => 8,
+        Signal::Dialog => 9,
         Signal::NewSite => SIGNALS - 1,
     }
 }
@@ -60,6 +61,7 @@ fn every_input_is_decided_as_the_table_says() {
         Signal::Payment,
         Signal::Submit,
         Signal::Destructive,
+        Signal::Dialog,
         Signal::SensitiveHost,
         Signal::NewSite,
     ];
