@@ -52,11 +52,14 @@ const DRAWN_LIST = `<button role=combobox aria-label=Bulk aria-expanded=false ar
   <ul id=list role=listbox hidden onclick="window.chosen = event.target.textContent; document.querySelector('#opener').click()">
     <li role=option data-value=op1>Archive selected<li role=option data-value=op2>Delete selected</ul>`;
 const NATIVE_LIST = `<select aria-label=Bulk onchange="window.chosen = this.selectedOptions[0].label"><option>Keep<option>Delete selected</select>`;
+const MENU = `<ul role=menu><li><p role=menuitem onmouseenter="this.nextElementSibling.hidden = false">Bulk</p>
+  <ul role=menu hidden onclick="window.chosen = event.target.textContent"><li role=menuitem>Keep<li role=menuitem>Delete selected</ul></ul>`;
 const RADIOS = `<label><input type=radio name=r checked>Bulk</label><label><input type=radio name=r onchange="window.chosen = 'Delete selected'">Delete selected</label>`;
 
 for (const [how, html, action, params] of [
   ["a value in a drawn list", DRAWN_LIST, "select", (at) => ({ ...at, options: ["op2"] })],
   ["a form's value in a drawn list", DRAWN_LIST, "fill_form", (at) => ({ fields: [{ ...at, value: "op2" }] })],
+  ["a word in a menu's path", MENU, "select", (at) => ({ ...at, options: ["Bulk > selected"] })],
   ["an arrow in a native list", NATIVE_LIST, "press_key", (at) => ({ ...at, key: "ArrowDown" })],
   ["a letter in a native list", NATIVE_LIST, "press_key", (at) => ({ ...at, key: "d" })],
   ["an arrow among radio buttons", RADIOS, "press_key", (at) => ({ ...at, key: "ArrowDown" })],

@@ -146,6 +146,33 @@ test("sliders and grids answer to keys and drags, and an inert control to none",
   assert.match(await it.fails("press_key", { ...page.at("Later"), key: "Enter" }), /disabled/);
 });
 
+test("a slider with no role has the one number beside it for a value, and takes a typed one", async () => {
+  const slider = (name, id) => `<div><i class=slider-thumb tabindex=0 aria-label=${name} style="display:block;width:20px;height:20px"
+    onkeydown="${id}.innerText = parseInt(${id}.innerText) + ({ ArrowRight: 2, ArrowLeft: -2 }[event.key] ?? 0) + ' kg'"></i></div>`;
+  const page = await it.open(`<section>${slider("Load", "load")}<p>Now <b id=load>4 kg</b></section><section><p>0</p>${slider("Span", "most")}<p id=most>9</section>`);
+  assert.deepEqual(page.controls.map(({ rest }) => rest), ['value="4" slider', ""]);
+  assert.equal((await it.ok("type", { ...page.at("Load"), text: "-6" })).value, "-6");
+  assert.equal(await it.page(() => load.innerText), "-6 kg");
+  await it.fails("type", { ...page.at("Span"), text: "5" });
+  assert.equal(await it.page(() => most.innerText), "9");
+});
+
+test("a selection follows a path through menus, and never runs the item that it starts from", async () => {
+  const item = (name, below = "") => `<li><p role=menuitem onclick="log.push(this.innerText)">${name}</p>${below && `<ul role=menu>${below}</ul>`}`;
+  const html = `${LOG}<style>li ul{display:none} li:hover>ul{display:block}</style>
+    <ul role=menu>${item("New", item("Note") + item("From", item("Template") + item("A &gt; B")))}${item("Quit")}</ul>
+    <div role=menubar><p role=menuitem aria-haspopup=menu onclick="help.hidden = false">Help</div><ul id=help role=menu hidden>${item("About")}</ul>`;
+  const choose = async (name, option, how = "ok") => it[how]("select", { ...(await it.open(html)).at(name), options: [option] });
+  for (const [name, option, chosen] of [["New", "note", "Note"], ["New", "New>From>Template", "Template"], ["New", "From › A > B", "A > B"], ["Help", "About", "About"]]) {
+    await choose(name, option);
+    assert.deepEqual(await log(), [chosen]);
+  }
+  for (const [name, option, error] of [["Quit", "Now", /offers no options/], ["New", "From > Scan", /"Scan".*"Template", "A > B"/]]) {
+    assert.match(await choose(name, option, "fails"), error);
+    assert.deepEqual(await log(), []);
+  }
+});
+
 test("a modifier goes down before its key and comes up after it", async () => {
   const page = await it.open(`${LOG}<input aria-label=Find onkeydown="log.push(event.key)" onkeyup="log.push(event.key + ' ' + event.ctrlKey)">`);
   await it.ok("press_key", { ...page.at("Find"), key: "Control+k" });

@@ -231,7 +231,7 @@ test("a form whose fields are named like its own properties is listed, read and 
   assert.equal(await it.tab.title(), "Sent");
 });
 
-test("a long value keeps both its ends", async () => {
+test("a long value keeps both its ends, in whole words", async () => {
   const page = await it.open(`<textarea aria-label=Letter>Dear Ann, ${"and so on ".repeat(300)}yours, Bo</textarea>`);
-  assert.match(page.text, /value="Dear Ann, .{80,95}….{80,95}yours, Bo"/);
+  assert.match(page.text, /value="Dear Ann, (?:and |so |on ){20,}…(?: and| so| on){20,} yours, Bo"/);
 });

@@ -25,6 +25,12 @@ export default function radix(it, app) {
     await app.holds("chosen", "drafts");
   });
 
+  test("a submenu's item is chosen in one action", async () => {
+    await it.ok("click", (await app.open()).at("Actions"));
+    await it.ok("select", { ...(await app.showing("Move to")).at("Move to"), options: ["Drafts"] });
+    await app.holds("chosen", "drafts");
+  });
+
   test("a dialog is listed first, is operated, and closes on Escape", async () => {
     await it.ok("click", (await app.open()).at("Edit profile"));
     const dialog = await app.showing("Nickname");

@@ -6,6 +6,7 @@ import { boxOf, faceOf, isRendered } from "../see/face.ts";
 import { labelsOf } from "../see/name.ts";
 import { elementOf } from "../see/registry.ts";
 import { FIELDS, WIDGETS, ariaRole, isDisabled, isReadOnly, isTextField } from "../see/role.ts";
+import { sliderReadout } from "../see/slider.ts";
 import { closest, contains, elementAt, lineage } from "../tree.ts";
 import { failCovered, modalOver } from "./cover.ts";
 import { factsOf } from "./facts.ts";
@@ -78,7 +79,7 @@ export function requireFit(element: Element, purpose: Purpose): void {
 }
 
 export function takesText(element: Element): boolean {
-  if (isTextField(element) || (element as HTMLElement).isContentEditable) return true;
+  if (isTextField(element) || (element as HTMLElement).isContentEditable || sliderReadout(element)) return true;
   return /^(textbox|searchbox|slider|spinbutton)$/.test(ariaRole(element) ?? "");
 }
 

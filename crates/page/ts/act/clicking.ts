@@ -8,8 +8,8 @@ import { requireFit } from "./aim.ts";
 import { activatedBy } from "./facts.ts";
 import { holdingModifiers } from "./keyboard.ts";
 import { addressOf, newTabOf } from "./new-tabs.ts";
+import { offered } from "./options.ts";
 import { click } from "./pointer.ts";
-import { offered } from "./select.ts";
 import { quiet, restartQuiet } from "./watch.ts";
 
 const PLAIN: Clicking = { button: "left", double: false, modifiers: [] };

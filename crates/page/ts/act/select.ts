@@ -10,13 +10,15 @@ import { type Control, scan } from "../see/scan.ts";
 import { secretOf } from "../see/secret.ts";
 import { COMMANDS, toggleState } from "../see/state.ts";
 import { rawValue, reportedValue } from "../see/value.ts";
-import { contains, focusedElement, referenced, tidy } from "../tree.ts";
+import { contains, focusedElement, referenced } from "../tree.ts";
 import { isApproved, requireApproval } from "./approval.ts";
 import { announceValue } from "./editing.ts";
 import { factsOf } from "./facts.ts";
 import { focus } from "./focus.ts";
 import { pressKey } from "./key-defaults.ts";
 import { COMMAND, DOWN, ESCAPE, stroke } from "./keyboard.ts";
+import { chooseInMenu } from "./menu.ts";
+import { labelOf, match, usable } from "./options.ts";
 import { click } from "./pointer.ts";
 import { scrollerOf, scrollTo } from "./scroll.ts";
 import { Typist } from "./typist.ts";
@@ -24,41 +26,7 @@ import { noteAppearances, quiet } from "./watch.ts";
 
 const LOADING_MS = 3_000;
 const SUGGESTING_MS = 800;
-const MAX_OFFERED = 40;
 const MAX_SCROLLS = 150;
-
-const labelOf = (option: Element) => (option instanceof HTMLOptionElement ? tidy(option.label, 120) : nameOf(option));
-const fold = (text: string | null) => tidy(text, 500).normalize("NFKD").replace(/[\u0300-\u036f]/g, "").replace(/[‘’]/g, "'").toLowerCase();
-
-/** By label, then by value, then whatever the case and the accents. `loosely` also takes the one label that starts so. */
-function match<T extends Element>(options: T[], wanted: string, loosely: boolean): T | undefined {
-  const valueOf = (option: Element) => option.getAttribute("value") ?? option.getAttribute("data-value");
-  const tests = [
-    (option: T) => labelOf(option) === tidy(wanted, 120),
-    (option: T) => valueOf(option) === wanted,
-    (option: T) => fold(labelOf(option)) === fold(wanted) || (!!wanted && fold(valueOf(option)) === fold(wanted)),
-  ];
-  for (const test of tests) {
-    const found = options.filter(test);
-    if (found.length) return found.find((option) => !isDisabled(option)) ?? found[0];
-  }
-  const words = (text: string) => ` ${fold(text).replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
-  const partial = loosely && wanted.trim() ? options.filter((option) => words(labelOf(option)).includes(words(wanted))) : [];
-  return partial.length === 1 ? partial[0] : undefined;
-}
-
-export function offered(options: Element[], near = ""): string[] {
-  const labels = options.map(labelOf);
-  const isNear = (label: string) => !!near && fold(label).includes(fold(near).slice(0, 3));
-  const ranked = labels.length > MAX_OFFERED ? [...labels.filter(isNear), ...labels.filter((it) => !isNear(it))] : labels;
-  return ranked.slice(0, MAX_OFFERED).map((label) => tidy(label, 60));
-}
-
-function usable<T extends Element>(option: T | undefined, wanted: string, all: Element[]): T {
-  if (!option) fail(all.length ? { kind: "no_such_option", wanted, offered: offered(all, wanted) } : { kind: "no_options" });
-  if (isDisabled(option)) fail({ kind: "option_disabled", name: labelOf(option) });
-  return option;
-}
 
 /** Each wanted value as the label of its option, where a native list has one that chooses the same. */
 export function labelsMeant(control: Element, wanted: string[]): string[] {
@@ -72,6 +40,10 @@ export function labelsMeant(control: Element, wanted: string[]): string[] {
 /** Returns the labels that were chosen. */
 export async function select(control: Element, wanted: string[], keys: Key[], recheck: () => void): Promise<string[]> {
   if (control instanceof HTMLSelectElement) return selectNative(control, wanted, recheck);
+  if (ariaRole(control) === "menuitem" && toggleState(control) === undefined) {
+    if (wanted.length !== 1) fail({ kind: "single_choice" });
+    return [await chooseInMenu(control, wanted[0], recheck)];
+  }
   const { submits, link } = factsOf(control);
   // Opening a list takes a click, which a button such as Save would act on.
   const isCommand = !isTextField(control) && !isDropdown(control) && COMMANDS.test(nameOf(control));

@@ -6,6 +6,7 @@ import { textOf } from "../see/name.ts";
 import { presentOf } from "../see/registry.ts";
 import { isTextField } from "../see/role.ts";
 import { secretOf } from "../see/secret.ts";
+import { sliderReadout } from "../see/slider.ts";
 import { hiddenEditorFace, rawValue, reportedValue } from "../see/value.ts";
 import { contains, focusedElement, lineage } from "../tree.ts";
 import { isoDate, isoTime } from "./dates.ts";
@@ -38,7 +39,7 @@ export async function type(element: Element, given: string, keys: Key[], recheck
   if (isPlain && text.length > capacity(element, typist.boxes)) fail({ kind: "too_long", most: capacity(element, typist.boxes) });
   // A click would open a picker that only the user could close, or move a slider.
   const isPicked = isSingleLine && !!FORMATS[element.type] && element.type !== "number";
-  const isStepped = !isTextField(element) && element.hasAttribute("aria-valuenow") && !(element as HTMLElement).isContentEditable;
+  const isStepped = !isTextField(element) && positionOf(element) !== undefined && !(element as HTMLElement).isContentEditable;
   if (!isPicked && !isStepped && !element.matches("[role=combobox][aria-expanded=true]")) await click(element, recheck);
   if (!typist.focused() || !contains(typist.field, focusedElement())) focus(presentOf(element));
   // The field that lost the focus may have had the page redrawn.
@@ -92,11 +93,15 @@ function capacity(field: HTMLInputElement | HTMLTextAreaElement, boxes: HTMLInpu
   return shared[0] === field ? shared.reduce((sum, box) => sum + box.maxLength, 0) : field.maxLength;
 }
 
+function positionOf(control: Element): string | undefined {
+  return control.getAttribute("aria-valuenow") ?? sliderReadout(control);
+}
+
 /** A slider or spin button that a page drew itself answers only to its arrow keys. */
 async function stepTo(control: Element, text: string): Promise<void> {
   const goal = text.trim() ? Number(text) : Number.NaN;
   if (Number.isNaN(goal)) fail({ kind: "bad_format", expected: "a number" });
-  const distance = () => goal - Number(control.getAttribute("aria-valuenow"));
+  const distance = () => goal - Number(positionOf(control));
   const start = distance();
   for (const [more, less] of [[UP, DOWN], [RIGHT, LEFT]]) {
     for (let left = 2_000, before = distance(); before && left--; before = distance()) {

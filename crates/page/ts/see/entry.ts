@@ -4,7 +4,7 @@ import type { Entry, Former } from "../protocol.ts";
 import { closest, matches, tidy } from "../tree.ts";
 import { contextOf, isOwnRow } from "./context.ts";
 import { faceOf } from "./face.ts";
-import { TABLE_ROWS, abridged, cellsOf, withoutMiddle } from "./item.ts";
+import { TABLE_ROWS, abridged, cellsOf } from "./item.ts";
 import { fieldLabel, toggleLabel } from "./label.ts";
 import { MAX_NAME, labelOf, nameOf, textOf } from "./name.ts";
 import { isDropdown } from "./nature.ts";
@@ -14,6 +14,7 @@ import { keyedRow, nearbyText, rowOf, rowText } from "./row.ts";
 import type { Control, Section } from "./scan.ts";
 import { secretOf } from "./secret.ts";
 import type { Sign } from "./signs.ts";
+import { sliderReadout } from "./slider.ts";
 import { drawnToggleState, isDrawnAsChosen, toggleState } from "./state.ts";
 import { portraitOf } from "./succession.ts";
 import { reportedValue } from "./value.ts";
@@ -86,7 +87,7 @@ export function describe(element: Element): Entry {
     id,
     role,
     name,
-    value: withoutMiddle(reportedValue(element, Infinity), MAX_VALUE) || undefined,
+    value: inWholeWords(reportedValue(element, Infinity)) || undefined,
     secret: secretOf(element),
     states: [...statesOf(element, sign), ...(role === "clickable" && isDropdown(element) ? ["dropdown"] : []), ...(name || role === "frame" ? [] : hintsOf(element))],
     href: role === "link" || element.localName === "a" ? hrefOf(element) : undefined,
@@ -96,6 +97,13 @@ export function describe(element: Element): Entry {
     holder: context?.row && listings.get(context.row)?.sign !== "drop" ? knownNumber(context.row) : undefined,
     frame: role === "frame" ? frameOrigin(element) : undefined,
   };
+}
+
+/** A piece of a word beside the cut would read as a word. */
+function inWholeWords(value: string): string {
+  if (value.length <= MAX_VALUE) return value;
+  const half = MAX_VALUE / 2;
+  return `${value.slice(0, half).replace(/(?<=\s)\S{1,20}$/, "")}…${value.slice(-half).replace(/^\S{1,20}(?=\s)/, "")}`.toWellFormed();
 }
 
 export function describeAsFormerly({ element, sign, preceding }: Control): Former {
@@ -147,6 +155,7 @@ function statesOf(element: Element, sign: Sign | undefined): string[] {
     const limit = Number.parseFloat(element.getAttribute(bound) ?? element.getAttribute(`aria-value${bound}`) ?? "");
     if (!Number.isNaN(limit)) states.push(`${bound}=${limit}`);
   }
+  if (sliderReadout(element)) states.push("slider");
   if (element.getAttribute("draggable") === "true") states.push("draggable");
   if (sign === "scroller") states.push("scrollable");
   if (sign === "drop") states.push("drop-zone");

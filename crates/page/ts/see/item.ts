@@ -160,7 +160,7 @@ export function abridged(cells: string[]): string {
   return withoutMiddle(cut(most), 2 * MAX_TEXT);
 }
 
-export function withoutMiddle(text: string, most: number): string {
+function withoutMiddle(text: string, most: number): string {
   const half = most >> 1;
   return text.length <= most ? text : `${text.slice(0, half)}…${text.slice(-half)}`.toWellFormed();
 }

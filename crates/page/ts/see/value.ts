@@ -3,6 +3,7 @@ import { standIn } from "./face.ts";
 import { textOf } from "./name.ts";
 import { ariaRole, isTextField } from "./role.ts";
 import { secretOf } from "./secret.ts";
+import { sliderReadout } from "./slider.ts";
 
 /** The true value, which for a secret field must stay in the page. */
 export function rawValue(element: Element): string | undefined {
@@ -21,6 +22,7 @@ export function rawValue(element: Element): string | undefined {
     case "spinbutton":
       return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? textOf(element);
   }
+  return sliderReadout(element);
 }
 
 /** The value as it may be reported. */

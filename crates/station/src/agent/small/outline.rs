@@ -83,6 +83,7 @@ impl Control<'_> {
                 return None;
             }
             _ if has("drop-zone") => ("area", ""),
+            "clickable" if has("slider") => ("slider", ""),
             "textbox" | "searchbox" => (
                 if has("multiline") {
                     "textarea"
