@@ -1,5 +1,6 @@
 //! Outlines as a small model is shown them, and what those that it has seen say of a control.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -127,8 +128,19 @@ fn rows(text: &str) -> HashMap<Index, String> {
             group.push((it.index, start..said.len()));
         }
     }
+    // A name that only some rows have must not reach back past one that more of them have.
+    let mut groups = Vec::from_iter(namesakes.into_values().filter(|group| group.len() > 1));
+    groups.sort_by_key(|group| (Reverse(group.len()), group[0].0.0));
+    let commonest = groups.first().cloned().unwrap_or_default();
     let mut rows = HashMap::new();
-    for group in namesakes.values().filter(|group| group.len() > 1) {
+    for mut group in groups {
+        if group.len() < commonest.len() {
+            for (_, lines) in &mut group {
+                let before = commonest.partition_point(|(_, row)| row.end < lines.end);
+                let row_before = commonest[..before].last();
+                lines.start = lines.start.max(row_before.map_or(0, |(_, row)| row.end));
+            }
+        }
         let count = group
             .iter()
             .map(|(_, lines)| lines.len())
@@ -218,6 +230,24 @@ mod tests {
             shown.contains("[1] clickable \"share\" in \"Ann | Hi\"")
                 && shown.ends_with("[2] clickable \"share\" in \"Bo | Hi\"")
         );
+    }
+
+    #[test]
+    fn a_name_that_only_some_rows_share_is_not_put_in_the_row_before() {
+        let post = |(at, (author, age))| {
+            format!(
+                "text \"{author}\"\n[{at}1] link \"{age}\"\ntext \"Hi\"\n[{at}2] button \"Like\"\n"
+            )
+        };
+        let posts = [("Ann", "1h"), ("Bo", "2h"), ("Cy", "3h"), ("Di", "2h")];
+        let shown = spelt_out(&String::from_iter((1..).zip(posts).map(post)));
+        for line in [
+            "[21] link \"2h\" in \"Bo\"",
+            "[41] link \"2h\" in \"Di\"",
+            "[42] button \"Like\" in \"Di | Hi\"",
+        ] {
+            assert!(shown.lines().any(|it| it == line), "{line} in {shown}");
+        }
     }
 
     #[test]
