@@ -17,7 +17,7 @@ pub const CHANGES_BYTES: usize = 3_000;
 /// The size of the lines in a first look at a page.
 pub const LOOK_BYTES: usize = 3_900;
 /// What stands between the cells of a row.
-const CELLS: &str = " | ";
+pub const CELLS: &str = " | ";
 
 /// One control, or one line of the text among the controls, as the page describes it.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, TS)]

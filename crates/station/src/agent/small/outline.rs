@@ -4,11 +4,14 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::Range;
 
-use actions::{Index, outline::clip};
+use actions::Index;
+use actions::outline::{CELLS, clip};
 use serde_json::json;
 
 const ROW_LINES: usize = 3;
 const ROW_CHARS: usize = 40;
+/// With fewer namesakes, the lines before the nearest may well be rows that have no such control.
+const PATTERN: usize = 3;
 
 /// Words in the name of a button that commits a form.
 const COMMITTING: &str = "save submit send apply update confirm ok done continue next search go find \
@@ -141,12 +144,19 @@ fn rows(text: &str) -> HashMap<Index, String> {
                 lines.start = lines.start.max(row_before.map_or(0, |(_, row)| row.end));
             }
         }
+        let most = if group.len() < PATTERN { 1 } else { ROW_LINES };
         let count = group
             .iter()
             .map(|(_, lines)| lines.len())
-            .fold(ROW_LINES, usize::min);
+            .fold(most, usize::min);
         for (index, lines) in group.iter().filter(|_| count > 0) {
-            let row = said[lines.end - count..lines.end].join(" | ");
+            // A line of cells is a whole row.
+            let count = if said[lines.end - 1].contains(CELLS) {
+                1
+            } else {
+                count
+            };
+            let row = said[lines.end - count..lines.end].join(CELLS);
             rows.insert(
                 *index,
                 json!(if count > 1 {
@@ -222,13 +232,14 @@ mod tests {
             format!("text \"{author}\"\ntext \"Hi\"\n[{index}] clickable \"\" hint=share\n")
         };
         let shown = spelt_out(&format!(
-            "text \"Feed\"\n{}{}",
+            "text \"Feed\"\n{}{}{}",
             post("Ann", 1),
-            post("Bo", 2)
+            post("Bo", 2),
+            post("Cy", 3)
         ));
         assert!(
             shown.contains("[1] clickable \"share\" in \"Ann | Hi\"")
-                && shown.ends_with("[2] clickable \"share\" in \"Bo | Hi\"")
+                && shown.ends_with("[3] clickable \"share\" in \"Cy | Hi\"")
         );
     }
 
@@ -247,6 +258,20 @@ mod tests {
             "[42] button \"Like\" in \"Di | Hi\"",
         ] {
             assert!(shown.lines().any(|it| it == line), "{line} in {shown}");
+        }
+    }
+
+    #[test]
+    fn a_row_that_has_no_such_control_is_not_given_the_next_one() {
+        for (between, count) in [(" | ", 2), (" | ", 4), (", ", 2)] {
+            let pair = |at| {
+                format!(
+                    "text \"Sent{between}{at}\"\ntext \"Open{between}{at}\"\n[{at}] button \"Cancel\"\n"
+                )
+            };
+            let shown = spelt_out(&String::from_iter((1..=count).map(pair)));
+            let last = format!("[{count}] button \"Cancel\" in \"Open{between}{count}\"");
+            assert_eq!(shown.lines().last(), Some(&*last));
         }
     }
 
