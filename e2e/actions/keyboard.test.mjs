@@ -124,6 +124,13 @@ test("a combobox is waited for while its options load, and searched if it has to
   assert.deepEqual(await log(), ["Green", "Oslo"]);
 });
 
+test("a button that was clicked to open a list, and had none, is said to have been clicked", async () => {
+  const page = await it.open(`${LOG}<button onclick="log.push('archived')">Archive</button><button onclick="log.push('saved')">Save</button>`);
+  assert.match(await it.fails("select", { ...page.at("Archive"), options: ["Old"] }), /was clicked.*may have had an effect/);
+  assert.match(await it.fails("select", { ...page.at("Save"), options: ["Old"] }), /offers no options/);
+  assert.deepEqual(await log(), ["archived"]);
+});
+
 test("a list is not judged by its loading rows or by accents, and one that needs Control gets it", async () => {
   const page = await it.open(`<div role=combobox aria-label=Slow tabindex=0 aria-controls=list onclick="list.hidden = false; setTimeout(load, 1200)">None</div>
     <div id=list role=listbox hidden onclick="hidden = true"><p role=option aria-disabled=true>Loading…<p role=option aria-disabled=true>Loading…</div>

@@ -43,6 +43,10 @@ pub enum Fault {
         "The element offers no options to select; click it, then click the choice that appears."
     )]
     NoOptions,
+    #[error(
+        "The element was clicked to open it, but no options appeared; the click may have had an effect, so call browser_get_elements."
+    )]
+    NothingOpened,
     #[error("The field takes {expected}; try again in that form.")]
     BadFormat { expected: String },
     #[error("The field takes at most {most} characters; shorten the text.")]

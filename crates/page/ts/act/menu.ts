@@ -52,7 +52,7 @@ async function open(item: Element, recheck?: () => void): Promise<Element[]> {
   const hasSubmenu = (item.ariaHasPopup ?? "false") !== "false" || item.ariaExpanded !== null || !!item.nextElementSibling?.matches("ul,[role=menu]");
   if (!hasSubmenu || submits || link) fail({ kind: "no_options" });
   await click(item, recheck);
-  return (await poll(OPENING_MS, below)) ?? fail({ kind: "no_options" });
+  return (await poll(OPENING_MS, below)) ?? fail({ kind: "nothing_opened" });
 }
 
 function shownItems(): Element[] {

@@ -94,6 +94,7 @@ export class DrawnList {
   private readonly others: Set<Element>;
   private readonly likenesses: Map<Element, string>;
   private readonly isListbox: boolean;
+  private wasClicked = false;
 
   constructor(private readonly original: Element, private keys: Key[], private recheck: () => void) {
     const control = original;
@@ -161,6 +162,7 @@ export class DrawnList {
     const isOpen = () => this.control.getAttribute("aria-expanded") === "true" || this.options().length > 0;
     if (isOpen()) return;
     await click(this.control, recheck);
+    this.wasClicked = true;
     if (!(await poll(300, isOpen)) && ariaRole(this.control) === "combobox") await stroke(this.control, DOWN);
   }
 
@@ -187,6 +189,7 @@ export class DrawnList {
       await typist?.replace(typedOver ?? "");
       await this.close();
     }
+    if (this.wasClicked && !option && !all.length && !seen.length) fail({ kind: "nothing_opened" });
     if (isRefused) fail({ kind: "unapproved_option", wanted, label });
     return { option: usable(option, wanted, all.length ? all : seen), label };
   }

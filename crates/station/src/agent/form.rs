@@ -51,6 +51,31 @@ impl Form {
         }
     }
 
+    /// Why a reply's calls should be thought over before any of them runs.
+    pub fn doubt(
+        self,
+        calls: &[Call],
+        thought: &str,
+        transcript: &Transcript,
+    ) -> Option<small::Doubt> {
+        if self != Self::Small {
+            return None;
+        }
+        let made = transcript.steps.iter().flat_map(|step| match step {
+            Message::Assistant { calls, .. } => &calls[..],
+            _ => &[],
+        });
+        let choice = small::Choice {
+            request: transcript.question(),
+            thought,
+            seen: &Vec::from_iter(transcript.texts()),
+            used: &Vec::from_iter(made.filter_map(small::target)),
+        };
+        calls
+            .iter()
+            .find_map(|call| choice.doubt(small::target(call)?))
+    }
+
     pub fn context(self, hint: String) -> String {
         match self {
             Self::Small => small::context(&hint),

@@ -98,6 +98,15 @@ impl Turn {
         self.relay_text(said, remainder.text);
         let mut written = remainder.calls;
         self.form.mend(&mut written, &self.transcript);
+        // A reply that has been thought over stands.
+        if self.transcript.doubt.take().is_none() && announced.is_empty() {
+            self.transcript.doubt = self
+                .form
+                .doubt(&written, &remainder.thought, &self.transcript);
+            if self.transcript.doubt.is_some() {
+                return Ok((Vec::new(), ending));
+            }
+        }
         written.retain(|call| !reply.calls.iter().any(|made| self.is_same(call, made)));
         // A reply that was cut short may have lost part of a call, so none of its calls run.
         let mut calls = match may_call && ending == Ending::Complete {

@@ -9,6 +9,7 @@ use protocol::{ChatMessage, Role};
 use super::aging::Aging;
 use super::form::Form;
 use super::replay;
+use super::small::Doubt;
 use crate::limits::HISTORY_IMAGES;
 use crate::model::Message;
 use crate::store::{History, Store, StoreError};
@@ -29,6 +30,8 @@ pub struct Transcript {
     question: Message,
     /// This turn's replies and tool results.
     pub steps: Vec<Message>,
+    /// Why the last reply was set aside, until the next has come.
+    pub doubt: Option<Doubt>,
     aging: Aging,
     pub was_trimmed: bool,
 }
@@ -89,6 +92,7 @@ impl Transcript {
             context,
             question,
             steps: Vec::new(),
+            doubt: None,
             aging: Aging::default(),
             was_trimmed: history.is_partial,
         }))

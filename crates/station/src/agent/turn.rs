@@ -154,6 +154,10 @@ impl Turn {
         let mut reminders = 0;
         for step in 1..max_steps {
             let (calls, ending) = self.ask(&model, true).await?;
+            if self.transcript.doubt.is_some() {
+                self.close_step("stop");
+                continue;
+            }
             if calls.is_empty() {
                 if ending != Ending::Complete || reminders == REMINDERS || !self.only_talked() {
                     return Ok(End::Model(ending));

@@ -146,3 +146,51 @@ async fn it_is_offered_no_action_for_a_summary_and_no_click_without_controls() {
         );
     }
 }
+
+#[tokio::test]
+async fn it_is_offered_no_typing_where_nothing_takes_text() {
+    let world = World::with_config(SMALL).await;
+    for (page, offered) in [(PAGE, true), ("[1] button \"Edit\"", false)] {
+        world.model.reply([Script::text("Well.")]);
+        guided(&world, "Rename it", page).await.finish().await;
+        let shape = world.model.last_request()["response_format"].to_string();
+        assert_eq!(shape.contains("\"text\""), offered);
+    }
+}
+
+#[tokio::test]
+async fn a_click_in_a_doubtful_row_does_not_run_and_is_thought_over_once() {
+    let rows = "text \"Ann Lee | 3\"\n[1] button \"Pay\"\ntext \"Bo Lee | 4\"\n[2] button \"Pay\"";
+    let click = |index| reply(json!({"think": "", "do": [{"click": format!("[{index}] Pay")}]}));
+    // The second choice stands even if it is the same, for a server that knows no schema.
+    for second in [2, 1] {
+        let world = World::with_config(SMALL).await;
+        let done = reply(json!({"think": "", "say": "Paid."}));
+        world.model.reply([click(1), click(second), done]);
+        let mut turn = guided(&world, "Pay Bo", rows).await;
+        let id = turn.until_request().await;
+        turn.post_result(&id, json!({"output": {"changed": true}}))
+            .await;
+        turn.finish().await;
+        let steps = world.answer().await.pipeline;
+        let clicked = Vec::from_iter(steps.iter().map(|it| it.input["element"].clone()));
+        assert_eq!(clicked, [format!("[{second}] Pay")]);
+        let again = &world.model.requests()[1];
+        assert!(
+            again["response_format"]
+                .to_string()
+                .contains("Its button is [2] Pay.")
+        );
+        assert_eq!(again["messages"], world.model.requests()[0]["messages"]);
+    }
+
+    let world = World::with_config(SMALL).await;
+    world
+        .model
+        .reply([click(1), reply(json!({"think": "", "ask": "Which Lee?"}))]);
+    let turn = guided(&world, "Pay Lee", rows).await.finish().await;
+    assert_eq!(turn.text(), "Which Lee?");
+    assert!(world.answer().await.pipeline.is_empty());
+    let shape = world.model.last_request()["response_format"].to_string();
+    assert!(shape.contains("\"ask\"") && !shape.contains("\"do\""));
+}

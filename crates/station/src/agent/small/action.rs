@@ -1,6 +1,6 @@
 //! The actions of a small model's reply, such as `{"click": "[3] Save"}`, and the calls that they are.
 
-use actions::Action;
+use actions::{Action, Index, naming::Mention};
 use serde_json::{Value, json};
 
 use super::MoreTools;
@@ -17,7 +17,11 @@ pub struct Verb {
     implied: Option<(&'static str, &'static str)>,
     /// It is offered only once a page or a result has spoken of it.
     pub needs_mention: bool,
+    /// It is not offered while every control has one of these roles.
+    pub not_for: &'static [&'static str],
 }
+
+const TAKE_NO_VALUE: &[&str] = &["link", "button", "tab", "checkbox", "switch"];
 
 const fn verb(word: &'static str, tool: &'static str, object: &'static str) -> Verb {
     Verb {
@@ -27,6 +31,7 @@ const fn verb(word: &'static str, tool: &'static str, object: &'static str) -> V
         beside: None,
         implied: None,
         needs_mention: false,
+        not_for: &[],
     }
 }
 
@@ -39,6 +44,7 @@ pub const VERBS: [Verb; 11] = [
     verb("click", Action::Click.name(), "element"),
     Verb {
         beside: Some("text"),
+        not_for: TAKE_NO_VALUE,
         ..verb("type", Action::Type.name(), "element")
     },
     Verb {
@@ -51,6 +57,7 @@ pub const VERBS: [Verb; 11] = [
     },
     Verb {
         beside: Some("option"),
+        not_for: TAKE_NO_VALUE,
         ..verb("select", Action::Select.name(), "element")
     },
     Verb {
@@ -88,6 +95,11 @@ pub fn call_of(action: &Value) -> Call {
         arguments[key] = value.into();
     }
     Call::new("", verb.tool, arguments.to_string())
+}
+
+/// The index by which a call names its control.
+pub fn target(call: &Call) -> Option<Index> {
+    Mention::new(call.replayed_input()["element"].as_str()?).index
 }
 
 /// As the model would write it, spaces and all.

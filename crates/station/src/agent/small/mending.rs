@@ -5,6 +5,7 @@ use actions::{Action, naming::Mention};
 use serde_json::{Value, json};
 
 use super::outline::latest;
+use super::target;
 use crate::model::Call;
 
 const TAKE_TEXT: [&str; 5] = ["textbox", "textarea", "searchbox", "spinbutton", "slider"];
@@ -25,6 +26,16 @@ pub fn mend(calls: &mut Vec<Call>, request: &str, seen: &[&str]) {
     if let Some(guess) = calls.iter().enumerate().position(is_guess) {
         calls.truncate(guess);
     }
+    // It clicks an empty field as if that filled it in, and would go on to send it.
+    let clicks_field = |call: &Call| {
+        let field = target(call).and_then(|index| latest(seen, index));
+        call.name == Action::Click.name() && field.is_some_and(|it| TAKE_TEXT.contains(&it.role))
+    };
+    let sends_unfilled =
+        |pair: &[Call]| clicks_field(&pair[0]) && pair[1].name == Action::Click.name();
+    if let Some(at) = calls.windows(2).position(sends_unfilled) {
+        calls.truncate(at + 1);
+    }
     calls
         .iter_mut()
         .for_each(|call| mend_one(call, request, seen));
@@ -43,10 +54,7 @@ fn is_unseen(call: &Call, seen: &[&str]) -> bool {
 
 fn mend_one(call: &mut Call, request: &str, seen: &[&str]) {
     let mut input = call.replayed_input();
-    let index = input["element"]
-        .as_str()
-        .and_then(|it| Mention::new(it).index);
-    let role = index
+    let role = target(call)
         .and_then(|index| latest(seen, index))
         .map(|it| it.role);
     let is_choice = !matches!(input["option"].as_str(), None | Some("true" | "false"));
@@ -96,16 +104,21 @@ mod tests {
     }
 
     #[test]
-    fn what_follows_a_click_is_dropped_from_the_first_control_that_was_never_shown() {
+    fn what_follows_a_click_is_dropped_from_an_unseen_control_or_after_an_unfilled_field() {
         let kept = |elements: &[&str]| {
             let click = |it| Call::new("", "browser_click", json!({"element": it}).to_string());
             let mut calls = Vec::from_iter(elements.iter().map(click));
-            mend(&mut calls, "", &["[1] tab \"More\"\n[2] button \"Save\""]);
+            mend(
+                &mut calls,
+                "",
+                &["[1] tab \"More\"\n[2] button \"Save\"\n[9] textbox \"Name\""],
+            );
             calls.len()
         };
         assert_eq!(kept(&["[1] More", "Save", "[2]"]), 3);
         assert_eq!(kept(&["[1] More", "[3] Details", "[2] Save"]), 1);
         assert_eq!(kept(&["Details"]), 1);
+        assert_eq!(kept(&["[9] Name", "[2] Save"]), 1);
     }
 
     #[test]

@@ -6,6 +6,7 @@
 
 mod action;
 mod dialogue;
+mod doubt;
 mod example;
 mod mending;
 mod more;
@@ -16,7 +17,9 @@ mod telling;
 
 use std::ops::RangeInclusive;
 
+pub use action::target;
 pub use dialogue::dialogue;
+pub use doubt::{Choice, Doubt};
 pub use example::opening;
 pub use mending::mend;
 pub use more::MoreTools;

@@ -80,6 +80,13 @@ pub fn spelt_out(text: &str) -> String {
 }
 
 impl Control<'_> {
+    /// The row that [`spelt_out`] has put beside it.
+    pub fn row(&self) -> Option<String> {
+        // A quotation mark within a value is escaped, so only the row can follow this.
+        let at = self.states.rfind(" in \"")?;
+        serde_json::from_str(&self.states[at + " in ".len()..]).ok()
+    }
+
     fn plainly(&self) -> Option<String> {
         let has = |state: &str| self.states.split(' ').any(|it| it == state);
         let (role, implied) = match self.role {

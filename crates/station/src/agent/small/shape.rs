@@ -1,6 +1,8 @@
 //! The schema that a reply is held to. It is no part of the prompt, so it can change from step to
 //! step at no cost to the server's cache.
 
+use std::collections::HashSet;
+
 use serde_json::{Map, Value, json};
 
 use super::MoreTools;
@@ -25,6 +27,15 @@ pub fn shape(transcript: &Transcript, may_call: bool) -> Value {
     let (act, say) = (("do", actions(transcript)), ("say", text()));
     if !may_call {
         return object([("think", text()), say]);
+    }
+    if let Some(doubt) = &transcript.doubt {
+        let is_first = transcript.steps.is_empty();
+        let reply = |end| {
+            let think = ("think", exactly(doubt.thought.clone()));
+            object((is_first.then(|| request("task")).into_iter()).chain([think, end]))
+        };
+        let acting = (!doubt.must_ask).then(|| reply(act));
+        return json!({"anyOf": Vec::from_iter(acting.into_iter().chain([reply(("ask", text()))]))});
     }
     // Left free at first, it answers a task by explaining it, or says that it is done.
     let replies = if transcript.steps.is_empty() {
@@ -116,9 +127,10 @@ fn is_mentioned(transcript: &Transcript, verb: &str) -> bool {
 }
 
 fn actions(transcript: &Transcript) -> Value {
-    let has_controls = has_controls(transcript);
+    let controls = transcript.texts().flat_map(str::lines).filter_map(control);
+    let roles = HashSet::<_>::from_iter(controls.map(|it| it.role));
     let verbs = VERBS.iter().filter(|verb| {
-        (has_controls || verb.object != "element")
+        (verb.object != "element" || roles.iter().any(|role| !verb.not_for.contains(role)))
             && (!verb.needs_mention || is_mentioned(transcript, verb.word))
     });
     let verbs = verbs.map(|it| {
