@@ -56,3 +56,12 @@ test("arriving at a site that is not allowed shows nothing of it, and asks for n
   assert.match(note, /browser_get_elements/);
   await it.ok("close_tab", { tab_id });
 });
+
+test("a heading or a dialog that is new is named once, though a control stands under it", async () => {
+  const page = await it.open(`<h1 id=h>Draft</h1><button onclick="d.showModal()">Rename</button>
+    <dialog id=d aria-label=Name><button onclick="d.close(); h.textContent = 'Plan'">Yes</button></dialog>`);
+  const opened = outline((await it.ok("click", page.at("Rename"))).elements);
+  assert.deepEqual(opened.lines.filter((line) => line.startsWith("dialog")), ['dialog "Name"']);
+  const closed = await it.lines("click", opened.at("Yes"));
+  assert.deepEqual(closed.filter((line) => line.startsWith("heading")), ['heading "Plan"']);
+});

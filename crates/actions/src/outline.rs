@@ -174,7 +174,11 @@ impl Outline {
             _ => {}
         }
         for Section { role, name } in &entry.sections[shared..] {
-            _ = writeln!(lines, "{} {}", word(role, 30), quoted(name));
+            let line = format!("{} {}", word(role, 30), quoted(name));
+            // An outcome may just have given it as new text.
+            if !lines.is_empty() || self.text.lines().next_back() != Some(&line) {
+                _ = writeln!(lines, "{line}");
+            }
         }
         let row = entry.row_to_show();
         let follows_on = lines.is_empty();

@@ -69,6 +69,7 @@ impl Form {
             request: transcript.question(),
             thought,
             seen: &Vec::from_iter(transcript.texts()),
+            planned: &Vec::from_iter(calls.iter().filter_map(small::target)),
             used: &Vec::from_iter(made.filter_map(small::target)),
         };
         calls

@@ -194,3 +194,17 @@ async fn a_click_in_a_doubtful_row_does_not_run_and_is_thought_over_once() {
     let shape = world.model.last_request()["response_format"].to_string();
     assert!(shape.contains("\"ask\"") && !shape.contains("\"do\""));
 }
+
+#[tokio::test]
+async fn after_a_click_on_a_field_its_thought_is_to_type() {
+    let world = World::with_config(SMALL).await;
+    let click = json!({"think": "", "do": [{"click": "[1] Name"}]});
+    world.model.reply([reply(click), Script::text("Well.")]);
+    let mut turn = guided(&world, "Call me Bo", PAGE).await;
+    let id = turn.until_request().await;
+    let output = json!({"changed": false, "target": {"role": "textbox", "name": "Name"}});
+    turn.post_result(&id, json!({"output": output})).await;
+    turn.finish().await;
+    let shape = world.model.last_request()["response_format"].to_string();
+    assert!(shape.contains("I will type its value."));
+}

@@ -1,4 +1,4 @@
-//! Notices that a small model has chosen a control in a row that the request does not single out.
+//! Notices that a small model has chosen a control that the request does not single out.
 //!
 //! Such a model misreads an index by a line, takes the next row where the right one has no button,
 //! and picks one of two that fit. It does better when its thought is written for it from the rows.
@@ -12,7 +12,7 @@ use super::outline::{Control, control};
 
 /// Words that say nothing of a row.
 const IDLE: &str = "a an the my me i it its this that to of in into on at for from about and is \
-    please can could would you want like";
+    how what when where which who does do please can could would you want like";
 /// Words by which a request can mean a row that it does not name, or several rows.
 const RELATING: &str = "all every everything everyone each both any other others another rest not \
     no t except but besides without keep first second third last next previous after before above \
@@ -37,6 +37,8 @@ pub struct Choice<'a> {
     pub seen: &'a [&'a str],
     /// The controls that this turn has already acted on.
     pub used: &'a [Index],
+    /// Those that the reply acts on.
+    pub planned: &'a [Index],
 }
 
 struct Row<'a> {
@@ -50,12 +52,49 @@ impl Choice<'_> {
             let found = (text.lines().filter_map(control)).find(|it| it.index == index)?;
             Some((*text, found))
         })?;
-        let own = chosen.row()?;
         let said = words(self.request);
         if !said.is_disjoint(&words(RELATING)) {
             return None;
         }
-        let telling = &(&said - &words(IDLE)) - &words(&chosen.name);
+        let said = &said - &words(IDLE);
+        match chosen.row() {
+            Some(own) => self.of_row(page, &chosen, own, &said),
+            None => self.of_name(page, &chosen, &said),
+        }
+    }
+
+    /// Neither the request nor the thought speaks of this control, and the request does of another.
+    fn of_name(&self, page: &str, chosen: &Control, said: &Words) -> Option<Doubt> {
+        // A field or a button, such as OK, is often right without being named.
+        let rivals: &[&str] = match chosen.role {
+            "link" => &["link", "button", "tab"],
+            "checkbox" | "switch" => &["checkbox", "switch"],
+            _ => return None,
+        };
+        let name = words(&chosen.name);
+        if name.is_empty() || !name.is_disjoint(said) || name.is_subset(&words(self.thought)) {
+            return None;
+        }
+        let fit = |it: &Control| words(&it.name).intersection(said).count();
+        let others = page.lines().filter_map(control);
+        let others = Vec::from_iter(others.filter(|it| rivals.contains(&it.role)));
+        let best = others.iter().map(fit).max().filter(|most| *most > 0)?;
+        let fitting = Vec::from_iter(others.iter().filter(|it| fit(it) == best));
+        let is_seen_to = |it: &&Control| [self.used, self.planned].concat().contains(&it.index);
+        let named = fitting
+            .iter()
+            .map(|it| format!("[{}] {}", it.index, it.name));
+        (fitting.len() <= ROWS_QUOTED && !fitting.iter().any(is_seen_to)).then(|| Doubt {
+            thought: format!(
+                "The request speaks of {}.",
+                Vec::from_iter(named).join(" and ")
+            ),
+            must_ask: false,
+        })
+    }
+
+    fn of_row(&self, page: &str, chosen: &Control, own: String, said: &Words) -> Option<Doubt> {
+        let telling = said - &words(&chosen.name);
         let fit = |row: &str| -> Words {
             let row = words(row);
             let is_in = |word: &&String| row.contains(*word) || row.contains(singular(word));
@@ -157,7 +196,10 @@ text "Course | Day | Places"
 text "Pottery | Monday | Full"
 [2] button "Join" in "Drawing | Tuesday | 9"
 [3] button "Join" in "Wood turning | Friday | 2"
-[4] button "Print""#;
+[4] button "Print"
+[5] switch "Send reminders" checked
+[6] switch "Show prices" checked
+[7] link "Home""#;
 
     fn doubt(request: &str, thought: &str, index: u32, used: &[Index]) -> Option<(String, bool)> {
         let seen = &[PAGE];
@@ -166,6 +208,7 @@ text "Pottery | Monday | Full"
             thought,
             seen,
             used,
+            planned: &[],
         };
         choice
             .doubt(Index(index))
@@ -189,6 +232,18 @@ text "Pottery | Monday | Full"
         assert!(two.ends_with("| 4', 'Wood turning | Friday | 2'. Two rows fit.") && must_ask);
         let none = "Rows with pottery: 'Pottery | Monday | Full'. It has no button.";
         assert_eq!(doubt("Join pottery", "", 2, &[]), Some((none.into(), true)));
+    }
+
+    #[test]
+    fn a_switch_or_a_link_that_nothing_speaks_of_gives_way_to_one_that_is_named() {
+        let named = |text: &str| Some((format!("The request speaks of {text}."), false));
+        assert_eq!(
+            doubt("Stop reminders", "", 6, &[]),
+            named("[5] Send reminders")
+        );
+        assert_eq!(doubt("Print it", "", 7, &[]), named("[4] Print"));
+        assert_eq!(doubt("Print it", "It is under Home.", 7, &[]), None);
+        assert_eq!(doubt("Stop reminders", "", 6, &[Index(5)]), None);
     }
 
     #[test]

@@ -8,7 +8,7 @@ use super::outline::latest;
 use super::target;
 use crate::model::Call;
 
-const TAKE_TEXT: [&str; 5] = ["textbox", "textarea", "searchbox", "spinbutton", "slider"];
+pub const TAKE_TEXT: [&str; 5] = ["textbox", "textarea", "searchbox", "spinbutton", "slider"];
 /// Of 1, for two addresses to be one that was copied badly.
 const LIKENESS: f64 = 0.6;
 /// What stood for addresses in the text that some models learnt from, so that they copy them badly.

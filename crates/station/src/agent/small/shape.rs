@@ -7,14 +7,16 @@ use serde_json::{Map, Value, json};
 
 use super::MoreTools;
 use super::action::VERBS;
+use super::mending::TAKE_TEXT;
 use super::outline::control;
-use super::telling::{FAILED, UNCHANGED, UNSENT};
+use super::telling::{CLICKED, FAILED, UNCHANGED, UNSENT};
 use crate::agent::{prompt::ACT, transcript::Transcript};
 use crate::model::Message;
 
 const MOST_ACTIONS: usize = 8;
 const AFTER_FAILURE: &str = "That did not work. I will do it another way, and then the rest.";
 const AFTER_NO_CHANGE: &str = "That changed nothing, so another control may be the right one.";
+const AFTER_CLICKING_A_FIELD: &str = "A click does not fill it in. I will type its value.";
 
 pub fn shape(transcript: &Transcript, may_call: bool) -> Value {
     let think = || {
@@ -68,7 +70,8 @@ fn given_thought(transcript: &Transcript) -> Option<String> {
         Message::Tool { result, .. } => Some(result),
         _ => None,
     });
-    let last_line = results.clone().next()?.lines().last()?;
+    let last = results.clone().next()?;
+    let last_line = last.lines().last()?;
     let lines = results.flat_map(|result| result.lines());
     if let Some(failure) = lines.filter(|line| line.starts_with(FAILED)).last() {
         let is_final = failure.contains("declined")
@@ -76,7 +79,13 @@ fn given_thought(transcript: &Transcript) -> Option<String> {
             || failure.contains("already ran");
         return (!is_final).then(|| AFTER_FAILURE.into());
     }
+    let clicked = last
+        .strip_prefix(CLICKED)
+        .and_then(|it| it.split(' ').next());
     match last_line {
+        UNCHANGED if clicked.is_some_and(|role| TAKE_TEXT.contains(&role)) => {
+            Some(AFTER_CLICKING_A_FIELD.into())
+        }
         UNCHANGED => Some(AFTER_NO_CHANGE.into()),
         line if line.starts_with(UNSENT) && !holds_back(transcript.question()) => {
             Some(format!("{line} I will click it now."))

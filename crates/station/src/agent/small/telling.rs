@@ -8,6 +8,7 @@ use super::action::written;
 use super::outline::{committing_button, control, spelt_out};
 use crate::model::Call;
 
+pub const CLICKED: &str = "Clicked ";
 pub const FAILED: &str = "Not done: ";
 pub const UNCHANGED: &str = "Nothing changed.";
 pub const UNSENT: &str = "Nothing is saved or sent until I click ";
@@ -86,7 +87,7 @@ fn what_was_done(tool: &str, output: &Value) -> (Option<String>, bool) {
         _ if target.is_null() => return (None, false),
         (Value::Bool(true), _) => (format!("{control} is now checked."), true),
         (Value::Bool(false), _) => (format!("{control} is now unchecked."), true),
-        _ if tool == Action::Click.name() => (format!("Clicked {control}{row}."), false),
+        _ if tool == Action::Click.name() => (format!("{CLICKED}{control}{row}."), false),
         (_, value @ Value::String(_)) => (format!("{control} now holds {value}."), true),
         _ => (format!("Done on {control}."), tool == Action::Type.name()),
     };
