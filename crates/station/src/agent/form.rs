@@ -72,9 +72,7 @@ impl Form {
             planned: &Vec::from_iter(calls.iter().filter_map(small::target)),
             used: &Vec::from_iter(made.filter_map(small::target)),
         };
-        calls
-            .iter()
-            .find_map(|call| choice.doubt(small::target(call)?))
+        choice.planned.iter().find_map(|index| choice.doubt(*index))
     }
 
     pub fn context(self, hint: String) -> String {

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use actions::Index;
 use actions::outline::CELLS;
 
-use super::outline::{Control, control};
+use super::outline::{Control, control, latest, prose};
 
 /// Words that say nothing of a row.
 const IDLE: &str = "a an the my me i it its this that to of in into on at for from about and is \
@@ -48,10 +48,8 @@ struct Row<'a> {
 
 impl Choice<'_> {
     pub fn doubt(&self, index: Index) -> Option<Doubt> {
-        let (page, chosen) = self.seen.iter().rev().find_map(|text| {
-            let found = (text.lines().filter_map(control)).find(|it| it.index == index)?;
-            Some((*text, found))
-        })?;
+        let mut pages = self.seen.iter().rev();
+        let (page, chosen) = pages.find_map(|&page| Some((page, latest(&[page], index)?)))?;
         let said = words(self.request);
         if !said.is_disjoint(&words(RELATING)) {
             return None;
@@ -80,7 +78,8 @@ impl Choice<'_> {
         let others = Vec::from_iter(others.filter(|it| rivals.contains(&it.role)));
         let best = others.iter().map(fit).max().filter(|most| *most > 0)?;
         let fitting = Vec::from_iter(others.iter().filter(|it| fit(it) == best));
-        let is_seen_to = |it: &&Control| [self.used, self.planned].concat().contains(&it.index);
+        let is_seen_to =
+            |it: &&Control| self.used.contains(&it.index) || self.planned.contains(&it.index);
         let named = fitting
             .iter()
             .map(|it| format!("[{}] {}", it.index, it.name));
@@ -155,10 +154,7 @@ fn rows_like<'a>(page: &'a str, own: &str) -> (String, Vec<Row<'a>>) {
         let found = control(line);
         let text = match &found {
             Some(it) => it.row(),
-            None => (line
-                .strip_prefix("text ")
-                .and_then(|it| serde_json::from_str(it).ok()))
-            .filter(|it: &String| cells(it) > 0 && cells(it) >= cells(own)),
+            None => prose(line).filter(|it| cells(it) > 0 && cells(it) >= cells(own)),
         };
         is_open = text.is_some() || (is_open && found.is_some());
         if let Some(text) = text.filter(|it| rows.last().is_none_or(|last| last.text != *it)) {

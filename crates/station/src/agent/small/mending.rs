@@ -27,12 +27,9 @@ pub fn mend(calls: &mut Vec<Call>, request: &str, seen: &[&str]) {
         calls.truncate(guess);
     }
     // It clicks an empty field as if that filled it in, and would go on to send it.
-    let clicks_field = |call: &Call| {
-        let field = target(call).and_then(|index| latest(seen, index));
-        call.name == Action::Click.name() && field.is_some_and(|it| TAKE_TEXT.contains(&it.role))
+    let sends_unfilled = |pair: &[Call]| {
+        pair.iter().all(|call| call.name == Action::Click.name()) && is_on_field(&pair[0], seen)
     };
-    let sends_unfilled =
-        |pair: &[Call]| clicks_field(&pair[0]) && pair[1].name == Action::Click.name();
     if let Some(at) = calls.windows(2).position(sends_unfilled) {
         calls.truncate(at + 1);
     }
@@ -52,16 +49,15 @@ fn is_unseen(call: &Call, seen: &[&str]) -> bool {
         })
 }
 
+fn is_on_field(call: &Call, seen: &[&str]) -> bool {
+    let control = target(call).and_then(|index| latest(seen, index));
+    control.is_some_and(|it| TAKE_TEXT.contains(&it.role))
+}
+
 fn mend_one(call: &mut Call, request: &str, seen: &[&str]) {
     let mut input = call.replayed_input();
-    let role = target(call)
-        .and_then(|index| latest(seen, index))
-        .map(|it| it.role);
     let is_choice = !matches!(input["option"].as_str(), None | Some("true" | "false"));
-    if call.name == Action::Select.name()
-        && is_choice
-        && role.is_some_and(|it| TAKE_TEXT.contains(&it))
-    {
+    if call.name == Action::Select.name() && is_choice && is_on_field(call, seen) {
         input = json!({"element": input["element"], "text": input["option"]});
         (call.name, call.arguments) = (Action::Type.name().into(), input.to_string());
     }

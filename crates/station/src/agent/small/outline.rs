@@ -41,6 +41,11 @@ pub fn control(line: &str) -> Option<Control<'_>> {
     })
 }
 
+/// The words of a line such as `text "Ann | 3"`.
+pub fn prose(line: &str) -> Option<String> {
+    serde_json::from_str(line.strip_prefix("text ")?).ok()
+}
+
 /// A turn's context. Where that has a tab's address and nothing of its page, it says how to see it.
 pub fn context(hint: &str) -> String {
     let mut from_address = hint.lines().skip_while(|line| !line.starts_with("URL: "));
@@ -128,10 +133,7 @@ fn rows(text: &str) -> HashMap<Index, String> {
     let mut said = Vec::<String>::new();
     let mut namesakes = HashMap::<_, Vec<(Index, Range<usize>)>>::new();
     for line in text.lines() {
-        said.extend(
-            line.strip_prefix("text ")
-                .and_then(|it| serde_json::from_str(it).ok()),
-        );
+        said.extend(prose(line));
         if let Some(it) = control(line) {
             let group = namesakes.entry((it.role, it.name)).or_default();
             let start = group.last().map_or(0, |(_, before)| before.end);
