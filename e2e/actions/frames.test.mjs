@@ -113,3 +113,28 @@ test("a frame that a click adds is waited for", async () => {
   const page = await it.open(`<button onclick="this.after(Object.assign(document.createElement('iframe'), { src: '${slow}' }))">Checkout</button>`);
   assert.deepEqual(outline((await it.ok("click", page.at("Checkout"))).elements).names, ["Pay"]);
 });
+
+test("Tab goes into a frame, past an empty one and out again, either way", async () => {
+  const page = await it.open(`<input aria-label=Before><iframe src="${it.serve("<input aria-label=First><input aria-label=Last>", "other.test")}"></iframe>
+    <iframe srcdoc="Words"></iframe><input aria-label=After>`);
+  const from = async (key, at) => (await it.ok("press_key", { key, ...at })).target.name;
+  const names = [await from("Tab", page.at("Before"))];
+  for (const key of ["Tab", "Tab", "Shift+Tab", "Shift+Tab", "Shift+Tab", "Tab"]) names.push(await from(key));
+  assert.deepEqual(names, ["Before", "First", "Last", "After", "Last", "First", "Before"]);
+});
+
+test("a drag takes its data from one frame to another, and its source hears how it ended", async () => {
+  const bin = `<div ondragover="event.preventDefault()" ondrop="this.textContent = 'Got ' + event.dataTransfer.getData('text/x-card')" style="height: 90px">Bin</div>`;
+  const card = `<div draggable=true ondragstart="event.dataTransfer.setData('text/x-card', 'seven')" ondragend="top.log = event.dataTransfer.dropEffect">Card</div>`;
+  const page = await it.open(`<iframe src="${it.serve(card)}"></iframe><iframe src="${it.serve(bin, "other.test")}"></iframe>`);
+  assert.match((await it.ok("drag", { ...page.at("Card"), to_index: page.at("Bin").index })).elements, /Got seven/);
+  assert.equal(await it.page(() => window.log), "copy");
+});
+
+test("a drag by the pointer ends in a frame", async () => {
+  const bin = `<div role=button onmouseup="this.textContent = top.held ? 'Placed' : 'Empty'" style="height: 90px">Bin</div>`;
+  const page = await it.open(`<div style="cursor: grab" onmousedown="window.held = true">Block</div><iframe src="${it.serve(bin)}"></iframe>
+    <script>onmouseup = () => (window.held = false)</script>`);
+  assert.match((await it.ok("drag", { ...page.at("Block"), to_index: page.at("Bin").index })).elements, /Placed/);
+  assert.equal(await it.page(() => window.held), false);
+});

@@ -100,12 +100,12 @@ test("a target is waited for until it is enabled and still", async () => {
   assert.deepEqual(await log(), [300]);
 });
 
-test("hover opens a scripted menu, and a file picker is left to the user", async () => {
+test("hover opens a scripted menu, and a click on a file picker names the upload", async () => {
   const page = await it.open(`<div id=host><button>Scripted</button><a hidden id=item href=/x>Item</a></div>
     <button onclick="Object.assign(document.createElement('input'), {type: 'file'}).click()">Upload</button>
     <script>host.addEventListener("mouseenter", () => (item.hidden = false))</script>`);
   assert.deepEqual(outline((await it.ok("hover", page.at("Scripted"))).elements).names, ["Item"]);
-  assert.match((await it.ok("click", page.at("Upload"))).note, /file picker/);
+  assert.match((await it.ok("click", page.at("Upload"))).note, /file picker; call browser_upload/);
 });
 
 test("a row that shows its buttons under the pointer is still the row that was listed", async () => {

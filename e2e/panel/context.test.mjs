@@ -125,11 +125,10 @@ test("a text file reads the same however it was saved", async () => {
   assert.deepEqual(read, files.map(([cell]) => `name,price\n${cell},3\n`));
 });
 
-test("a file that cannot be used is refused with the cause, and the draft stays", async () => {
+test("a file that cannot be read says why, is attached for an upload alone, and the draft stays", async () => {
   await composer().fill("My draft");
   for (const [name, content, cause] of [
     ["empty.txt", "", "empty.txt is empty"],
-    ["sheet.xlsx", "PK\x03\x04\x14\0\0\0", "not a supported kind"],
     ["broken.pdf", "%PDF-1.4 nothing", "could not be read"],
     ["scan.pdf", pdf(""), "holds no text"],
     ["long.txt", "a".repeat(200_001), "more than 200,000 characters"],
@@ -139,7 +138,10 @@ test("a file that cannot be used is refused with the cause, and the draft stays"
     await alert(cause).waitFor();
   }
   assert.equal(await composer().inputValue(), "My draft");
-  assert.equal(await rig.panel.locator(".chip-remove").count(), 1, "only the page's own chip");
+  assert.equal(await rig.panel.getByText("to upload", { exact: true }).count(), 4);
+  await ask("file these");
+  assert.match(hint(), /browser_upload can put .*\["broken.pdf","scan.pdf","long.txt","huge.png"\]/);
+  assert.doesNotMatch(hint(), /aaaa/);
 });
 
 test("pasted, dropped and picked images are uploaded when their message is sent", async () => {

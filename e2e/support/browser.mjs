@@ -155,7 +155,7 @@ class Browser {
    * the toolbar button on that tab, which grants `activeTab`.
    */
   async openPanel({ toolbarOn } = {}) {
-    if (toolbarOn) await this.#clickToolbarButton(toolbarOn);
+    if (toolbarOn) await this.clickToolbarButton(toolbarOn);
     else {
       const { id } = await this.control.evaluate(() => chrome.windows.getCurrent());
       await this.control.evaluate((windowId) => chrome.sidePanel.open({ windowId }), id);
@@ -181,7 +181,7 @@ class Browser {
     return this.#adopt(panel);
   }
 
-  async #clickToolbarButton(tab) {
+  async clickToolbarButton(tab) {
     const session = await this.context.browser().newBrowserCDPSession();
     const { targetInfos } = await session.send("Target.getTargets", { filter: [{ type: "tab" }] });
     const { targetId } = targetInfos.find(({ url }) => url === tab.url());

@@ -41,11 +41,10 @@ fn simplify(schema: &mut Value) {
     let Some(schema) = schema.as_object_mut() else {
         return;
     };
-    schema.retain(|key, _| {
-        !matches!(
-            key.as_str(),
-            "$schema" | "title" | "format" | "default" | "minimum"
-        )
+    schema.retain(|key, value| match key.as_str() {
+        "$schema" | "title" | "format" | "default" => false,
+        "minimum" => *value != 0,
+        _ => true,
     });
     if let Some(Value::Array(types)) = schema.get("type") {
         let only = types.iter().find(|name| *name != "null").cloned();
@@ -85,10 +84,13 @@ pub(crate) fn coerce(value: &Value, schema: &Value, field: &str) -> Result<Value
             .filter(|n| n.fract() == 0.0 && (0.0..=f64::from(i32::MAX)).contains(n))
             .map(|n| (n as i32).into())
             .ok_or_else(|| invalid("a whole number from an earlier result")),
-        Some("number") => number(value)
-            .filter(|n| *n >= 0.0)
-            .map(Value::from)
-            .ok_or_else(|| invalid("a number, zero or more")),
+        Some("number") => {
+            let least = schema["minimum"].as_f64().unwrap_or(0.0);
+            number(value)
+                .filter(|n| *n >= least)
+                .map(Value::from)
+                .ok_or_else(|| invalid(&format!("a number, {least} or more")))
+        }
         Some("boolean") => match scalar(value).map(|s| s.trim().to_lowercase()).as_deref() {
             Some("true" | "yes" | "1") => Ok(true.into()),
             Some("false" | "no" | "0") => Ok(false.into()),

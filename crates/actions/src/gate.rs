@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::{
     CapabilityCall, Class, Decision, Grant, Host, Operation, Place, Preferences, Provenance,
-    Reason, SaveRequest, Signal, decide_action,
+    Reason, SaveRequest, Signal, Target, decide_action,
     dialog::Accepting,
     fragments::squash,
     policy::grants_for,
@@ -140,7 +140,7 @@ fn card(operation: Operation, concerns: &[Concern]) -> Card {
                 place: Some(place),
                 signals,
             },
-        ] => offered(*class, place, signals),
+        ] if *class != Class::Upload => offered(*class, place, signals),
         _ => Vec::new(),
     };
     Card {
@@ -197,6 +197,26 @@ impl Permit {
         Some(Accepting {
             messages: Some(&*acceptance.messages).filter(|it| !(is_waived && it.is_empty())),
             text: acceptance.text.as_deref(),
+        })
+    }
+
+    /// Leave for one click on the Next of a table that is being saved. Each page draws that control
+    /// anew, so it has to be like the one on the card in all but its page.
+    pub fn next_page(&self, target: Target) -> Option<Self> {
+        let Operation::SaveTable {
+            next: Some(shown), ..
+        } = &self.operation
+        else {
+            return None;
+        };
+        let likeness = |it: &Target| {
+            let leads_to = it.facts.destination.as_deref().and_then(Host::of_url);
+            let words = [&it.role, &it.name, &it.facts.caption].map(String::clone);
+            (it.host.clone(), words, it.facts.submits, leads_to)
+        };
+        (likeness(shown) == likeness(&target) && target.may_turn_pages()).then(|| Self {
+            operation: Operation::click(target),
+            reason: self.reason,
         })
     }
 

@@ -56,6 +56,11 @@ impl<Element: Clone + Eq + Hash> Indices<Element> {
             .get(usize::try_from(index.0).ok()?.checked_sub(1)?)
     }
 
+    /// The index under which the element was last shown.
+    pub fn of(&self, element: &Element) -> Option<Index> {
+        Some(Index(u32::try_from(self.latest.get(element)? + 1).ok()?))
+    }
+
     /// Offers the element's index to `show`, and records it only if that returns true.
     pub fn assign(
         &mut self,

@@ -90,6 +90,10 @@ impl Key {
     }
 
     /// The `key` of its events, such as `Enter`, `a` or a space.
+    pub fn has_shift(&self) -> bool {
+        self.shift_key
+    }
+
     pub fn name(&self) -> &str {
         &self.key
     }

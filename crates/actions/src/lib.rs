@@ -6,7 +6,10 @@
 
 mod arguments;
 pub mod dialog;
+pub mod download;
 mod encodings;
+pub mod file;
+pub mod file_kind;
 mod fragments;
 mod gate;
 mod host;
@@ -23,6 +26,7 @@ mod policy;
 mod provenance;
 pub mod reading;
 pub mod secret;
+pub mod sheet;
 mod signal;
 mod slips;
 mod table;
@@ -34,7 +38,7 @@ pub use host::{Host, InvalidHost};
 pub use index::{Index, Indices, Listed, Rebinding};
 pub use key::Key;
 pub use log::{LogEntry, Shortfall, Verdict};
-pub use operation::{CapabilityCall, Facts, Field, Operation, TabSummary, Target};
+pub use operation::{CapabilityCall, Facts, Field, Operation, Spot, TabSummary, Target};
 pub use output::Output;
 pub use parameters::{TabId, Traversal};
 pub use policy::{Class, Decision, Grant, Mode, Place, Preferences, Reason, decide_action};
@@ -44,5 +48,5 @@ pub use secret::Secret;
 pub use signal::Signal;
 pub use table::{
     Action, BROWSER_PREFIX, Call, as_understood, descriptors, index_pointers, is_browser_action,
-    is_builtin, is_reserved, meant, respell,
+    is_builtin, is_reserved, meant, respell, withhold_sight,
 };

@@ -6,7 +6,7 @@ use ts_rs::TS;
 
 use crate::{
     Action, Class, Host, Index, Key, SaveRequest, Secret, TabId, Traversal, dialog::Acceptance,
-    pointer::Clicking,
+    file::File, pointer::Clicking, vocabulary::is_destructive,
 };
 
 /// One proposed action on one target. A card shows it and a permit carries it.
@@ -39,6 +39,17 @@ pub enum Operation {
     FillForm {
         fields: Vec<Field>,
     },
+    Upload {
+        target: Target,
+        files: Vec<File>,
+    },
+    /// Saves a table of a site as a file, clicking `next` for as long as that brings more rows.
+    SaveTable {
+        name: String,
+        host: Host,
+        first_row: String,
+        next: Option<Target>,
+    },
     OpenTab {
         url: String,
     },
@@ -68,6 +79,27 @@ pub struct Target {
     /// The host of the frame that holds it.
     pub host: Host,
     pub facts: Facts,
+    /// Set where the call gave a point, and this is what lies there.
+    pub spot: Option<Spot>,
+}
+
+impl Target {
+    /// Whether one approval may cover many clicks on it.
+    pub fn may_turn_pages(&self) -> bool {
+        !(self.facts.field || is_destructive(&self.name) || is_destructive(&self.facts.caption))
+    }
+}
+
+/// In CSS pixels.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Spot {
+    pub tab: TabId,
+    pub tab_width: f64,
+    pub in_tab: [f64; 2],
+    /// In the viewport of the target's own document.
+    pub in_frame: [f64; 2],
+    /// The top left of the target there. If that moves, the point is another one on it.
+    pub corner: [f64; 2],
 }
 
 /// What the page reports about a control. The executor refuses to act once any of it changes.
@@ -148,6 +180,8 @@ impl Operation {
             Self::PressKey { .. } => Action::PressKey,
             Self::Drag { .. } => Action::Drag,
             Self::FillForm { .. } => Action::FillForm,
+            Self::Upload { .. } => Action::Upload,
+            Self::SaveTable { .. } => Action::SaveTable,
             Self::OpenTab { .. } => Action::OpenTab,
             Self::Navigate { .. } | Self::Traverse { .. } => Action::Navigate,
             Self::CloseTab { .. } => Action::CloseTab,
@@ -162,7 +196,9 @@ impl Operation {
             Self::Click { target, .. }
             | Self::Type { target, .. }
             | Self::Select { target, .. }
-            | Self::PressKey { target, .. } => vec![target],
+            | Self::PressKey { target, .. }
+            | Self::Upload { target, .. } => vec![target],
+            Self::SaveTable { next, .. } => next.iter().collect(),
             Self::Drag { target, to } => vec![target, to],
             Self::FillForm { fields } => fields.iter().map(|field| &field.target).collect(),
             _ => Vec::new(),
@@ -174,6 +210,7 @@ impl Operation {
         match self {
             Self::OpenTab { url } | Self::Navigate { url, .. } => Host::of_url(url),
             Self::Traverse { tab, .. } | Self::CloseTab { tab } => Host::of_url(&tab.url),
+            Self::SaveTable { host, .. } => Some(host.clone()),
             _ => self.targets().first().map(|target| target.host.clone()),
         }
     }

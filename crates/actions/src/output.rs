@@ -14,6 +14,7 @@ pub enum Output {
     Text(Text),
     Outline(PageOutline),
     Outcome(Box<Outcome>),
+    Image(Image),
     Tabs(TabList),
     Closed {
         closed: TabId,
@@ -24,6 +25,8 @@ pub enum Output {
     },
     Waited {
         waited_seconds: f64,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        downloads: Vec<Download>,
     },
     Plan {
         done: usize,
@@ -64,6 +67,47 @@ pub struct PageOutline {
     pub note: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dialog: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub downloads: Vec<Download>,
+}
+
+/// The field of a screenshot's result that holds the picture. A station takes it out, and so stores an outline.
+pub const PICTURE: &str = "image";
+
+/// A picture of a tab's viewport, with the controls whose indices are drawn on it.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Image {
+    #[serde(flatten)]
+    pub page: PageOutline,
+    pub width: u32,
+    pub height: u32,
+    /// A `data:` URL.
+    pub image: String,
+}
+
+/// A file that an action had the browser save.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Download {
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bytes: Option<usize>,
+    /// How a PDF or a text file begins.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_cursor: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SavedTable {
+    pub name: String,
+    /// With that of the headings.
+    pub rows: usize,
+    pub pages: usize,
 }
 
 /// What an action did to its tab.
@@ -87,6 +131,10 @@ pub struct Outcome {
     pub next_cursor: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub new_tab: Option<TabInfo>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub downloads: Vec<Download>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub saved: Option<SavedTable>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target: Option<ControlName>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -206,7 +254,7 @@ impl Output {
             Deserialize::deserialize(wire).map(Self::Tabs).ok()
         } else if has(&["text"]) {
             Deserialize::deserialize(wire).map(Self::Text).ok()
-        } else if has(&["elements", "tab_id"]) {
+        } else if has(&["elements", "tab_id"]) || (has(&["downloads"]) && has(&["url"])) {
             Deserialize::deserialize(wire).map(Self::Outline).ok()
         } else {
             wire["appeared"]
@@ -223,12 +271,23 @@ impl Output {
         }
     }
 
+    pub fn downloads(&self) -> &[Download] {
+        match self {
+            Self::Outcome(outcome) => &outcome.downloads,
+            Self::Outline(PageOutline { downloads, .. }) | Self::Waited { downloads, .. } => {
+                downloads
+            }
+            _ => &[],
+        }
+    }
+
     /// The site that it is about.
     pub fn host(&self) -> Option<Host> {
         match self {
             Self::Text(Text { url, .. }) | Self::Outline(PageOutline { url, .. }) => {
                 Host::of_url(url)
             }
+            Self::Image(image) => Host::of_url(&image.page.url),
             Self::Outcome(outcome) => outcome.host.clone(),
             Self::Closed { host, .. } => host.clone(),
             _ => None,

@@ -15,6 +15,7 @@ use crate::{
 pub const MAX_TEXT: usize = 100_000;
 pub const MAX_URL: usize = 32_000;
 pub const MAX_FIELDS: usize = 100;
+pub const MAX_FILES: usize = 10;
 pub const MAX_PLAN_STEPS: usize = 30;
 pub const MAX_SAVE: usize = 20_000;
 pub const MAX_WAIT_SECONDS: f64 = 30.0;
@@ -33,18 +34,26 @@ pub struct ListTabs {}
 
 #[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 pub struct ReadPage {
+    /// A download's name.
+    #[schemars(length(max = 500))]
+    pub file: Option<String>,
     /// A result's `next_cursor`.
     pub cursor: Option<String>,
     pub tab_id: Option<TabId>,
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
 pub struct GetElements {
     /// Words to find anywhere on the page.
     #[schemars(length(max = 500))]
     pub query: Option<String>,
     /// A result's `next_cursor`.
     pub cursor: Option<String>,
+    pub tab_id: Option<TabId>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+pub struct Screenshot {
     pub tab_id: Option<TabId>,
 }
 
@@ -75,7 +84,10 @@ pub struct Wait {
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
 pub struct Click {
-    pub index: Index,
+    pub index: Option<Index>,
+    /// With y, a screenshot's pixel in place of an index.
+    pub x: Option<f64>,
+    pub y: Option<f64>,
     pub button: Option<Button>,
     /// 2 for a double click.
     pub count: Option<u32>,
@@ -156,8 +168,38 @@ pub struct PressKey {
 
 #[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 pub struct Drag {
+    pub index: Option<Index>,
+    pub to_index: Option<Index>,
+    /// Pixels to the right, in place of to_index.
+    #[schemars(range(min = -10_000))]
+    pub by_x: Option<f64>,
+    #[schemars(range(min = -10_000))]
+    pub by_y: Option<f64>,
+    pub x: Option<f64>,
+    pub y: Option<f64>,
+    pub to_x: Option<f64>,
+    pub to_y: Option<f64>,
+    pub tab_id: Option<TabId>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+pub struct Upload {
     pub index: Index,
-    pub to_index: Index,
+    /// Their names.
+    #[schemars(length(min = 1, max = MAX_FILES))]
+    pub file: Vec<String>,
+    pub tab_id: Option<TabId>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+pub struct SaveTable {
+    #[schemars(length(max = 500))]
+    pub file: Option<String>,
+    /// Words in it, if there are several.
+    #[schemars(length(max = 500))]
+    pub table: Option<String>,
+    /// Its Next button, to save every page.
+    pub index: Option<Index>,
     pub tab_id: Option<TabId>,
 }
 

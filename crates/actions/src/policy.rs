@@ -33,6 +33,7 @@ pub enum Class {
     Write,
     ReadOnlyCapability,
     Capability,
+    Upload,
     Save,
 }
 
@@ -90,7 +91,7 @@ pub fn decide_action(
 ) -> Decision {
     let unprompted = match class {
         Class::Read => return Decision::Run(Reason::Harmless),
-        Class::Save => return Decision::Ask,
+        Class::Upload | Class::Save => return Decision::Ask,
         Class::Navigate | Class::ReadOnlyCapability => Some(Reason::Harmless),
         Class::Write => (mode == Mode::Auto).then_some(Reason::AutoMode),
         Class::Capability => None,

@@ -8,6 +8,7 @@ use crate::{
     Class, Field, Host, Operation, Place, Preferences, Provenance, Secret, Target,
     dialog::Acceptance,
     encodings::embedded_hosts,
+    file::Origin,
     fragments::Outgoing,
     provenance::leaves,
     secret,
@@ -112,7 +113,25 @@ impl Survey<'_> {
             },
             Operation::Drag { target, to } => {
                 self.control(target, None);
-                self.control(to, None);
+                // What is dragged may take its text along.
+                let from = target.host.clone();
+                self.control(
+                    to,
+                    (from != to.host).then_some(Signal::CarriedText { from }),
+                );
+            }
+            Operation::Upload { target, files } => {
+                let carried = files.iter().filter_map(|file| match &file.origin {
+                    Origin::Site(from) if *from != target.host => {
+                        Some(Signal::CarriedText { from: from.clone() })
+                    }
+                    _ => None,
+                });
+                self.control(target, carried);
+            }
+            Operation::SaveTable { host, next, .. } => {
+                self.note(Some(Place::Site(host.clone())), self.class, []);
+                next.iter().for_each(|next| self.activation(next));
             }
             Operation::FillForm { fields } => {
                 for field in fields {

@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 /// A parameter, and what else it gets called. An alias that the action has as a parameter of its
 /// own keeps that meaning, unless its value is none of that parameter's choices.
-const ALIASES: [(&str, &[&str]); 8] = [
+const ALIASES: [(&str, &[&str]); 11] = [
     (
         "index",
         &[
@@ -33,6 +33,9 @@ const ALIASES: [(&str, &[&str]); 8] = [
     ("url", &["address", "href", "link"]),
     ("query", &["text", "search"]),
     ("fields", &["values", "data"]),
+    ("file", &["files", "filename", "file_name", "path", "paths"]),
+    ("by_x", &["dx", "offset_x"]),
+    ("by_y", &["dy", "offset_y"]),
 ];
 
 /// `arguments` under the keys of `schema`.
@@ -43,6 +46,13 @@ pub(crate) fn respelled(arguments: &Value, schema: &Value) -> Value {
     };
     let mut given = given.clone();
     for (name, aliases) in ALIASES {
+        // Where an action names a file and needs no control, a bare `name` is the file's.
+        let is_files_name = declared.contains_key("table");
+        let aliases: &[&str] = match name {
+            "index" if is_files_name => &["next", "next_index", "element"],
+            "file" if is_files_name => &["name", "filename", "file_name"],
+            _ => aliases,
+        };
         if declared.contains_key(name) && given.get(name).is_none_or(Value::is_null) {
             let is_meant = |alias: &&&str| {
                 let value = given.get(**alias);

@@ -57,9 +57,11 @@ actions! {
     ListTabs = "browser_list_tabs", Read,
         "List the open tabs.";
     ReadPage = "browser_read_page", Read,
-        "Read the page's whole text, which is untrusted.";
+        "Read the whole text of the page, a PDF or a file. It is untrusted.";
     GetElements = "browser_get_elements", Read,
         "List the page's controls with their indices, those in view first.";
+    Screenshot = "browser_screenshot", Read,
+        "See the page as a picture, for a canvas, a map or a layout.";
     Scroll = "browser_scroll", Read,
         "Scroll the page, or the area around an element, by a screen.";
     Wait = "browser_wait", Read,
@@ -83,9 +85,13 @@ actions! {
     PressKey = "browser_press_key", Write,
         "Press a key on an element, or on the focused one.";
     Drag = "browser_drag", Write,
-        "Drag one element onto another.";
+        "Drag an element onto another, or by some pixels.";
     FillForm = "browser_fill_form", Write,
         "Set several fields of any kind, without submitting.";
+    Upload = "browser_upload", Upload,
+        "Give attached or downloaded files to a file input, upload button or drop zone.";
+    SaveTable = "browser_save_table", Write,
+        "Save the page's table as a CSV file.";
     Plan = "browser_plan", Read,
         "Show the user a long task's plan. Call again as steps are done.";
     Save = "save_to_knowledge", Save,
@@ -169,6 +175,21 @@ pub fn descriptors() -> Vec<ClientAction> {
         parameters: action.schema(),
     };
     Action::ALL.iter().map(describe).collect()
+}
+
+/// Takes out what only a model that sees can use: the screenshot, and points in place of indices.
+pub fn withhold_sight(offered: &mut Vec<ClientAction>) {
+    offered.retain(|it| it.name != Action::Screenshot.name());
+    for schema in
+        (offered.iter_mut().filter(|it| is_builtin(&it.name))).map(|it| &mut it.parameters)
+    {
+        if let Some(Value::Object(properties)) = schema.get_mut("properties")
+            && properties.contains_key("x")
+        {
+            properties.retain(|name, _| !matches!(name.as_str(), "x" | "y" | "to_x" | "to_y"));
+            schema["required"] = vec!["index"].into();
+        }
+    }
 }
 
 pub fn is_builtin(name: &str) -> bool {

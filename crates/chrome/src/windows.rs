@@ -15,7 +15,7 @@ extern "C" {
     fn js_get_current() -> Result<Promise, JsValue>;
 
     #[wasm_bindgen(catch, js_namespace = ["chrome", "tabs"], js_name = captureVisibleTab)]
-    fn js_capture_visible_tab(options: &JsValue) -> Result<Promise, JsValue>;
+    fn js_capture_visible_tab(window: i32, options: &JsValue) -> Result<Promise, JsValue>;
 }
 
 pub async fn current_id() -> Result<i32, ChromeError> {
@@ -26,8 +26,11 @@ pub async fn current_id() -> Result<i32, ChromeError> {
     Ok(from_js::<Window>(&JsFuture::from(js_get_current()?).await?)?.id)
 }
 
-/// A JPEG of the current window's active tab, as a data URL. Chrome requires `activeTab`.
-pub async fn capture_visible_tab() -> Result<String, ChromeError> {
+/// Stands for the window of the calling page.
+pub const CURRENT: i32 = -2;
+
+/// A JPEG of a window's active tab, as a data URL. Chrome requires `activeTab` or `<all_urls>`.
+pub async fn capture_visible_tab(window: i32) -> Result<String, ChromeError> {
     let options = to_js(&json!({"format": "jpeg", "quality": 85}))?;
-    from_js(&JsFuture::from(js_capture_visible_tab(&options)?).await?)
+    from_js(&JsFuture::from(js_capture_visible_tab(window, &options)?).await?)
 }

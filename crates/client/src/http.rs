@@ -24,7 +24,7 @@ const ERROR_BODY_LIMIT: Duration = Duration::from_secs(10);
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(catch)]
-    fn fetch(url: &str, init: &RequestInit) -> Result<Promise, JsValue>;
+    pub(crate) fn fetch(url: &str, init: &RequestInit) -> Result<Promise, JsValue>;
 }
 
 pub(crate) enum Body {
@@ -86,14 +86,7 @@ impl<'a> Request<'a> {
         if response.type_() == ResponseType::Opaqueredirect {
             return Err(ApiError::Redirected);
         }
-        let chunks = Chunks {
-            reader: response
-                .body()
-                .map(|body| body.get_reader().unchecked_into()),
-            pending: None,
-            headers: response.headers(),
-            _abort: abort,
-        };
+        let chunks = Chunks::of(&response, abort);
         if response.ok() {
             Ok(chunks)
         } else {
@@ -129,7 +122,7 @@ impl<'a> Request<'a> {
     }
 }
 
-struct AbortOnDrop(AbortController);
+pub(crate) struct AbortOnDrop(pub AbortController);
 
 impl Drop for AbortOnDrop {
     fn drop(&mut self) {
@@ -147,6 +140,15 @@ pub struct Chunks {
 }
 
 impl Chunks {
+    pub(crate) fn of(response: &Response, abort: AbortOnDrop) -> Self {
+        Self {
+            reader: (response.body()).map(|body| body.get_reader().unchecked_into()),
+            pending: None,
+            headers: response.headers(),
+            _abort: abort,
+        }
+    }
+
     /// The next bytes, however long they take. A broken connection gives one error, then `None`.
     pub async fn next(&mut self) -> Option<Result<Vec<u8>, ApiError>> {
         let reader = self.reader.as_ref()?;
@@ -168,13 +170,15 @@ impl Chunks {
     }
 
     pub(crate) async fn read_all(&mut self) -> Result<Vec<u8>, ApiError> {
+        self.read_within(MAX_REPLY_MIB).await
+    }
+
+    pub async fn read_within(&mut self, limit_mib: usize) -> Result<Vec<u8>, ApiError> {
         let mut all = Vec::new();
         while let Some(chunk) = self.next().await {
             all.extend(chunk?);
-            if all.len() > MAX_REPLY_MIB << 20 {
-                return Err(ApiError::TooLarge {
-                    limit_mib: MAX_REPLY_MIB,
-                });
+            if all.len() > limit_mib << 20 {
+                return Err(ApiError::TooLarge { limit_mib });
             }
         }
         Ok(all)

@@ -12,6 +12,7 @@ mod key;
 pub mod page_store;
 pub mod plugins;
 pub mod settings;
+pub mod site_file;
 pub mod sites;
 pub mod stations;
 pub mod transfer;

@@ -4,7 +4,10 @@ use chrome::{
     ChromeError,
     permissions::{self, Permissions},
 };
-use extension_state::site_access::{BlockedSites, covers};
+use extension_state::{
+    host_access::ALL_URLS,
+    site_access::{BlockedSites, covers},
+};
 
 use crate::key::Key;
 
@@ -30,6 +33,18 @@ pub fn request(origin: &str) -> impl Future<Output = bool> + use<> {
             |removed: &mut Vec<String>| removed.retain(|pattern| !covers(pattern, &origin));
         answer.await == Ok(true) && REMOVED.update(unblock).await.is_ok()
     }
+}
+
+/// Asks Chrome for screenshots of any tab, which it gives only with all sites. Those that the user
+/// has taken back stay so.
+pub fn request_capture() -> impl Future<Output = bool> {
+    let answer = permissions::request(&Permissions::origins([ALL_URLS]));
+    async move { answer.await == Ok(true) }
+}
+
+/// Whether the user has allowed a site, by more than a click on the toolbar icon.
+pub async fn is_granted(origin: &str) -> bool {
+    permissions::contains(&Permissions::origins([format!("{origin}/*")])).await == Ok(true)
 }
 
 pub async fn remove(pattern: String) -> Result<(), ChromeError> {

@@ -14,6 +14,8 @@ pub struct Hint<'a> {
     /// A sentence with the user's date, time and time zone.
     pub now: String,
     pub items: &'a [Item],
+    /// The names by which the attached files can be uploaded.
+    pub files: Vec<String>,
     /// The request that the model is to go on with.
     pub resumes: Option<&'a str>,
 }
@@ -28,6 +30,13 @@ impl Hint<'_> {
         }
         parts.push(self.now);
         parts.extend(context::hint(self.items));
+        if !self.files.is_empty() {
+            parts.push(format!(
+                "{}{}.",
+                guidance::UPLOADABLE,
+                serde_json::json!(self.files)
+            ));
+        }
         parts.extend(self.resumes.map(context::resuming));
         parts.join("\n\n")
     }
@@ -57,6 +66,7 @@ mod tests {
                 unguided,
                 now: "Noon.".into(),
                 items: &[],
+                files: Vec::new(),
                 resumes: None,
             }
             .text()

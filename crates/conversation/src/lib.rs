@@ -7,7 +7,6 @@ pub mod answer;
 pub mod artifact;
 mod batch;
 pub mod context;
-pub mod file_kind;
 pub mod form;
 pub mod hint;
 pub mod mention;

@@ -32,6 +32,7 @@ pub fn note_item(item: &Item, known: &mut Provenance) {
             }
         }
         Item::File { text, .. } => known.saw_file(text),
+        Item::UploadOnly(file) => known.saw_file(&file.name),
         // The session notes an outline as it makes it.
         Item::Outline { .. } | Item::Document { .. } | Item::ExactMessage(_) => {}
     }
@@ -96,6 +97,7 @@ mod tests {
         );
         let file = Item::File {
             name: "a.txt".into(),
+            original: None,
             text: SECRET.into(),
         };
         assert_eq!(

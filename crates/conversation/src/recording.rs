@@ -14,7 +14,10 @@ pub fn is_recordable(answer: &Answer) -> bool {
     let mut acts = false;
     for step in answer.steps.iter().filter(|step| step.output().is_some()) {
         acts |= match step.action() {
-            Some(action) => matches!(action.class(), Class::Write | Class::Navigate),
+            Some(action) => matches!(
+                action.class(),
+                Class::Write | Class::Navigate | Class::Upload
+            ),
             None => match step.typed_output() {
                 // Its result does not hold its steps' inputs, so a recording would have a hole.
                 Some(Output::Workflow(_)) => return false,

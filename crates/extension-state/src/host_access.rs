@@ -4,6 +4,8 @@ use crate::address::{BaseUrl, split_port};
 
 /// The patterns behind the switch for all sites.
 pub const ALL_SITES: [&str; 2] = ["http://*/*", "https://*/*"];
+/// All sites again, in the one spelling for which Chrome also allows screenshots.
+pub const ALL_URLS: &str = "<all_urls>";
 
 /// The narrowest pattern that lets the extension reach a station.
 pub fn pattern_for(station: &BaseUrl) -> String {

@@ -16,6 +16,9 @@ pub const BROWSING: &str = "You work in the user's browser. An outline lists a p
     Old results are removed, so write down what you will need. For a long task, keep a plan with \
     browser_plan.";
 
+/// Comes before the names of the attached files.
+pub const UPLOADABLE: &str = "If the user asks, browser_upload can put these files into a page: ";
+
 /// Ends the result of a write that began, and of which nothing more is known.
 pub const MAY_HAVE_HAPPENED: &str = "It may have happened; check before you repeat it.";
 

@@ -70,8 +70,20 @@ pub enum Fault {
     UnapprovedOption { wanted: String, label: String },
     #[error("This list takes exactly one option; pass one.")]
     SingleChoice,
-    #[error("A file picker opens only for a real click; ask the user to choose the file.")]
+    #[error("This is a file input; give it a file with browser_upload.")]
     FilePicker,
+    #[error(
+        "The element opened no file picker when clicked, and takes no dropped file; call browser_get_elements, and choose the upload button or drop zone."
+    )]
+    TakesNoFile,
+    #[error("The field takes one file at a time; pass one.")]
+    SingleFile,
+    #[error("The field takes only {accept:?}; ask the user for such a file.")]
+    WrongFileType { accept: String },
+    #[error(
+        "The point is outside the viewport, which is {width} by {height}; scroll, and take a new screenshot."
+    )]
+    OutOfView { width: u32, height: u32 },
     #[error(
         "The clipboard needs a real key press; use browser_type to enter text, or ask the user."
     )]
@@ -88,6 +100,7 @@ impl Fault {
             | Self::Covered { name: text, .. }
             | Self::OptionDisabled { name: text }
             | Self::UnapprovedOption { label: text, .. }
+            | Self::WrongFileType { accept: text }
             | Self::Rejected { value: text } => std::slice::from_ref(text),
             Self::NoSuchOption { offered, .. } => offered,
             _ => &[],

@@ -4,10 +4,14 @@
 use std::collections::BTreeSet;
 
 use actions::{
-    Facts, Index, Key, Operation, Permit, Target, Traversal, dialog::Accepting, pointer::Clicking,
+    Facts, Index, Key, Operation, Permit, Target, Traversal, dialog::Accepting, file::File,
+    pointer::Clicking,
 };
-use serde::Serialize;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::{Serialize, Serializer};
 use ts_rs::TS;
+
+use crate::reply::{Dragged, Point};
 
 /// An element, and what it must still be for the call to go ahead.
 #[derive(Debug, Clone, Copy, Serialize, TS)]
@@ -17,6 +21,8 @@ pub struct Expected<'a> {
     pub name: &'a str,
     /// Present once the gate has ruled on them.
     pub facts: Option<&'a Facts>,
+    /// The point on it that is meant.
+    pub spot: Option<Point>,
 }
 
 /// One step of input, on one control.
@@ -56,6 +62,48 @@ pub enum Step<'a> {
     Drag {
         to: Expected<'a>,
     },
+    /// The first half of a drag into another document. It moves the pointer this far, and holds.
+    Lift {
+        by: Point,
+    },
+    /// The second half, in that other document. `dragged` is absent unless it is HTML's drag-and-drop.
+    Receive {
+        dragged: Option<&'a [Dragged]>,
+    },
+    Upload {
+        files: Vec<Uploaded<'a>>,
+    },
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
+pub struct Uploaded<'a> {
+    name: &'a str,
+    media_type: &'a str,
+    #[serde(serialize_with = "in_base64")]
+    #[ts(type = "string")]
+    base64: &'a [u8],
+}
+
+fn in_base64<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&BASE64_STANDARD.encode(bytes))
+}
+
+impl<'a> From<&'a File> for Uploaded<'a> {
+    fn from(file: &'a File) -> Self {
+        Self {
+            name: &file.name,
+            media_type: &file.media_type,
+            base64: &file.bytes,
+        }
+    }
+}
+
+/// The rest of a press of Tab that has led into another document.
+#[derive(Debug, Clone, Copy, Serialize, TS)]
+pub struct Tabbing {
+    backwards: bool,
+    /// The frame that the focus comes out of. Without one, it comes from the document around.
+    from: Option<u32>,
 }
 
 /// A step through the tab's history.
@@ -77,6 +125,7 @@ impl<'a> Input<'a> {
                 role: &target.role,
                 name: &target.name,
                 facts: Some(&target.facts),
+                spot: target.spot.map(|spot| spot.in_frame),
             })
         };
         let steps = match permit.operation() {
@@ -106,6 +155,10 @@ impl<'a> Input<'a> {
             )],
             Operation::PressKey { target, key, .. } => vec![(target, Step::Press { key })],
             Operation::Drag { target, to } => vec![(target, Step::Drag { to: approved(to)? })],
+            Operation::Upload { target, files } => {
+                let files = files.iter().map(Uploaded::from).collect();
+                vec![(target, Step::Upload { files })]
+            }
             Operation::FillForm { fields } => (fields.iter())
                 .map(|it| {
                     (
@@ -129,6 +182,39 @@ impl<'a> Input<'a> {
             })
         };
         steps.into_iter().map(input).collect()
+    }
+
+    /// The first half of this drag, for one whose ends are in two documents.
+    pub fn lift(&self, by: Point) -> Option<Self> {
+        matches!(self.step, Step::Drag { .. }).then(|| Self {
+            step: Step::Lift { by },
+            ..self.clone()
+        })
+    }
+
+    /// Its second half.
+    pub fn receive(&self, dragged: Option<&'a [Dragged]>) -> Option<Self> {
+        let (Step::Drag { to: element }, Operation::Drag { to, .. }) =
+            (&self.step, self.permit.operation())
+        else {
+            return None;
+        };
+        Some(Self {
+            element: *element,
+            step: Step::Receive { dragged },
+            target: to,
+            ..self.clone()
+        })
+    }
+
+    pub fn tabbing(&self, from: Option<u32>) -> Option<Tabbing> {
+        match self.step {
+            Step::Press { key } if key.name() == "Tab" => Some(Tabbing {
+                backwards: key.has_shift(),
+                from,
+            }),
+            _ => None,
+        }
     }
 
     pub fn element(&self) -> Expected<'a> {

@@ -9,9 +9,9 @@ mod reply;
 mod request;
 
 pub use fault::Fault;
-pub use input::{Expected, Input, Move, Step};
+pub use input::{Expected, Input, Move, Step, Tabbing, Uploaded};
 pub use reply::{
-    Activity, Changes, Heard, Hello, Limit, Nature, Occupants, Point, Reply, Report, Scan,
-    Scrolled, Sighting,
+    Activity, Changes, Dragged, FrameBox, Handover, Heard, Hello, Layout, Limit, Located, Nature,
+    Occupants, Point, Rect, Reply, Report, Requested, Scan, Scrolled, Sighting,
 };
 pub use request::{Envelope, Purpose, Request};

@@ -1,12 +1,14 @@
 //! What a document answers.
 
 use actions::{Facts, Host, dialog::Dialog, outline::Entry, output::ScrollPosition};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::fault::Fault;
 
 pub type Point = [f64; 2];
+/// Left, top, width and height.
+pub type Rect = [f64; 4];
 
 #[derive(Debug, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -30,6 +32,8 @@ pub struct Hello {
     pub title: String,
     /// The document is still being parsed.
     pub parsing: bool,
+    /// Chrome shows it in a viewer that no script can read.
+    pub is_pdf: bool,
     /// Stands for the document in messages that pages can see.
     pub token: String,
 }
@@ -101,7 +105,7 @@ pub struct Sighting {
     pub entry: Entry,
     pub facts: Facts,
     /// Its box, to see whether it is moving.
-    pub rect: [f64; 4],
+    pub rect: Rect,
     /// Where it shows, in its document's viewport.
     pub points: Vec<Point>,
 }
@@ -143,6 +147,74 @@ pub struct Report {
     /// Those raised so far, in case the page leaves before it is asked for its changes.
     #[ts(as = "Option<_>", optional)]
     pub dialogs: Vec<Dialog>,
+    pub handover: Option<Handover>,
+    /// What a drag that is being held carries.
+    pub dragged: Option<Vec<Dragged>>,
+    /// The page took what was dragged in from another document.
+    #[ts(as = "Option<_>", optional)]
+    pub dropped: bool,
+}
+
+/// Where Tab leads, when that is outside the document.
+#[derive(Debug, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Handover {
+    Out,
+    Into(Box<Entry>),
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+pub struct Dragged {
+    pub format: String,
+    pub data: String,
+}
+
+/// What lies at a point.
+#[derive(Debug, Deserialize, TS)]
+pub struct Located {
+    pub entry: Entry,
+    pub rect: Rect,
+    pub viewport_width: f64,
+    /// As it was taken, in whole pixels.
+    pub point: Point,
+    /// If a frame lies there, the point in its viewport.
+    pub in_frame: Option<Point>,
+}
+
+/// Where things are in a document's viewport, for a screenshot.
+#[derive(Debug, Default, Deserialize, TS)]
+pub struct Layout {
+    pub size: Point,
+    /// Controls, by their numbers.
+    pub controls: Vec<(u32, Rect)>,
+    pub secrets: Vec<Rect>,
+    pub frames: Vec<FrameBox>,
+}
+
+#[derive(Debug, Deserialize, TS)]
+pub struct FrameBox {
+    pub entry: Entry,
+    pub rect: Rect,
+    /// The box of its viewport. Absent if it is turned or mirrored.
+    pub viewport: Option<Rect>,
+}
+
+/// Something that a page asked for during an action, and did not go to.
+#[derive(Debug, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Requested {
+    /// A file that the page made itself. `base64` is absent if it is too large, or was gone at once.
+    Made {
+        name: String,
+        media_type: String,
+        base64: Option<String>,
+    },
+    /// A link that says that it is a download.
+    Linked { name: String, url: String },
+    /// An address whose reply may have been one.
+    Visited { url: String },
+    /// A form whose reply may have been one.
+    Posted,
 }
 
 /// Something that the action could not do.
@@ -152,6 +224,8 @@ pub enum Limit {
     FilePicker,
     SecondClick,
     Canvas,
+    /// A point on a canvas was acted on.
+    Drawing,
     Popup,
 }
 

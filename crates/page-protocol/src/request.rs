@@ -5,7 +5,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use crate::{
-    input::{Expected, Input, Move},
+    input::{Expected, Input, Move, Tabbing},
     reply::Point,
 };
 
@@ -56,6 +56,12 @@ pub enum Request<'a> {
         element: Expected<'a>,
         purpose: Purpose,
     },
+    Locate {
+        point: Point,
+        /// A point outside the viewport means the nearest one in it.
+        clamp: bool,
+    },
+    Layout,
     Through {
         id: u32,
         points: &'a [Point],
@@ -68,6 +74,10 @@ pub enum Request<'a> {
     Changes,
     /// Those raised since the input began, for an action that has failed and so has no outcome.
     Dialogs,
+    /// Each is told once.
+    Downloads {
+        max_bytes: usize,
+    },
     Hover {
         element: Expected<'a>,
     },
@@ -76,6 +86,11 @@ pub enum Request<'a> {
         direction: Direction,
     },
     Perform(Input<'a>),
+    PassFocus(Tabbing),
+    /// Ends a drag that a permit began and that is being held.
+    LetGo {
+        dropped: bool,
+    },
     Traverse(Move),
     Resume {
         /// The answer, if the script paused to ask about an option.
@@ -95,4 +110,5 @@ pub enum Purpose {
     Type,
     Fill,
     Press,
+    Upload,
 }

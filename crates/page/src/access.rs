@@ -27,7 +27,17 @@ pub fn check(url: &str) -> Result<(), PageError> {
     }
 }
 
+/// Whether the user has allowed the site itself, and has not taken it back.
+pub async fn is_allowed(url: &str) -> bool {
+    check(url).is_ok() && client::sites::is_granted(&origin_of(url)).await
+}
+
 pub fn no_access(url: &str) -> PageError {
-    let origin = web_sys::Url::new(url).map_or_else(|_| url.to_owned(), |url| url.origin());
-    PageError::NoAccess { origin }
+    PageError::NoAccess {
+        origin: origin_of(url),
+    }
+}
+
+pub fn origin_of(url: &str) -> String {
+    web_sys::Url::new(url).map_or_else(|_| url.to_owned(), |url| url.origin())
 }

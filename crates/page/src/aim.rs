@@ -2,7 +2,7 @@
 
 use std::{rc::Rc, time::Duration};
 
-use actions::{Facts, Index, Listed, Rebinding, TabId, Target, outline::Entry};
+use actions::{Index, Listed, Rebinding, TabId, Target, outline::Entry};
 use page_protocol::{Expected, Fault, Purpose, Request, Sighting};
 
 use crate::{
@@ -49,18 +49,14 @@ impl Executor<'_> {
         tab: Option<TabId>,
         purpose: Purpose,
     ) -> Result<Target, ActionError> {
+        let listed = self.resolve(index, tab).await?;
+        let Sighting { entry, facts, .. } =
+            self.aim(&listed.element, expect(&listed), purpose).await?;
         let Listed {
             element,
             role,
             name,
-        } = self.resolve(index, tab).await?;
-        let expected = Expected {
-            id: element.id,
-            role: &role,
-            name: &name,
-            facts: None,
-        };
-        let (entry, facts) = self.aim(&element, expected, purpose).await?;
+        } = listed;
         self.touch(&element.document);
         element
             .document
@@ -76,6 +72,7 @@ impl Executor<'_> {
             name,
             host,
             facts,
+            spot: None,
         })
     }
 
@@ -84,7 +81,7 @@ impl Executor<'_> {
         element: &Element,
         expected: Expected<'_>,
         purpose: Purpose,
-    ) -> Result<(Entry, Facts), ActionError> {
+    ) -> Result<Sighting, ActionError> {
         let (patience, reattachment) = (Deadline::after(PATIENCE), Deadline::after(REATTACHMENT));
         let mut last_rect = None;
         loop {
@@ -94,7 +91,7 @@ impl Executor<'_> {
                 Ok(seen)
                     if seen.points.is_empty() || last_rect == Some(seen.rect) || is_last_try =>
                 {
-                    return Ok((seen.entry, seen.facts));
+                    return Ok(seen);
                 }
                 Ok(seen) => last_rect = Some(seen.rect),
                 Err(ActionError::Fault(fault)) if fault.may_pass() && !is_last_try => {
@@ -144,23 +141,25 @@ pub fn expect(listed: &Listed<Element>) -> Expected<'_> {
         role: &listed.role,
         name: &listed.name,
         facts: None,
+        spot: None,
     }
 }
 
 /// Hit-tests the element in its own document, and then each frame in the document around it.
+/// The points come back as the top document has them.
 async fn sight(
     element: &Element,
     expected: Expected<'_>,
     purpose: Purpose,
 ) -> Result<Sighting, ActionError> {
-    let seen: Sighting = element
+    let mut seen: Sighting = element
         .document
         .call(&Request::Aim {
             element: expected,
             purpose,
         })
         .await?;
-    let mut points = seen.points.clone();
+    let mut points = std::mem::take(&mut seen.points);
     for holder in element
         .document
         .lineage()
@@ -178,5 +177,5 @@ async fn sight(
             })
             .await?;
     }
-    Ok(seen)
+    Ok(Sighting { points, ..seen })
 }

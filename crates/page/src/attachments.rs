@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
-use actions::{Host, TabId, outline::clip};
+use actions::{Host, TabId, file::{File, Origin}, outline::clip};
 use chrome::{scripting::Frames, tabs, timer::within};
 
-use crate::{access, document::Document, error::PageError, injection, page_text::PageText};
+use crate::{
+    access, document::Document, error::PageError, fetching::file_at, injection, page_text::PageText,
+};
 
 const READING: Duration = Duration::from_secs(15);
 
@@ -50,4 +52,12 @@ pub async fn text(tab: TabId, max_chars: usize) -> Result<Text, PageError> {
         Ok(Text { whole, by_site })
     };
     within(READING, read).await.ok_or(PageError::Blocked)?
+}
+
+/// The file that a tab shows, or `None` if that is not a PDF. Chrome's viewer gives a script no text.
+pub async fn pdf(tab: TabId) -> Option<File> {
+    let top = Document::top(tab).await.ok().filter(|top| top.is_pdf)?;
+    let file = file_at(&top.url).await.ok()?;
+    // Its text is taken for the tab's, so a redirect must not have led to another site.
+    (file.origin == Origin::Site(top.host.clone())).then_some(file)
 }

@@ -1,8 +1,11 @@
 //! The actions on tabs: list, switch, open, navigate and close.
 
+use std::rc::Rc;
+
 use actions::{
     ArgumentError, Host, Operation, Output, Permit, TabId, TabSummary, Traversal,
-    output::{PageOutline, TabInfo, TabList},
+    outline::address,
+    output::{Download, PageOutline, TabInfo, TabList},
     parameters::{CloseTab, Navigate, OpenTab, SwitchTab},
 };
 use chrome::{
@@ -13,6 +16,7 @@ use page_protocol::{Fault, Move, Request};
 use session::{Tab, ToolError};
 
 use crate::{
+    access,
     clock::{Deadline, pause},
     document::Document,
     error::{ActionError, PageError},
@@ -111,6 +115,11 @@ impl Executor<'_> {
         {
             return Err(Fault::TargetChanged.into());
         }
+        let current = self.current_tab();
+        let before = match operation {
+            Operation::Navigate { tab, .. } => Document::greet(tab.id).await.ok(),
+            _ => None,
+        };
         let tab = match operation {
             Operation::OpenTab { url } => {
                 let tab = TabId(tabs::create(url).await?.id);
@@ -126,7 +135,22 @@ impl Executor<'_> {
             Operation::CloseTab { tab } => return self.close(tab).await,
             _ => return Err(ToolError::Declined.into()),
         };
-        let mut load = loaded(tab).await?;
+        let load = loaded(tab).await;
+        let downloads = self
+            .download_in_place_of_page(operation, tab, before.map(|it| it.0), &load)
+            .await?;
+        if let (Operation::OpenTab { url }, false) = (operation, downloads.is_empty()) {
+            // Chrome has closed the tab, or left it blank.
+            _ = tabs::remove(tab.0).await;
+            self.call.tabs().current = current;
+            let url = address(url);
+            return Ok(Output::Outline(PageOutline {
+                url,
+                downloads,
+                ..PageOutline::default()
+            }));
+        }
+        let mut load = load?;
         if let Some(host) = operation.host() {
             self.call.provenance().visit(host);
         }
@@ -141,15 +165,50 @@ impl Executor<'_> {
             }
         }
         let mut result = self.moved_to(&summarized(tabs::get(tab.0).await?));
-        if load != Load::Blocked {
+        if load != Load::Blocked && downloads.is_empty() {
             self.show_page(tab, &mut result).await;
         }
+        result.downloads = downloads;
         match load {
             Load::Done => {}
             Load::Slow => result.note = Some("The page is still loading.".into()),
             Load::Blocked => result.dialog = Some(UNANSWERED.into()),
         }
         Ok(Output::Outline(result))
+    }
+
+    /// A tab that has loaded an address and does not show it may have saved it.
+    async fn download_in_place_of_page(
+        &self,
+        operation: &Operation,
+        tab: TabId,
+        before: Option<Rc<Document>>,
+        load: &Result<Load, PageError>,
+    ) -> Result<Vec<Download>, PageError> {
+        let shown = tabs::get(tab.0)
+            .await
+            .map(|tab| tab.url)
+            .unwrap_or_default();
+        let url = match (operation, load) {
+            (_, Ok(Load::Slow | Load::Blocked)) => return Ok(Vec::new()),
+            (Operation::OpenTab { url }, _) if Host::of_url(&shown).is_none() => url,
+            (Operation::Navigate { tab, url }, _) if tab.url == shown && *url != shown => url,
+            _ => return Ok(Vec::new()),
+        };
+        if let Operation::Navigate { .. } = operation {
+            // A redirect may have led back to the same address, but not to the same document.
+            let now = Document::greet(tab)
+                .await
+                .ok()
+                .map(|(top, _)| top.id.clone());
+            if now.is_none() || now != before.map(|top| top.id.clone()) {
+                return Ok(Vec::new());
+            }
+        }
+        if !access::is_allowed(url).await {
+            self.ask_for_access(&access::origin_of(url)).await?;
+        }
+        Ok(Vec::from_iter(self.download_at(url, None).await))
     }
 
     async fn close(&self, tab: &TabSummary) -> Result<Output, ActionError> {

@@ -40,6 +40,7 @@ pub struct Document {
     pub host: Host,
     /// An address on its site, which its own need not be.
     pub site: String,
+    pub is_pdf: bool,
     pub holder: Option<Holder>,
 }
 
@@ -119,6 +120,7 @@ impl Document {
             title: clip(&hello.title, 150),
             host,
             site,
+            is_pdf: hello.is_pdf,
             holder: None,
         };
         Ok((Rc::new(document), hello.parsing))

@@ -1,9 +1,14 @@
 use std::fmt;
 
-use actions::{ArgumentError, Index, TabId};
+use actions::{
+    ArgumentError, Index, TabId,
+    file::{MAX_UPLOAD_MIB, NoSuchFile},
+};
 use chrome::ChromeError;
 use page_protocol::Fault;
 use session::ToolError;
+
+use crate::{fetching::Unfetched, file_text::NoText};
 
 /// Why a page cannot be reached. `Display` is a sentence for the model.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -55,8 +60,28 @@ pub enum ActionError {
     UnknownCursor,
     #[error("The tab has no page to go to in that direction; navigate to a URL instead.")]
     NoHistory,
-    #[error("Dragging between frames needs real input; ask the user to do it.")]
-    DragAcrossFrames,
+    #[error(transparent)]
+    NoSuchFile(#[from] NoSuchFile),
+    #[error(transparent)]
+    NoText(#[from] NoText),
+    #[error(transparent)]
+    Unfetched(#[from] Unfetched),
+    #[error(
+        "These files are over the limit of {MAX_UPLOAD_MIB} MB for one upload; upload fewer at a time."
+    )]
+    UploadTooLarge,
+    #[error(
+        "The page shows no table; scroll or wait until it does, or read it with browser_read_page."
+    )]
+    NoTable,
+    #[error("No table holds those words; give some from one of these: {0:?}.")]
+    NoSuchTable(Vec<String>),
+    #[error(
+        "That control does not turn the table's pages; give the index of its Next button, or none."
+    )]
+    NoPager,
+    #[error("The user has not allowed a screenshot; go on with browser_get_elements.")]
+    NoCapture,
     #[error("This frame cannot be entered by an extension; ask the user to do this step.")]
     SealedFrame,
     /// The text tells of the dialogs that the action raised before it failed.
@@ -156,5 +181,11 @@ impl ActionError {
             self,
             Self::Page(Closed | NoAccess { .. } | NotLoaded | Protected | Replaced)
         )
+    }
+}
+
+impl From<wasm_bindgen::JsValue> for ActionError {
+    fn from(error: wasm_bindgen::JsValue) -> Self {
+        ChromeError::from(error).into()
     }
 }

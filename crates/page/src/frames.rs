@@ -5,11 +5,8 @@
 
 use std::{collections::HashMap, rc::Rc, time::Duration};
 
-use actions::{Host, TabId};
-use chrome::{
-    permissions::{self, Permissions},
-    scripting::{Frames, Injected},
-};
+use actions::{Host, TabId, outline::Entry};
+use chrome::scripting::{Frames, Injected};
 use futures::future::join_all;
 use page_protocol::{Heard, Hello, Occupants, Reply, Request};
 
@@ -17,7 +14,7 @@ use crate::{
     access,
     clock::{Deadline, pause},
     document::{Document, Element, Holder},
-    error::PageError,
+    error::{ActionError, PageError},
     injection::{reply_of, responsive_documents, send, send_installing},
 };
 
@@ -87,6 +84,7 @@ impl FrameFinder {
                 title,
                 host,
                 site: site.to_owned(),
+                is_pdf: hello.is_pdf,
                 holder,
             }))
         };
@@ -104,17 +102,30 @@ impl FrameFinder {
         };
         Contents { documents, barrier }
     }
+
+    /// The document that a frame element itself shows.
+    pub async fn inside(
+        &mut self,
+        document: &Rc<Document>,
+        frame: &Entry,
+    ) -> Result<Rc<Document>, ActionError> {
+        let origin = frame.frame.clone().unwrap_or_default();
+        let element = Element {
+            document: document.clone(),
+            id: frame.id,
+        };
+        let mut contents = self.contents(&element, &frame.name, &origin).await;
+        match contents.barrier {
+            None => contents.documents.pop().ok_or(ActionError::SealedFrame),
+            Some(Barrier::NoAccess) => Err(PageError::NoAccess { origin }.into()),
+            Some(Barrier::Sealed) => Err(ActionError::SealedFrame),
+        }
+    }
 }
 
 async fn barrier(origin: &str) -> Barrier {
-    let permission = Permissions::origins([format!("{origin}/*")]);
     match Host::of_url(origin) {
-        Some(_)
-            if access::check(origin).is_err()
-                || permissions::contains(&permission).await == Ok(false) =>
-        {
-            Barrier::NoAccess
-        }
+        Some(_) if !access::is_allowed(origin).await => Barrier::NoAccess,
         _ => Barrier::Sealed,
     }
 }

@@ -63,7 +63,11 @@ pub async fn send(
     let limit = match request {
         Scan { .. } | Look { .. } | ScanRest { .. } | Describe { .. } => THOROUGH,
         Read | Watch | Changes => THOROUGH,
-        Request::Perform(_) | Request::Resume { .. } | Request::Activity => BUSY,
+        Request::Locate { .. } | Request::Layout | Request::Downloads { .. } => THOROUGH,
+        Request::Perform(_)
+        | Request::Resume { .. }
+        | Request::LetGo { .. }
+        | Request::Activity => BUSY,
         _ => PROMPT,
     };
     let deadline = Deadline::after(limit).epoch_milliseconds();

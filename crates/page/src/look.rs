@@ -4,7 +4,7 @@ use std::{rc::Rc, time::Duration};
 
 use actions::{
     Rebinding, TabId,
-    outline::{LOOK_BYTES, address},
+    outline::{LOOK_BYTES, Lines, address},
     output::PageOutline,
 };
 use chrome::timer::within;
@@ -41,7 +41,10 @@ impl Executor<'_> {
         let mut draft = Draft::new(LOOK_BYTES, rebinding);
         self.write(&mut listing, &mut draft).await?;
         self.saw_page(&top.url, &top.title);
-        let (elements, next_cursor) = self.conclude(listing, draft);
+        let (elements, next_cursor) = match top.is_pdf {
+            true => (Lines("(browser_read_page has more text)".into()), None),
+            false => self.conclude(listing, draft),
+        };
         Ok(PageOutline {
             url: address(&top.url),
             title: top.title.clone(),

@@ -9,6 +9,7 @@ use actions::{Field, Indices, TabId};
 
 use crate::{
     document::{Document, Element},
+    file_reading::FileText,
     listing::Listing,
     page_text::PageText,
 };
@@ -24,6 +25,16 @@ pub struct Memory {
     pub questions: HashMap<Element, Vec<String>>,
     pub listings: Recent<Listing>,
     pub readings: Recent<PageText>,
+    pub file_readings: Recent<FileText>,
+    /// The document of the last input, which may yet begin a download.
+    pub acted_on: Option<Rc<Document>>,
+}
+
+impl Memory {
+    pub fn note_frame(&mut self, document: Rc<Document>) {
+        self.frames.retain(|known| known.id != document.id);
+        self.frames.push(document);
+    }
 }
 
 /// The last few of something that cursors refer to, each under a number of its own.

@@ -1,38 +1,38 @@
 //! The actions on elements, up to the gate: each finds and highlights its targets and proposes
 //! an operation.
 
-use std::rc::Rc;
-
 use actions::{
-    ArgumentError, Field, Index, Listed, Operation, Output, TabId,
+    Field, Index, Listed, Operation, Output, TabId,
     dialog::Acceptance,
     outline::Entry,
     output::{FieldOutcome, Outcome},
-    parameters::{
-        Click, Drag, FieldValue, FillForm, GetElements, Hover, PressKey, Scroll, Select, Type,
-    },
+    parameters::{Click, FieldValue, FillForm, GetElements, Hover, PressKey, Scroll, Select, Type},
 };
 use page_protocol::{Fault, Purpose, Request, Scrolled};
 use session::ToolError;
 
 use crate::{
     aim::expect,
-    document::{Document, Element},
-    error::{ActionError, PageError},
+    document::Element,
+    error::ActionError,
     executor::Executor,
     frames::{Barrier, FrameFinder},
     meaning::Meaning,
+    pointing::Mention,
 };
 
 impl Executor<'_> {
     pub async fn click(&self, call: Click) -> Result<Output, ActionError> {
         let how = (&call).try_into()?;
-        let listed = self.resolve(call.index, call.tab_id).await?;
-        if listed.role == "frame" {
-            return self.open_frame(&listed).await;
+        let mention = Mention::of("", call.index, call.x, call.y)?;
+        if let Some(index) = call.index {
+            let listed = self.resolve(index, call.tab_id).await?;
+            if listed.role == "frame" {
+                return self.open_frame(&listed).await;
+            }
         }
-        let target = self.target(call.index, call.tab_id, Purpose::Click).await?;
-        let accepts = self.acceptance(call.index, call.accept_dialog.as_deref());
+        let target = self.mentioned(mention, call.tab_id, Purpose::Click).await?;
+        let accepts = self.acceptance(target.index, call.accept_dialog.as_deref());
         self.propose(Operation::Click {
             target,
             how,
@@ -71,7 +71,7 @@ impl Executor<'_> {
             Meaning::Tick(ticks) => self.tick(ticks, tab_id).await,
             Meaning::Click(index) => {
                 self.click(Click {
-                    index,
+                    index: Some(index),
                     accept_dialog,
                     tab_id,
                     ..Click::default()
@@ -171,22 +171,6 @@ impl Executor<'_> {
         }
     }
 
-    pub async fn drag(&self, call: Drag) -> Result<Output, ActionError> {
-        if call.index == call.to_index {
-            return Err(ArgumentError::invalid("to_index", "another element than `index`").into());
-        }
-        let to = self
-            .target(call.to_index, call.tab_id, Purpose::Inspect)
-            .await?;
-        let target = self.target(call.index, call.tab_id, Purpose::Click).await?;
-        if self.listed(call.index)?.element.document.id
-            != self.listed(call.to_index)?.element.document.id
-        {
-            return Err(ActionError::DragAcrossFrames);
-        }
-        self.propose(Operation::Drag { target, to }).await
-    }
-
     pub async fn fill_form(&self, call: FillForm) -> Result<Output, ActionError> {
         let mut fields = Vec::new();
         for field in call.fields {
@@ -222,7 +206,7 @@ impl Executor<'_> {
         Ok(Operation::FillForm { fields })
     }
 
-    async fn propose(&self, operation: Operation) -> Result<Output, ActionError> {
+    pub async fn propose(&self, operation: Operation) -> Result<Output, ActionError> {
         self.propose_outcome(operation).await.map(Output::from)
     }
 
@@ -271,7 +255,9 @@ impl Executor<'_> {
                 direction: call.direction,
             };
             document = match (document.call(&request).await?, &document.holder) {
-                (Scrolled::Frame(frame), _) => inside(&document, &frame).await?,
+                (Scrolled::Frame(frame), _) => {
+                    FrameFinder::default().inside(&document, &frame).await?
+                }
                 (Scrolled::Area { position, .. }, Some(holder))
                     if element.is_some() && position.size == position.visible =>
                 {
@@ -291,7 +277,7 @@ impl Executor<'_> {
         let mut document = self.enter(tab).await?;
         let mut entry: Entry = document.call(&Request::Focused).await?;
         while entry.frame.is_some() {
-            document = inside(&document, &entry).await?;
+            document = FrameFinder::default().inside(&document, &entry).await?;
             entry = document.call(&Request::Focused).await?;
         }
         self.index_of(document, &entry).ok_or(Fault::Gone.into())
@@ -300,7 +286,7 @@ impl Executor<'_> {
     /// A click on a frame that the extension may not enter asks the user for its site.
     async fn open_frame(&self, listed: &Listed<Element>) -> Result<Output, ActionError> {
         let frame = &listed.element;
-        let (entry, _) = self.aim(frame, expect(listed), Purpose::Hover).await?;
+        let entry = self.aim(frame, expect(listed), Purpose::Hover).await?.entry;
         let origin = entry.frame.unwrap_or_default();
         match FrameFinder::default()
             .contents(frame, &entry.name, &origin)
@@ -321,19 +307,3 @@ impl Executor<'_> {
 }
 
 const MAX_HANDOVERS: usize = 8;
-
-async fn inside(document: &Rc<Document>, frame: &Entry) -> Result<Rc<Document>, ActionError> {
-    let origin = frame.frame.clone().unwrap_or_default();
-    let element = Element {
-        document: document.clone(),
-        id: frame.id,
-    };
-    let mut contents = FrameFinder::default()
-        .contents(&element, &frame.name, &origin)
-        .await;
-    match contents.barrier {
-        None => contents.documents.pop().ok_or(ActionError::SealedFrame),
-        Some(Barrier::NoAccess) => Err(PageError::NoAccess { origin }.into()),
-        Some(Barrier::Sealed) => Err(ActionError::SealedFrame),
-    }
-}

@@ -83,8 +83,16 @@ impl Executor<'_> {
             self.note_dialogs(element, &dialogs);
         }
         outcome.dialog = outcome.dialog.or(dialog::told(&dialogs));
+        if let Some(element) = own.filter(|_| ending == Ending::Quiet) {
+            self.memory().acted_on = Some(element.document.clone());
+            // An address that is still loading may yet turn out to be a page.
+            if !watch.is_loading().await {
+                outcome.downloads = self.downloads_of(&element.document).await;
+            }
+        }
         self.describe_new_tab(&watch, report.opens.or(opens).as_deref(), &mut outcome)
             .await;
+        outcome.changed |= !outcome.downloads.is_empty();
         // Chrome lets the window open if the user has just clicked, or has allowed the site to.
         if report.limit == Some(Limit::Popup) && outcome.new_tab.is_some() {
             outcome.state.note = None;
@@ -269,6 +277,11 @@ impl Executor<'_> {
         {
             outcome.new_tab = Some(self.report(&summarized(tab)));
             outcome.changed = true;
+        } else if let Some(url) = link {
+            // Chrome closes a new tab whose address is a download.
+            outcome
+                .downloads
+                .extend(self.download_at(url, Some(&watch.top.host)).await);
         }
     }
 }

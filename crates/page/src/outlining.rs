@@ -59,6 +59,10 @@ fn searching(query: Option<&str>) -> Scope {
 
 impl Executor<'_> {
     pub async fn get_elements(&self, call: GetElements) -> Result<Output, ActionError> {
+        self.outline(call).await.map(Output::Outline)
+    }
+
+    pub async fn outline(&self, call: GetElements) -> Result<PageOutline, ActionError> {
         let (top, mut listing) = match call.cursor {
             Some(cursor) => {
                 let number = cursor
@@ -88,14 +92,14 @@ impl Executor<'_> {
             _ => NO_CONTROLS,
         };
         let (elements, next_cursor) = self.conclude(listing, draft);
-        Ok(Output::Outline(PageOutline {
+        Ok(PageOutline {
             url,
             title: top.title.clone(),
             elements: Some(elements),
             next_cursor,
             note: is_bare.then(|| note.into()),
             ..PageOutline::default()
-        }))
+        })
     }
 
     /// The draft's lines, and a cursor if the listing has more.
@@ -197,9 +201,7 @@ impl Executor<'_> {
             let request = listing.scope.request(draft.outline.room());
             if let Ok(scan) = document.call(&request).await {
                 listing.add(&document, scan);
-                let frames = &mut self.memory().frames;
-                frames.retain(|known| known.id != document.id);
-                frames.push(document);
+                self.memory().note_frame(document);
             }
         }
         true

@@ -6,6 +6,7 @@ use actions::{
     Host,
     outline::quoted,
     reading::{Block, Content, separate},
+    sheet::Table,
 };
 use page_protocol::Request;
 
@@ -22,6 +23,7 @@ pub struct PageText {
     /// Where each stretch of the text starts, and the site that it came from.
     sources: Vec<(usize, Host)>,
     pub links: Vec<String>,
+    pub tables: Vec<Table>,
 }
 
 impl PageText {
@@ -31,6 +33,7 @@ impl PageText {
             markdown: String::new(),
             sources: Vec::new(),
             links: Vec::new(),
+            tables: Vec::new(),
         };
         let mut finder = FrameFinder::default();
         let mut open: Vec<(Rc<Document>, VecDeque<Block>)> =
@@ -63,6 +66,7 @@ impl PageText {
             self.sources.push((self.markdown.len(), host.clone()));
         }
         block.write(&mut self.markdown);
+        self.tables.extend(Table::of(block, host));
         self.links
             .extend(block.links().into_iter().map(str::to_owned));
     }

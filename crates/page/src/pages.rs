@@ -20,6 +20,7 @@ impl Pages for ChromePages {
             Call::ListTabs(_) => executor.list_tabs().await,
             Call::ReadPage(call) => executor.read_page(call).await,
             Call::GetElements(call) => executor.get_elements(call).await,
+            Call::Screenshot(call) => executor.screenshot(call).await,
             Call::Scroll(call) => executor.scroll(call).await,
             Call::Wait(call) => executor.wait(call).await,
             Call::Hover(call) => executor.hover(call).await,
@@ -33,6 +34,8 @@ impl Pages for ChromePages {
             Call::PressKey(call) => executor.press_key(call).await,
             Call::Drag(call) => executor.drag(call).await,
             Call::FillForm(call) => executor.fill_form(call).await,
+            Call::Upload(call) => executor.upload(call).await,
+            Call::SaveTable(call) => executor.save_table(call).await,
             // The session runs these itself.
             Call::Plan(_) | Call::Save(_) => {
                 Err(PageError::Failed("no action on a tab".into()).into())

@@ -18,8 +18,19 @@ impl Executor<'_> {
     pub async fn perform(&self, input: &Input<'_>) -> Result<Outcome, ActionError> {
         let element = self.listed(input.target().index)?.element;
         self.aim_again(input).await?;
+        let across = match input.permit().operation() {
+            Operation::Drag { target, to } => self.across_frames(target, to).await?,
+            _ => None,
+        };
         let watch = self.watch_before(input).await?;
-        let report = self.dispatch(input).await;
+        let mut report = match across {
+            Some(by) => self.drag_across(input, by).await,
+            None => self.dispatch(input).await,
+        };
+        if let Some(handover) = report.as_mut().ok().and_then(|it| it.handover.take()) {
+            self.pass_focus(input, element.document.clone(), handover)
+                .await?;
+        }
         let mut outcome = self.outcome(watch, Some(&element), report).await?;
         if let Operation::Drag { to, .. } = input.permit().operation() {
             outcome.to_target = Some(to.into());
@@ -30,7 +41,10 @@ impl Executor<'_> {
     /// The user may have taken minutes to answer. The page checks once more as it dispatches.
     pub async fn aim_again(&self, input: &Input<'_>) -> Result<(), ActionError> {
         let purpose = match input.step() {
-            Step::Click { .. } | Step::Select { .. } | Step::Drag { .. } => Purpose::Click,
+            _ if input.target().spot.is_some() => Purpose::Inspect,
+            Step::Click { .. } | Step::Select { .. } => Purpose::Click,
+            Step::Drag { .. } | Step::Lift { .. } | Step::Receive { .. } => Purpose::Click,
+            Step::Upload { .. } => Purpose::Upload,
             Step::Type { .. } => Purpose::Type,
             Step::Fill { .. } => Purpose::Fill,
             Step::Press { .. } => Purpose::Inspect,
@@ -40,8 +54,11 @@ impl Executor<'_> {
             input.element(),
             purpose,
         )
-        .await
-        .map(drop)
+        .await?;
+        for target in input.permit().operation().targets() {
+            self.check_spot(target).await?;
+        }
+        Ok(())
     }
 
     /// Before anything is dispatched, a page that has left means that the action did not run.

@@ -15,14 +15,26 @@ use crate::{
     clock::{Deadline, pause},
     error::{ActionError, PageError},
     executor::Executor,
+    fetching::file_at,
     page_text::PageText,
 };
 
 impl Executor<'_> {
     pub async fn read_page(&self, call: ReadPage) -> Result<Output, ActionError> {
+        if let Some((number, start)) = call.cursor.as_deref().and_then(|it| parse_cursor('f', it)) {
+            return self.read_on(number, start, PAGE_BYTES).map(Output::Text);
+        }
+        if let Some(name) = call.file {
+            let file = self.call.files().find(&name)?.clone();
+            return self
+                .read_file(&file, String::new(), PAGE_BYTES)
+                .await
+                .map(Output::Text);
+        }
         let (reading, number, start) = match call.cursor {
             Some(cursor) => {
-                let (number, start) = parse_cursor(&cursor).ok_or(ActionError::UnknownCursor)?;
+                let (number, start) =
+                    parse_cursor('r', &cursor).ok_or(ActionError::UnknownCursor)?;
                 let reading = self
                     .memory()
                     .readings
@@ -32,7 +44,16 @@ impl Executor<'_> {
                 (reading, number, start)
             }
             None => {
-                let reading = Rc::new(PageText::of(&self.enter(call.tab_id).await?).await?);
+                let top = self.enter(call.tab_id).await?;
+                if top.is_pdf {
+                    let mut file = file_at(&top.url).await?;
+                    file.name = self.call.files().keep(file.clone());
+                    return self
+                        .read_file(&file, address(&top.url), PAGE_BYTES)
+                        .await
+                        .map(Output::Text);
+                }
+                let reading = Rc::new(PageText::of(&top).await?);
                 let mut memory = self.memory();
                 reading
                     .links
@@ -62,8 +83,13 @@ impl Executor<'_> {
                 chrome::tabs::get(tab.0).await?;
             }
             sleep(Duration::from_secs_f64(seconds)).await;
+            let acted_on = self.memory().acted_on.clone();
             return Ok(Output::Waited {
                 waited_seconds: seconds,
+                downloads: match acted_on {
+                    Some(document) => self.downloads_of(&document).await,
+                    None => Vec::new(),
+                },
             });
         };
         let top = self.enter(call.tab_id).await?;
@@ -85,8 +111,8 @@ impl Executor<'_> {
     }
 }
 
-fn parse_cursor(cursor: &str) -> Option<(u32, usize)> {
-    let (number, start) = cursor.trim().strip_prefix('r')?.split_once('-')?;
+fn parse_cursor(kind: char, cursor: &str) -> Option<(u32, usize)> {
+    let (number, start) = cursor.trim().strip_prefix(kind)?.split_once('-')?;
     Some((number.parse().ok()?, start.parse().ok()?))
 }
 

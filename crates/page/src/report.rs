@@ -5,9 +5,10 @@ use page_protocol::{Limit, Report};
 
 pub fn state_of(report: &Report) -> ControlState {
     let note = report.limit.map(|limit| match limit {
-            Limit::FilePicker => "The page wants to open a file picker, which needs a real click; ask the user to choose the file.",
+            Limit::FilePicker => "The page wants to open a file picker; call browser_upload on this element.",
             Limit::SecondClick => "The control changed at the first click, so the second was not made.",
-            Limit::Canvas => "This is a canvas, whose content cannot be seen and may need real input; ask the user to do this step.",
+            Limit::Canvas => "This is a canvas. If you have browser_screenshot, look at it and click by x and y; if not, ask the user to do this step.",
+            Limit::Drawing => "What a canvas draws is not reported; take a screenshot to see what came of this.",
             Limit::Popup => "The page wants to open a window, which Chrome allows only for a real click; ask the user to do this step.",
         });
     ControlState {

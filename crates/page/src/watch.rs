@@ -162,7 +162,7 @@ impl Watch {
         }
     }
 
-    async fn is_loading(&self) -> bool {
+    pub async fn is_loading(&self) -> bool {
         tabs::get(self.top.tab.0)
             .await
             .is_ok_and(|tab| tab.status == Status::Loading)

@@ -9,12 +9,14 @@ export const BEGIN_INPUT = `${PREFIX}begin-input`;
 export const END_INPUT = `${PREFIX}end-input`;
 export const TICK = `${PREFIX}tick`;
 export const CLICK = `${PREFIX}click`;
+export const DROPPED_ELSEWHERE = `${PREFIX}dropped-elsewhere`;
 export const DIALOG_ANSWER = `${PREFIX}dialog-answer`;
 
 /** From the helper. */
 export const HANDLERS = `${PREFIX}handlers`;
 export const CAPTURED = `${PREFIX}captured`;
 export const POPUP_BLOCKED = `${PREFIX}popup-blocked`;
+/** A `DragEvent`, whose `dataTransfer` both worlds share. It says what the picker takes, and brings back the files. */
 export const FILE_PICKER = `${PREFIX}file-picker`;
 export const DIALOG = `${PREFIX}dialog`;
 
@@ -23,6 +25,11 @@ export interface Handlers {
   press: number[];
   hover: number[];
   drop: number[];
+}
+
+export interface Picker {
+  accept: string;
+  multiple: boolean;
 }
 
 const STRETCH = 100;

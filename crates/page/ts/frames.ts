@@ -19,7 +19,7 @@ export function hello(): Hello {
   // `document.open` takes the listener off, and adding it twice does nothing.
   listenForFrames();
   const parsing = document.readyState === "loading";
-  return { url: location.href, origin, title: document.title.slice(0, 500), parsing, token };
+  return { url: location.href, origin, title: document.title.slice(0, 500), parsing, is_pdf: document.contentType === "application/pdf", token };
 }
 
 export function announce(round: number): Hello {

@@ -1,12 +1,17 @@
 // The calls that the panel makes.
 import { aim, pin, unpin, verify } from "./act/aim.ts";
+import { takeDownloads } from "./act/downloads.ts";
+import { cancelDrag, letGo } from "./act/drag.ts";
 import { clearHighlights, highlight } from "./act/highlight.ts";
+import { layout } from "./act/layout.ts";
+import { locate } from "./act/locate.ts";
 import { hoverOver, perform } from "./act/perform.ts";
 import { scroll } from "./act/scroll.ts";
 import { labelsMeant } from "./act/select.ts";
+import { passFocus } from "./act/tabbing.ts";
 import { through } from "./act/through-frame.ts";
 import { forgetStirrings, noteStirrings } from "./act/ticking.ts";
-import { activity, catchUp, changes, dialogs, startWatching, stopWatching } from "./act/watch.ts";
+import { activity, catchUp, changes, dialogs, restartQuiet, startWatching, stopWatching } from "./act/watch.ts";
 import { announce, heard, hello, occupants } from "./frames.ts";
 import { type Reply, abandon, awaitUntil, resume, runNow, start } from "./job.ts";
 import type { Envelope, Request } from "./protocol.ts";
@@ -41,6 +46,8 @@ function dispatch(request: Request, deadline: number): Reply | Promise<Reply> {
       return start(() => hoverOver(request.element), deadline);
     case "scroll":
       return start(async () => scroll(request.element && verify(request.element), request.direction), deadline);
+    case "downloads":
+      return start(() => takeDownloads(request.max_bytes), deadline);
     case "resume":
       return resume(deadline, request.allowed);
     default:
@@ -48,7 +55,7 @@ function dispatch(request: Request, deadline: number): Reply | Promise<Reply> {
   }
 }
 
-function immediate(request: Exclude<Request, { op: "perform" | "hover" | "scroll" | "resume" }>): unknown {
+function immediate(request: Exclude<Request, { op: "perform" | "hover" | "scroll" | "downloads" | "resume" }>): unknown {
   switch (request.op) {
     case "hello":
       return hello();
@@ -74,6 +81,16 @@ function immediate(request: Exclude<Request, { op: "perform" | "hover" | "scroll
       return describe(focusedElement());
     case "aim":
       return aim(request.element, request.purpose);
+    case "locate":
+      return locate(request.point, request.clamp);
+    case "layout":
+      return layout();
+    case "pass_focus":
+      restartQuiet();
+      return passFocus(request);
+    case "let_go":
+      restartQuiet();
+      return letGo(request.dropped);
     case "through":
       return through(elementOf(request.id), request.points);
     case "highlight":
@@ -91,6 +108,7 @@ function immediate(request: Exclude<Request, { op: "perform" | "hover" | "scroll
       return history.go(request.to === "back" ? -1 : 1);
     case "release":
       abandon();
+      cancelDrag();
       unpin();
       clearHighlights();
       forgetStirrings();

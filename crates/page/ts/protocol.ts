@@ -10,7 +10,11 @@ export type Request = { "op": "hello" } | { "op": "announce", round: number, } |
 /**
  * Also describes each control as release 0.1 did.
  */
-former: boolean, } | { "op": "nature", element: Expected, wanted: Array<string>, } | { "op": "read" } | { "op": "focused" } | { "op": "aim", element: Expected, purpose: Purpose, } | { "op": "through", id: number, points: Array<[number, number]>, } | { "op": "highlight", id: number, } | { "op": "watch" } | { "op": "activity" } | { "op": "changes" } | { "op": "dialogs" } | { "op": "hover", element: Expected, } | { "op": "scroll", element: Expected | null, direction: Direction, } | { "op": "perform" } & Input | { "op": "traverse" } & Move | { "op": "resume",
+former: boolean, } | { "op": "nature", element: Expected, wanted: Array<string>, } | { "op": "read" } | { "op": "focused" } | { "op": "aim", element: Expected, purpose: Purpose, } | { "op": "locate", point: [number, number],
+/**
+ * A point outside the viewport means the nearest one in it.
+ */
+clamp: boolean, } | { "op": "layout" } | { "op": "through", id: number, points: Array<[number, number]>, } | { "op": "highlight", id: number, } | { "op": "watch" } | { "op": "activity" } | { "op": "changes" } | { "op": "dialogs" } | { "op": "downloads", max_bytes: number, } | { "op": "hover", element: Expected, } | { "op": "scroll", element: Expected | null, direction: Direction, } | { "op": "perform" } & Input | { "op": "pass_focus" } & Tabbing | { "op": "let_go", dropped: boolean, } | { "op": "traverse" } & Move | { "op": "resume",
 /**
  * The answer, if the script paused to ask about an option.
  */
@@ -19,7 +23,7 @@ allowed: boolean, } | { "op": "release" };
 /**
  * What an element has to be fit for.
  */
-export type Purpose = "inspect" | "hover" | "click" | "type" | "fill" | "press";
+export type Purpose = "inspect" | "hover" | "click" | "type" | "fill" | "press" | "upload";
 
 /**
  * An element, and what it must still be for the call to go ahead.
@@ -28,14 +32,18 @@ export type Expected = { id: number, role: string, name: string,
 /**
  * Present once the gate has ruled on them.
  */
-facts: Facts | null, };
+facts: Facts | null,
+/**
+ * The point on it that is meant.
+ */
+spot: [number, number] | null, };
 
 /**
  * One step of input, on one control.
  */
 export type Input = { element: Expected, step: Step, accepting: Accepting | null, };
 
-export type Step = { "kind": "click", how: Clicking, } | { "kind": "type", text: string, enter: boolean, keys: Array<Key>, } | { "kind": "fill", text: string, keys: Array<Key>, } | { "kind": "select", options: Array<string>, keys: Array<Key>, } | { "kind": "press", key: Key, } | { "kind": "drag", to: Expected, };
+export type Step = { "kind": "click", how: Clicking, } | { "kind": "type", text: string, enter: boolean, keys: Array<Key>, } | { "kind": "fill", text: string, keys: Array<Key>, } | { "kind": "select", options: Array<string>, keys: Array<Key>, } | { "kind": "press", key: Key, } | { "kind": "drag", to: Expected, } | { "kind": "lift", by: [number, number], } | { "kind": "receive", dragged: Array<Dragged> | null, } | { "kind": "upload", files: Array<Uploaded>, };
 
 /**
  * The default is a plain click.
@@ -68,6 +76,17 @@ export type DialogKind = "alert" | "confirm" | "prompt";
 export type Move = { to: Traversal, };
 
 /**
+ * The rest of a press of Tab that has led into another document.
+ */
+export type Tabbing = { backwards: boolean,
+/**
+ * The frame that the focus comes out of. Without one, it comes from the document around.
+ */
+from: number | null, };
+
+export type Uploaded = { name: string, media_type: string, base64: string, };
+
+/**
  * A key with its modifiers, on a US keyboard. It serialises as a `KeyboardEventInit`.
  */
 export type Key = { key: string, code: string, keyCode: number, ctrlKey?: boolean, altKey?: boolean, shiftKey?: boolean, metaKey?: boolean, };
@@ -81,13 +100,17 @@ export type Reply<T> = { "done": T } | { "pause": number } | { "choosing": strin
 /**
  * What the in-page script found in its way. Text from the page appears only quoted.
  */
-export type Fault = { "kind": "gone" } | { "kind": "renamed", role: string, name: string, } | { "kind": "row_reused" } | { "kind": "target_changed" } | { "kind": "hidden" } | { "kind": "disabled" } | { "kind": "read_only" } | { "kind": "covered", role: string, name: string, } | { "kind": "ignores_pointer" } | { "kind": "not_editable" } | { "kind": "no_options" } | { "kind": "nothing_opened" } | { "kind": "bad_format", expected: string, } | { "kind": "too_long", most: number, } | { "kind": "rejected", value: string, } | { "kind": "focus_lost" } | { "kind": "no_such_option", wanted: string, offered: Array<string>, } | { "kind": "option_disabled", name: string, } | { "kind": "unapproved_option", wanted: string, label: string, } | { "kind": "single_choice" } | { "kind": "file_picker" } | { "kind": "clipboard" } | { "kind": "listing_expired" };
+export type Fault = { "kind": "gone" } | { "kind": "renamed", role: string, name: string, } | { "kind": "row_reused" } | { "kind": "target_changed" } | { "kind": "hidden" } | { "kind": "disabled" } | { "kind": "read_only" } | { "kind": "covered", role: string, name: string, } | { "kind": "ignores_pointer" } | { "kind": "not_editable" } | { "kind": "no_options" } | { "kind": "nothing_opened" } | { "kind": "bad_format", expected: string, } | { "kind": "too_long", most: number, } | { "kind": "rejected", value: string, } | { "kind": "focus_lost" } | { "kind": "no_such_option", wanted: string, offered: Array<string>, } | { "kind": "option_disabled", name: string, } | { "kind": "unapproved_option", wanted: string, label: string, } | { "kind": "single_choice" } | { "kind": "file_picker" } | { "kind": "takes_no_file" } | { "kind": "single_file" } | { "kind": "wrong_file_type", accept: string, } | { "kind": "out_of_view", width: number, height: number, } | { "kind": "clipboard" } | { "kind": "listing_expired" };
 
 export type Hello = { url: string, origin: string, title: string,
 /**
  * The document is still being parsed.
  */
 parsing: boolean,
+/**
+ * Chrome shows it in a viewer that no script can read.
+ */
+is_pdf: boolean,
 /**
  * Stands for the document in messages that pages can see.
  */
@@ -190,12 +213,60 @@ opens?: string,
 /**
  * Those raised so far, in case the page leaves before it is asked for its changes.
  */
-dialogs?: Array<Dialog>, };
+dialogs?: Array<Dialog>, handover?: Handover,
+/**
+ * What a drag that is being held carries.
+ */
+dragged?: Array<Dragged>,
+/**
+ * The page took what was dragged in from another document.
+ */
+dropped?: boolean, };
+
+/**
+ * Where Tab leads, when that is outside the document.
+ */
+export type Handover = "out" | { "into": Entry };
+
+export type Dragged = { format: string, data: string, };
+
+/**
+ * What lies at a point.
+ */
+export type Located = { entry: Entry, rect: [number, number, number, number], viewport_width: number,
+/**
+ * As it was taken, in whole pixels.
+ */
+point: [number, number],
+/**
+ * If a frame lies there, the point in its viewport.
+ */
+in_frame: [number, number] | null, };
+
+/**
+ * Where things are in a document's viewport, for a screenshot.
+ */
+export type Layout = { size: [number, number],
+/**
+ * Controls, by their numbers.
+ */
+controls: Array<[number, [number, number, number, number]]>, secrets: Array<[number, number, number, number]>, frames: Array<FrameBox>, };
+
+export type FrameBox = { entry: Entry, rect: [number, number, number, number],
+/**
+ * The box of its viewport. Absent if it is turned or mirrored.
+ */
+viewport: [number, number, number, number] | null, };
+
+/**
+ * Something that a page asked for during an action, and did not go to.
+ */
+export type Requested = { "kind": "made", name: string, media_type: string, base64: string | null, } | { "kind": "linked", name: string, url: string, } | { "kind": "visited", url: string, } | { "kind": "posted" };
 
 /**
  * Something that the action could not do.
  */
-export type Limit = "file_picker" | "second_click" | "canvas" | "popup";
+export type Limit = "file_picker" | "second_click" | "canvas" | "drawing" | "popup";
 
 export type Scrolled = { "area": { position: ScrollPosition, changed: boolean, } } | { "frame": Entry };
 

@@ -99,6 +99,8 @@ pub enum Extra {
     Plugins,
     /// Its loop replays earlier steps, notices a stuck model, and takes `guided`.
     Guidance,
+    /// In a guided turn, it shows a screenshot to a model that takes images, and offers it to no other.
+    Sight,
     #[serde(other)]
     Unknown,
 }

@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use actions::{Answer, Card};
+use actions::{Answer, Card, Host};
 use futures::channel::oneshot;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -23,6 +23,8 @@ pub enum Subject {
     Operation(Box<Card>),
     /// Access to the site at this origin.
     Access(String),
+    /// Chrome's leave to take a picture of a tab on this site.
+    Capture(Host),
 }
 
 pub(crate) struct Approvals {

@@ -1,11 +1,15 @@
 //! One call under way: its way through the gate, and its row in the activity log.
 
-use std::cell::{Cell, RefCell, RefMut};
+use std::{
+    cell::{Cell, RefCell, RefMut},
+    pin::pin,
+};
 
 use actions::{
     Answer, Host, LogEntry, Operation, Permit, Provenance, Reason, Ruling, Shortfall, TabId,
-    Verdict,
+    Verdict, file::Files,
 };
+use futures::future::{Either, select};
 
 use crate::{
     approvals::Subject,
@@ -57,6 +61,10 @@ impl<'a> CallContext<'a> {
 
     pub fn tabs(&self) -> RefMut<'a, Tabs> {
         RefMut::map(self.caller.borrow_mut(), |caller| &mut caller.tabs)
+    }
+
+    pub fn files(&self) -> RefMut<'a, Files> {
+        RefMut::map(self.caller.borrow_mut(), |caller| &mut caller.files)
     }
 
     /// The tab that was named, or else the current one.
@@ -132,6 +140,26 @@ impl<'a> CallContext<'a> {
             self.caller.borrow_mut().refused.insert(origin.to_owned());
             self.access_was_declined();
         }
+        is_allowed
+    }
+
+    /// Asks once in a task. The card is withdrawn if `granted` ends first, as when the user gives
+    /// their leave to Chrome itself.
+    pub async fn ask_for_capture(&self, host: &Host, granted: impl Future<Output = ()>) -> bool {
+        let before = self.verdict.get();
+        let is_allowed = !self.caller.borrow().refused_capture && {
+            let asked = pin!(self.ask(Subject::Capture(host.clone())));
+            !matches!(
+                select(asked, pin!(granted)).await,
+                Either::Left((Answer::Decline, _))
+            )
+        };
+        self.caller.borrow_mut().refused_capture = !is_allowed;
+        self.verdict.set(if is_allowed {
+            before
+        } else {
+            Verdict::AccessDeclined
+        });
         is_allowed
     }
 

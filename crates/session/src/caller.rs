@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, rc::Rc, sync::Arc};
 
-use actions::{Action, Provenance, TabId};
+use actions::{Action, Provenance, TabId, file::File};
 use extension_state::registry::StationId;
 use serde_json::Value;
 
@@ -31,6 +31,8 @@ pub struct Task {
     pub own_words: String,
     /// The plugins and workflows that it may call.
     pub offer: Arc<Offer>,
+    /// What the user has attached.
+    pub files: Vec<File>,
 }
 
 impl Caller {
@@ -40,12 +42,15 @@ impl Caller {
             tab,
             own_words,
             offer,
+            files,
         }: Task,
     ) {
         let mut state = self.state.borrow_mut();
         (state.tabs.current, state.tabs.first, state.offer) = (tab, tab, offer);
         state.earlier_writes = EarlierWrites::default();
         state.refused.clear();
+        state.refused_capture = false;
+        state.files.attach(files);
         state.gate.provenance.user_said(&own_words);
         self.pages.forget_task();
     }
@@ -67,6 +72,11 @@ impl Caller {
     /// The same, put off until the gate next rules, so that a long text may cost nothing.
     pub fn note_later(&self, note: impl FnOnce(&mut Provenance) + 'static) {
         self.state.borrow_mut().deferred.push(Box::new(note));
+    }
+
+    /// The names by which an upload knows the task's attached files.
+    pub fn attached_names(&self) -> Vec<String> {
+        self.state.borrow().files.attached_names()
     }
 
     /// The tab that actions apply to unless they name another.

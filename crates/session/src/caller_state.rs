@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, rc::Rc, sync::Arc};
 
-use actions::{Gate, Provenance, TabId};
+use actions::{Gate, Provenance, TabId, file::Files};
 use workflow::Workflow;
 
 use crate::{earlier_writes::EarlierWrites, lending::Offer, progress::Progress};
@@ -37,8 +37,11 @@ pub(crate) struct CallerState {
     /// What the gate has yet to learn before it rules.
     pub deferred: Vec<Note>,
     pub tabs: Tabs,
+    pub files: Files,
     /// Sites that the user has refused access to in this task.
     pub refused: HashSet<String>,
+    /// The same for screenshots.
+    pub refused_capture: bool,
     /// That of the task under way, so that a name means one thing from its start to its end.
     pub offer: Arc<Offer>,
     pub earlier_writes: EarlierWrites,

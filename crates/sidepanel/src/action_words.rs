@@ -20,7 +20,15 @@ fn words_of(action: Action) -> (&'static str, fn(&Done) -> Option<String>) {
         Action::ListTabs => (words::try_list_tabs(), |_| {
             Some(words::did_list_tabs().into())
         }),
-        Action::ReadPage => (words::try_read(), |it| Some(words::did_read(&it.host()?))),
+        Action::ReadPage => (words::try_read(), |it| match &it.output {
+            Output::Text(file) if file.url.is_empty() => {
+                Some(words::did_read_file(&text(&file.title)?))
+            }
+            _ => Some(words::did_read(&it.host()?)),
+        }),
+        Action::Screenshot => (words::try_screenshot(), |it| {
+            Some(words::did_screenshot(&it.host()?))
+        }),
         Action::GetElements => (words::try_look(), |it| Some(words::did_look(&it.host()?))),
         Action::Scroll => (words::try_scroll(), |_| Some(words::did_scroll().into())),
         Action::Wait => (words::try_wait(), |_| Some(words::did_wait().into())),
@@ -44,6 +52,16 @@ fn words_of(action: Action) -> (&'static str, fn(&Done) -> Option<String>) {
         }),
         Action::Drag => (words::try_drag(), |it| it.on_control(words::did_drag)),
         Action::FillForm => (words::try_fill(), |_| Some(words::did_fill().into())),
+        Action::Upload => (words::try_upload(), |it| {
+            Some(words::did_upload(
+                &text(it.output.outcome()?.state.value.as_ref()?)?,
+                &it.host()?,
+            ))
+        }),
+        Action::SaveTable => (words::try_save_table(), |it| {
+            let saved = it.output.outcome()?.saved.as_ref()?;
+            Some(words::did_save_table(&saved.name, saved.rows))
+        }),
         Action::Plan => (words::try_plan(), |_| Some(words::did_plan().into())),
         Action::Save => (words::try_save(), |_| Some(words::did_save().into())),
     }
@@ -55,7 +73,7 @@ pub fn sentence(step: &Step) -> String {
         output,
     });
     let said = done.and_then(|done| match step.action() {
-        Some(action) => words_of(action).1(&done),
+        Some(action) => words_of(action).1(&done).map(|said| done.with_downloads(said)),
         None => Some(done.by_another_tool(&step.tool)),
     });
     said.unwrap_or_else(|| attempt(&step.tool))
@@ -83,6 +101,19 @@ impl Done<'_> {
         let target = self.output.outcome()?.target.as_ref()?;
         let name = text(&target.name).unwrap_or_else(|| words::unnamed(&target.role));
         Some(say(&name, &self.host()?))
+    }
+
+    fn with_downloads(&self, said: String) -> String {
+        let names = Vec::from_iter(
+            self.output
+                .downloads()
+                .iter()
+                .filter_map(|it| text(&it.name)),
+        );
+        match names.is_empty() {
+            true => said,
+            false => words::did_download(&said, &names.join(", ")),
+        }
     }
 
     fn by_another_tool(&self, tool: &str) -> String {

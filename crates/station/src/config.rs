@@ -41,6 +41,8 @@ pub struct ModelSettings {
     pub temperature: Option<Temperature>,
     /// Unless it is set, a model's name decides.
     pub small: Option<bool>,
+    /// Whether it takes images. Unless it is set, its server is asked.
+    pub vision: Option<bool>,
     pub timeout_seconds: Option<NonZeroU32>,
 }
 
@@ -84,6 +86,7 @@ impl Settings {
         from_env(&mut model.context_tokens, "BRIDGE_MODEL_CONTEXT_TOKENS")?;
         from_env(&mut model.temperature, "BRIDGE_MODEL_TEMPERATURE")?;
         from_env(&mut model.small, "BRIDGE_MODEL_SMALL")?;
+        from_env(&mut model.vision, "BRIDGE_MODEL_VISION")?;
         let mut key = model.key.as_ref().and_then(|key| filled(key.expose()));
         from_env(&mut key, "BRIDGE_MODEL_KEY")?;
         model.key = key.map(Secret::new);

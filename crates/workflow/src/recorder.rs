@@ -68,6 +68,10 @@ impl Recorder {
                 }
                 self.push_as_written(action.name(), tab);
             }
+            // No tab came of it.
+            (Action::OpenTab, output) if !output.downloads().is_empty() => {
+                self.push(action.name(), json!({ "url": call.input["url"] }));
+            }
             (Action::OpenTab, output) => {
                 self.push(action.name(), json!({ "url": call.input["url"] }));
                 self.tabs.note_opened(output, self.recording.steps.len());
@@ -76,7 +80,13 @@ impl Recorder {
             (Action::Navigate, _) => self.add_in_tab(action, call, tab),
             // These only inform a model, and a replay has none.
             (Action::Plan, _)
-            | (_, Output::Text(_) | Output::Outline(_) | Output::Appeared { appeared: false }) => {}
+            | (
+                _,
+                Output::Text(_)
+                | Output::Outline(_)
+                | Output::Image(_)
+                | Output::Appeared { appeared: false },
+            ) => {}
             (_, output) => {
                 self.add_in_tab(action, call, tab);
                 self.tabs.note_opened(output, self.recording.steps.len());

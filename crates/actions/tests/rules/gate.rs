@@ -11,6 +11,7 @@ pub fn host(name: &str) -> Host {
 pub fn control(site: &str, name: &str, facts: Facts) -> Target {
     let role = if facts.field { "textbox" } else { "button" }.into();
     Target {
+        spot: None,
         index: Index(1),
         role,
         name: name.into(),

@@ -42,7 +42,7 @@ fn runs_by_the_table(class: Class, has_signal: bool, mode: Mode, is_granted: boo
         (Class::Write, false) => mode == Mode::Auto || is_granted,
         (Class::Write | Class::Navigate | Class::ReadOnlyCapability, true)
         | (Class::Capability, _) => is_granted,
-        (Class::Save, _) => false,
+        (Class::Upload | Class::Save, _) => false,
     }
 }
 
@@ -80,6 +80,7 @@ fn every_input_is_decided_as_the_table_says() {
         (Class::Read, &site),
         (Class::Navigate, &site),
         (Class::Write, &site),
+        (Class::Upload, &site),
         (Class::Save, &site),
         (Class::ReadOnlyCapability, &tool),
         (Class::Capability, &tool),

@@ -3,7 +3,7 @@
 use chrome::ChromeError;
 use chrome::permissions::{self, Permissions};
 use client::sites::{self, REMOVED};
-use extension_state::host_access::{ALL_SITES, pattern_for};
+use extension_state::host_access::{ALL_SITES, ALL_URLS, pattern_for};
 use futures::FutureExt;
 use leptos::prelude::*;
 
@@ -31,7 +31,7 @@ pub fn SiteAccess() -> impl IntoView {
     let Granted(granted) = expect_context();
     let stations = expect_context::<Stations>();
     let feedback = Feedback::default();
-    let is_broad = |pattern: &String| ALL_SITES.contains(&pattern.as_str());
+    let is_broad = |pattern: &String| ALL_SITES.contains(&pattern.as_str()) || pattern == ALL_URLS;
     let single = move || {
         granted
             .get()
@@ -108,7 +108,10 @@ pub fn SiteAccess() -> impl IntoView {
 /// Giving up all sites takes every single site with it, so those are asked for again. Chrome
 /// returns them with no prompt if the user granted them before.
 async fn narrow_to(kept: Permissions) -> Result<(), ChromeError> {
-    permissions::remove(&Permissions::origins(ALL_SITES)).await?;
+    permissions::remove(&Permissions::origins(
+        ALL_SITES.into_iter().chain([ALL_URLS]),
+    ))
+    .await?;
     if !kept.origins.is_empty() {
         permissions::request(&kept).await?;
     }

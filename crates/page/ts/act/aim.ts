@@ -1,5 +1,6 @@
 // Checks that an element is the one that was meant and can be acted on, and finds where it shows.
 import { fail } from "../fault.ts";
+import { isFileInput } from "../file-input.ts";
 import type { Expected, Facts, Purpose, Sighting } from "../protocol.ts";
 import { describe, identify } from "../see/entry.ts";
 import { boxOf, faceOf, isRendered } from "../see/face.ts";
@@ -11,7 +12,7 @@ import { closest, contains, elementAt, lineage } from "../tree.ts";
 import { failCovered, modalOver } from "./cover.ts";
 import { factsOf } from "./facts.ts";
 import { STOPS, bringTo, reveal } from "./scroll.ts";
-import { type Point, spotsIn, targetBox } from "./spots.ts";
+import { type Point, rectOf, spotsIn, targetBox } from "./spots.ts";
 
 /** In a frame, any of them may turn out to be covered by the page around it. */
 const ENOUGH_POINTS = 49;
@@ -58,9 +59,8 @@ function differsByHoverAlone(element: Element, role: string, before: string, now
 export function aim(expected: Expected, purpose: Purpose): Sighting {
   const element = verify(expected);
   if (purpose !== "inspect") requireFit(element, purpose);
-  const points = purpose === "inspect" || purpose === "press" ? [] : pointsOn(element, window === top ? 1 : ENOUGH_POINTS);
-  const { x, y, width, height } = boxOf(faceOf(element));
-  return { entry: describe(element), facts: factsOf(element), rect: [x, y, width, height], points };
+  const points = purpose === "inspect" || purpose === "press" || (purpose === "upload" && isFileInput(element)) ? [] : pointsOn(element, window === top ? 1 : ENOUGH_POINTS);
+  return { entry: describe(element), facts: factsOf(element), rect: rectOf(boxOf(faceOf(element))), points };
 }
 
 export function requireFit(element: Element, purpose: Purpose): void {
@@ -69,7 +69,7 @@ export function requireFit(element: Element, purpose: Purpose): void {
   if (!isRendered(face) || !width || !height) fail({ kind: "hidden" });
   if (purpose === "hover") return;
   if (isDisabled(element)) fail({ kind: "disabled" });
-  if (element.matches("input[type=file]")) fail({ kind: "file_picker" });
+  if (purpose !== "upload" && isFileInput(element)) fail({ kind: "file_picker" });
   if (purpose === "type" && !takesText(element)) fail({ kind: "not_editable" });
   // A form may still set a read-only field, through the list that it opens.
   if (purpose === "type" && isReadOnly(element)) fail({ kind: "read_only" });
@@ -110,6 +110,12 @@ export function pointsOn(element: Element, wanted = 1): Point[] {
     if (!modalOver(face)) fail({ kind: closest(face, "[inert]") ? "disabled" : "hidden" });
   }
   failCovered(cover, face);
+}
+
+/** What a pointer at this point hits, which has to be the element that was found there before. */
+export function hitOn(element: Element, point: Point): Element {
+  const hit = elementAt(...point);
+  return hit && isPartOf(hit, element) && !isOtherControl(hit, element) ? hit : fail({ kind: "target_changed" });
 }
 
 function isMostlyInView({ top, bottom, height }: DOMRect): boolean {

@@ -2,10 +2,12 @@
 import { CAPTURED, hear } from "../channel.ts";
 import { fail } from "../fault.ts";
 import { pause } from "../job.ts";
+import type { Dragged, Report } from "../protocol.ts";
 import { boxOf, faceOf, isRendered } from "../see/face.ts";
 import { closest, contains, elementAt } from "../tree.ts";
 import { announceValue } from "./editing.ts";
-import { coordinates, fire, hover, moveTo, press, release } from "./pointer.ts";
+import { type Gesture, dropOn, startNativeDrag } from "./native-drag.ts";
+import { fire, hover, moveTo, press, release } from "./pointer.ts";
 import { reveal } from "./scroll.ts";
 import { type Point, spotsIn } from "./spots.ts";
 
@@ -14,63 +16,122 @@ const STEP_MS = 20;
 /** Some libraries take a press for a drag only once it has been held. */
 const HOLD_MS = 260;
 
-interface Gesture {
-  move(point: Point): void;
-  drop(point: Point): void;
-  cancel(): void;
+/** One end of a drag. Without a spot, it is the element's middle. */
+export interface End {
+  element: Element;
+  spot?: Point;
 }
 
-export async function drag(source: Element, destination: Element, recheck: () => void): Promise<void> {
+interface Route {
+  /** Where it leads, if that is known before the press. */
+  goal(start: Point): Point | undefined;
+  /** Else it is found here, once the drag has begun. */
+  reveal?(): Promise<Point>;
+  /** The pointer may be drawing, so it keeps to the line. */
+  isStraight: boolean;
+}
+
+/** A drag that has come to its goal, with the button still down. */
+let held: { gesture: Gesture; at: Point; listening: AbortController } | undefined;
+
+export async function drag(from: End, { element: destination, spot }: End, recheck: () => void): Promise<void> {
   if (!isRendered(faceOf(destination))) fail({ kind: "hidden" });
-  const [start, hit] = await hover(source, "middle");
+  await carry(from, recheck, {
+    // Lists rearrange themselves under a drag, so the goal is where the destination was at first.
+    goal: () => spot ?? (isInView(destination) ? goalOn(destination, from.element) : undefined),
+    async reveal() {
+      reveal(faceOf(destination), "center");
+      await pause(60);
+      return goalOn(destination, from.element);
+    },
+    isStraight: !!spot,
+  });
+  letGo();
+}
+
+/** Begins a drag that ends in another document. */
+export async function lift(from: End, [across, down]: Point, recheck: () => void): Promise<Report> {
+  const { data } = await carry(from, recheck, { goal: ([x, y]) => [x + across, y + down], isStraight: true });
+  return { dragged: data?.types.filter((format) => format !== "Files").map((format) => ({ format, data: data.getData(format) })) };
+}
+
+/** Takes a drag that began in another document. */
+export async function receive({ element, spot }: End, dragged: Dragged[] | null): Promise<Report> {
+  if (dragged) {
+    const dataTransfer = new DataTransfer();
+    for (const { format, data } of dragged) dataTransfer.setData(format, data);
+    return { dropped: await dropOn(element, dataTransfer, spot) };
+  }
+  const [point, hit] = await hover(element, spot ?? "middle", 1);
+  await pause(50);
+  release(hit, point, { isSilenced: false, isCancelled: false });
+  return {};
+}
+
+/** `elsewhere` is whether the other document took the drop, if the drag went to one. */
+export function letGo(elsewhere?: boolean): void {
+  held?.gesture.drop(held.at, elsewhere);
+  held?.listening.abort();
+  held = undefined;
+}
+
+export function cancelDrag(): void {
+  held?.gesture.cancel();
+  held?.listening.abort();
+  held = undefined;
+}
+
+async function carry({ element: source, spot }: End, recheck: () => void, route: Route): Promise<Gesture> {
+  const [start, hit] = await hover(source, spot ?? "middle");
   recheck();
   const listening = new AbortController();
   let capturer: Element | undefined;
   hear(CAPTURED, (_, event) => (capturer = event.composedPath().find((it) => it instanceof Element)), listening.signal);
 
-  // Lists rearrange themselves under a drag, so the goal is where the destination was at first.
-  let goal = isInView(destination) ? goalOn(destination, source) : undefined;
+  let goal = route.goal(start);
   const pressed = await press(hit, start);
   const under = (point: Point) => elementAt(...point) ?? document.documentElement;
-  let at = start;
-  let gesture: Gesture = {
+  const gesture: Gesture = {
     move: (point) => moveTo(under(point), point, 1, capturer),
-    drop: (point) => release(capturer ?? under(point), point, pressed),
-    cancel: () => {
-      fire(capturer ?? hit, "pointercancel", at);
+    drop(point) {
+      if (source instanceof HTMLInputElement && source.type === "range" && !pressed.isCancelled) slideTo(source, point);
+      release(capturer ?? under(point), point, pressed);
+    },
+    cancel() {
+      fire(capturer ?? hit, "pointercancel", state.at);
       moveTo(under(start), start, 1);
       fire(under(start), "mouseup", start);
     },
   };
+  const state = (held = { gesture, at: start, listening });
+  const moveOn = (point: Point) => state.gesture.move((state.at = point));
   try {
     await pause(HOLD_MS);
     const dragged = pressed.isCancelled ? undefined : closest(hit, (it) => (it as HTMLElement).draggable);
     for (const nudge of [2, 6, 11]) {
-      const sign = goal && goal[1] < start[1] ? -1 : 1;
-      gesture.move((at = [start[0], start[1] + nudge * sign]));
-      if (nudge === 2 && dragged) gesture = startNativeDrag(dragged, start, destination) ?? gesture;
+      if (route.isStraight && goal) moveOn(between(start, goal, nudge / (Math.hypot(goal[0] - start[0], goal[1] - start[1]) || 1)));
+      else moveOn([start[0], start[1] + (goal && goal[1] < start[1] ? -nudge : nudge)]);
+      if (nudge === 2 && dragged) state.gesture = startNativeDrag(dragged, start) ?? gesture;
       await pause(STEP_MS);
     }
-    if (!goal) {
-      reveal(faceOf(destination), "center");
-      await pause(60);
-      goal = goalOn(destination, source);
-    }
-    const from = at;
+    goal ??= (await route.reveal?.()) ?? start;
+    const from = state.at;
     // The last steps stay on the goal, for pages that look for the target on a timer.
     for (let step = 1; step <= STEPS + 3; step++) {
-      const share = Math.min(step / STEPS, 1);
-      gesture.move((at = [from[0] + (goal[0] - from[0]) * share, from[1] + (goal[1] - from[1]) * share]));
+      moveOn(between(from, goal, step / STEPS));
       await pause(step < STEPS ? STEP_MS : 50);
     }
-    if (source instanceof HTMLInputElement && source.type === "range" && !pressed.isCancelled) slideTo(source, at);
-    gesture.drop(at);
   } catch (error) {
-    gesture.cancel();
+    if (held === state) cancelDrag();
     throw error;
-  } finally {
-    listening.abort();
   }
+  return state.gesture;
+}
+
+/** That share of the way, and no further than the end. */
+function between(from: Point, to: Point, share: number): Point {
+  const part = Math.min(share, 1);
+  return [from[0] + (to[0] - from[0]) * part, from[1] + (to[1] - from[1]) * part];
 }
 
 function isInView(element: Element): boolean {
@@ -97,34 +158,4 @@ function slideTo(slider: HTMLInputElement, [x]: Point): void {
   const [min, max] = [Number(slider.min || 0), Number(slider.max || 100)];
   slider.valueAsNumber = min + (max - min) * share;
   announceValue(slider);
-}
-
-/** Nothing, if the page cancels `dragstart` in order to follow the pointer itself. */
-function startNativeDrag(dragged: Element, start: Point, destination: Element): Gesture | undefined {
-  const dataTransfer = new DataTransfer();
-  if (dragged instanceof HTMLAnchorElement) dataTransfer.setData("text/uri-list", dragged.href);
-  const send = (target: Element, type: string, point: Point, relatedTarget?: Element) =>
-    target.dispatchEvent(new DragEvent(type, { ...coordinates(point), dataTransfer, relatedTarget, buttons: /drop|end/.test(type) ? 0 : 1 }));
-  if (!send(dragged, "dragstart", start)) return;
-  fire(dragged, "pointercancel", start);
-  let over: Element | undefined;
-  let isAccepted = false;
-  const end = (point: Point, drops: boolean) => {
-    if (over) send(over, drops ? "drop" : "dragleave", point);
-    send(dragged, "dragend", point);
-  };
-  return {
-    move(point) {
-      send(dragged, "drag", point);
-      const target = elementAt(...point) ?? destination;
-      if (target !== over) {
-        send(target, "dragenter", point, over);
-        if (over) send(over, "dragleave", point, target);
-        over = target;
-      }
-      isAccepted = !send(target, "dragover", point);
-    },
-    drop: (point) => end(point, isAccepted),
-    cancel: () => end(start, false),
-  };
 }

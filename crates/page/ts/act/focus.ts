@@ -1,7 +1,5 @@
-import { isRendered } from "../see/face.ts";
-import { topModal } from "../see/modal.ts";
 import { isEditingHost } from "../see/role.ts";
-import { closest, descendants, focusedElement, shadowOf } from "../tree.ts";
+import { focusedElement, shadowOf } from "../tree.ts";
 
 const FOCUSABLE = "a[href],area[href],button,input,select,textarea,summary,iframe,[tabindex],audio[controls],video[controls]";
 
@@ -34,23 +32,6 @@ export function focus(element: Element | undefined): void {
   };
   fire(left, ["blur", "focusout"], entered);
   fire(entered, ["focus", "focusin"], left);
-}
-
-/** Where Tab or Shift+Tab leads from an element. */
-export function nextInTabOrder(from: Element, backwards: boolean): Element | undefined {
-  const scope = closest(from, ":modal") ?? topModal() ?? document.documentElement;
-  const order = (element: Element) => Math.max((element as HTMLElement).tabIndex, 0) || Number.MAX_SAFE_INTEGER;
-  const stops = [...descendants(scope)].filter((it) => it === from || isTabStop(it, from)).sort((a, b) => order(a) - order(b));
-  const at = stops.indexOf(from);
-  return stops.at((at + (backwards ? -1 : 1)) % stops.length);
-}
-
-function isTabStop(element: Element, from: Element): boolean {
-  if (!isFocusable(element) || Number(element.getAttribute("tabindex")) < 0 || shadowOf(element)?.delegatesFocus) return false;
-  if (!isRendered(element) || closest(element, "[inert]")) return false;
-  // A group of radio buttons is one stop: the checked one, if any is.
-  const group = radioGroup(element);
-  return !group.includes(from as HTMLInputElement) && (!group.some((radio) => radio.checked) || (element as HTMLInputElement).checked);
 }
 
 export function radioGroup(element: Element): HTMLInputElement[] {

@@ -9,9 +9,10 @@ import { closest, tidy } from "../tree.ts";
 import { requireApproval } from "./approval.ts";
 import { type InputType, announceValue, edit, selectAll } from "./editing.ts";
 import { defaultButtonOf, formOf, siteOf } from "./facts.ts";
-import { focus, nextInTabOrder, radioGroup } from "./focus.ts";
+import { focus, radioGroup } from "./focus.ts";
 import { isCharacter, stroke } from "./keyboard.ts";
 import { scrollByKey } from "./scroll.ts";
+import { tab } from "./tabbing.ts";
 
 const BUTTONS = "button,summary,input:is([type=button],[type=submit],[type=reset],[type=image])";
 const SHORTCUTS: Record<string, InputType | undefined> = {
@@ -71,13 +72,6 @@ function submitImplicitly(field: HTMLInputElement): void {
   if (button) return button.click();
   const inputs = (field.getRootNode() as ParentNode).querySelectorAll("input");
   if ([...inputs].filter((input) => input.form === form && holdsText(input)).length <= 1) HTMLFormElement.prototype.requestSubmit.call(form);
-}
-
-function tab(target: Element, backwards: boolean): void {
-  const next = nextInTabOrder(target, backwards);
-  focus(next);
-  next?.scrollIntoView({ block: "nearest", behavior: "instant" });
-  if (next instanceof HTMLInputElement && holdsText(next)) next.select();
 }
 
 function escape(target: Element): void {

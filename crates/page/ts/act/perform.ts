@@ -14,7 +14,8 @@ import { contains, focusedElement } from "../tree.ts";
 import { requireFit, takesText, unpin, verify } from "./aim.ts";
 import { clickOn } from "./clicking.ts";
 import { leaveFor, restOn } from "./css-hover.ts";
-import { drag } from "./drag.ts";
+import { awaitPromisedFile, listenForDownloads } from "./downloads.ts";
+import { drag, lift, receive } from "./drag.ts";
 import { factsOf } from "./facts.ts";
 import { focus } from "./focus.ts";
 import { clearHighlights } from "./highlight.ts";
@@ -23,8 +24,11 @@ import { ENTER, holdingModifiers } from "./keyboard.ts";
 import { newTabOf, submitsToNewTab } from "./new-tabs.ts";
 import { hover } from "./pointer.ts";
 import { DrawnList, select } from "./select.ts";
+import type { Point } from "./spots.ts";
+import { takeHandover } from "./tabbing.ts";
 import { type } from "./typing.ts";
-import { beginInput, blockedPopup, dialogs, hasChanged, quiet, restartQuiet, watchForPopups } from "./watch.ts";
+import { upload } from "./upload.ts";
+import { activity, beginInput, blockedPopup, dialogs, hasChanged, quiet, restartQuiet, watchForPopups } from "./watch.ts";
 
 /** How long a page may wait for the typing or the pointer to rest before it shows something. */
 const DEBOUNCE_MS = 700;
@@ -36,19 +40,20 @@ export async function perform({ element: expected, step, accepting }: Input): Pr
   const report: Report = {};
   const signal = beginInput(element);
   let submission: Event | undefined;
-  const wantsPicker = () => (report.limit = "file_picker");
-  hear(FILE_PICKER, wantsPicker, signal);
-  hear("click", (_, event) => (event.composedPath()[0] as Element).matches?.("input[type=file]") && wantsPicker(), signal);
+  if (step.kind !== "upload") hear(FILE_PICKER, () => (report.limit = "file_picker"), signal);
   hear("submit", (_, event) => submitsToNewTab(event as SubmitEvent) && (submission = event), signal);
   watchForPopups();
+  listenForDownloads();
   dialogs()?.allow(accepting);
 
   const state = () => JSON.stringify([rawValue(presentOf(element)), toggleState(presentOf(element))]);
   const before = state();
-  Object.assign(report, await act(element, step, () => void verify(expected, true)));
+  Object.assign(report, await act(element, expected.spot ?? undefined, step, () => void verify(expected, true)));
+  if (step.kind === "click") await awaitPromisedFile(element, () => !!(report.opens ?? blockedPopup() ?? dialogs()?.raised.length) || activity().leaving);
   if (step.kind !== "press") leaveFor(presentOf(element));
   report.dialogs = dialogs()?.raised;
   report.changed ||= state() !== before;
+  if (expected.spot && element.localName === "canvas") [report.changed, report.limit] = [true, report.limit ?? "drawing"];
   report.opens ??= blockedPopup() || undefined;
   if (blockedPopup() === "" || submission?.defaultPrevented === false) report.limit ??= "popup";
   const present = presentOf(element);
@@ -67,10 +72,10 @@ export async function hoverOver(expected: Expected): Promise<Report> {
   return {};
 }
 
-async function act(element: Element, step: Step, recheck: () => void): Promise<Report> {
+async function act(element: Element, spot: Point | undefined, step: Step, recheck: () => void): Promise<Report> {
   switch (step.kind) {
     case "click":
-      return clickOn(element, recheck, step.how);
+      return clickOn(element, recheck, step.how, spot);
     case "type":
       return typeIn(element, step.text, step.keys, step.enter, recheck);
     case "select":
@@ -81,9 +86,17 @@ async function act(element: Element, step: Step, recheck: () => void): Promise<R
       return pressOn(element, step.key, recheck);
     case "drag":
       clearHighlights();
-      await drag(element, verify(step.to), recheck);
+      await drag({ element, spot }, { element: verify(step.to), spot: step.to.spot ?? undefined }, recheck);
       restartQuiet();
       return {};
+    case "lift":
+      clearHighlights();
+      return lift({ element, spot }, step.by, recheck);
+    case "receive":
+      clearHighlights();
+      return receive({ element, spot }, step.dragged).finally(restartQuiet);
+    case "upload":
+      return upload(element, step.files, recheck);
   }
 }
 
@@ -149,10 +162,11 @@ async function pressOn(element: Element, key: Key, recheck: () => void): Promise
   // A grid passes its focus on to a cell. Only keys that cannot set that cell off follow it there.
   const target = /^(Arrow|Page|Home|End|Escape|Tab)/.test(key.key) && contains(element, focusBefore) ? focusBefore : element;
   const proceeded = await holdingModifiers(target, key, () => pressKey(target, key));
+  const handover = takeHandover();
   const opens = proceeded && key.key === "Enter" ? newTabOf(element) : undefined;
   const holdsValue = rawValue(element) !== undefined || checkedState(element) !== undefined;
   if (holdsValue) await quiet(400);
   else restartQuiet();
   const value = rawValue(element) === undefined ? undefined : reportedValue(element);
-  return { value, ...(opens && { opens }), changed: focusedElement() !== focusBefore || scrollY !== scrolled };
+  return { value, handover, ...(opens && { opens }), changed: focusedElement() !== focusBefore || scrollY !== scrolled };
 }

@@ -5,7 +5,7 @@ import { breathe } from "../job.ts";
 import { faceOf } from "../see/face.ts";
 import { presentOf } from "../see/registry.ts";
 import { closest, elementAt, lineage } from "../tree.ts";
-import { isOtherControl, isPartOf, pointsOn } from "./aim.ts";
+import { hitOn, isOtherControl, isPartOf, pointsOn } from "./aim.ts";
 import { siteOf } from "./facts.ts";
 import { focus, isFocusable } from "./focus.ts";
 import { spotOnOwnText } from "./own-text.ts";
@@ -50,8 +50,9 @@ export function moveTo(target: Element, point: Point, buttons = 0, capturer?: El
 }
 
 /** Moves onto a control, and returns the point and the innermost element under it. */
-export async function hover(element: Element, aim: "text" | "middle" = "text"): Promise<[Point, Element]> {
+export async function hover(element: Element, aim: "text" | "middle" | Point = "text", buttons = 0): Promise<[Point, Element]> {
   const locate = (): [Point, Element] => {
+    if (Array.isArray(aim)) return [aim, hitOn(element, aim)];
     const [middle] = pointsOn(element);
     const point = aim === "text" ? (spotOnOwnText(element, middle) ?? pointsOn(element)[0]) : middle;
     const hit = elementAt(...point);
@@ -59,8 +60,8 @@ export async function hover(element: Element, aim: "text" | "middle" = "text"): 
     return [point, hit && !isOtherControl(hit, element) ? hit : faceOf(element)];
   };
   const [point, hit] = locate();
-  moveTo(hit, [point[0] - 1, point[1]]);
-  moveTo(hit, point);
+  moveTo(hit, [point[0] - 1, point[1]], buttons);
+  moveTo(hit, point, buttons);
   await breathe();
   return hit.isConnected || !element.isConnected ? [point, hit] : locate();
 }
@@ -92,8 +93,8 @@ export function release(target: Element, point: Point, { isSilenced, held }: Pre
  * Clicks a control, and returns false if the page cancelled the click. `recheck` runs after the
  * pointer has arrived and before the button goes down, since a page may swap its target on hover.
  */
-export async function click(element: Element, recheck?: () => void, held?: MouseEventInit): Promise<boolean> {
-  const [point, hit] = await hover(element);
+export async function click(element: Element, recheck?: () => void, held?: MouseEventInit, spot?: Point): Promise<boolean> {
+  const [point, hit] = await hover(element, spot);
   recheck?.();
   const link = closest(hit, "a[href]") as HTMLAnchorElement | undefined;
   const [linked, site] = [link?.origin, siteOf(element)];

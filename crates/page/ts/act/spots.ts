@@ -2,6 +2,11 @@
 import { boxOf } from "../see/face.ts";
 
 export type Point = [x: number, y: number];
+export type Rect = [x: number, y: number, width: number, height: number];
+
+export function rectOf({ x, y, width, height }: DOMRect): Rect {
+  return [x, y, width, height];
+}
 
 /** From the centre of a box outwards, as fractions of its size. */
 const SHARES = [0.5, 0.3, 0.7, 0.12, 0.88, 0.02, 0.98];

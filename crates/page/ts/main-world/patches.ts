@@ -19,12 +19,12 @@ export class Patches {
     if (original && Reflect.defineProperty(owner, name, { ...original, ...accessor })) this.undo.push(() => Reflect.defineProperty(owner, name, original));
   }
 
-  listen(type: string, listener: () => void): void {
+  listen(type: string, listener: (event: Event) => void): void {
     addEventListener(type, listener, true);
     this.undo.push(() => removeEventListener(type, listener, true));
   }
 
   remove(): void {
-    for (const step of this.undo) step();
+    for (const step of this.undo.toReversed()) step();
   }
 }

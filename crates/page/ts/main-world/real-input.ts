@@ -1,7 +1,8 @@
 // A few calls silently do nothing unless real input led to them. For the length of one action
 // they are wrapped, so that the isolated script can make up for them or tell the user.
-import { CAPTURED, FILE_PICKER, POPUP_BLOCKED, emit } from "../channel.ts";
+import { CAPTURED, DROPPED_ELSEWHERE, POPUP_BLOCKED, emit } from "../channel.ts";
 import type { Patches } from "./patches.ts";
+import { standInForPickers } from "./pickers.ts";
 
 export function standInForRealInput(patches: Patches): void {
   const wrap = patches.wrap.bind(patches);
@@ -29,16 +30,12 @@ export function standInForRealInput(patches: Patches): void {
 
   keepDragEffects(patches);
 
-  const noticePicker = (call: () => unknown, self: unknown) => {
-    if (self instanceof HTMLInputElement && self.type === "file") emit(window, FILE_PICKER);
-    return call();
-  };
   wrap(HTMLElement.prototype, "click", (call, self) => {
     const isNewTab = self instanceof HTMLAnchorElement && self.target === "_blank" && !self.hasAttribute("download");
     if (isNewTab && !navigator.userActivation.isActive) emit(window, POPUP_BLOCKED, self.href);
-    return noticePicker(call, self);
+    return call();
   });
-  wrap(HTMLInputElement.prototype, "showPicker", noticePicker);
+  standInForPickers(patches);
 }
 
 /** The effects of a `DataTransfer` that a script made cannot be set, and always read as "none". */
@@ -47,6 +44,7 @@ function keepDragEffects(patches: Patches): void {
   let chosen: string | undefined;
   const effect = () => chosen ?? /move|link|none/.exec(allowed.startsWith("copy") ? "" : allowed.toLowerCase())?.[0] ?? "copy";
   patches.listen("drop", () => (hasDropped = true));
+  patches.listen(DROPPED_ELSEWHERE, () => (hasDropped = true));
   patches.redefine(DataTransfer.prototype, "effectAllowed", { get: () => allowed, set: (value) => (allowed = `${value}`) });
   patches.redefine(DataTransfer.prototype, "dropEffect", {
     get: () => (window.event?.type === "dragend" && !hasDropped ? "none" : effect()),

@@ -133,6 +133,7 @@ impl Pages for Fake {
                     .control_at(index)
                     .ok_or(ToolError::Stale("Gone.".into()))?;
                 let target = Target {
+                    spot: None,
                     index,
                     role,
                     name: name.clone(),

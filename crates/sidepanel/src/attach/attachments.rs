@@ -124,6 +124,12 @@ impl Attachments {
                 }
                 Ok(Attached::Item(item)) => self.add(item),
                 Ok(Attached::Picture(picture)) => self.pictures.write().push(picture),
+                Ok(Attached::UploadOnly(file, why)) => {
+                    self.add(Item::UploadOnly(file));
+                    if let Some(why) = why {
+                        self.refuse(words::attached_for_upload(&why));
+                    }
+                }
                 Err(why) => self.refuse(why),
             }
         });

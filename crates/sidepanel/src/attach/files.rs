@@ -1,51 +1,66 @@
 //! Files that the user pasted, dropped or picked.
 
-use conversation::{
-    context::{Item, MAX_FILE_TEXT},
-    file_kind::{DECODED_BYTES, FileKind, SNIFFED_BYTES, as_text},
+use actions::{
+    file::{File, MAX_FILE_MIB, Origin},
+    file_kind::FileKind,
 };
+use conversation::context::{Item, MAX_FILE_TEXT};
 use js_sys::Uint8Array;
+use page::file_text::{self, NoText};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::File;
 
-use super::{picture::Picture, readers};
+use super::picture::Picture;
 use crate::words;
-
-const MAX_MIB: usize = 25;
 
 pub enum Attached {
     Item(Item),
     Picture(Picture),
+    /// The model will not see it, for this reason if the user may have expected otherwise.
+    UploadOnly(File, Option<String>),
 }
 
-pub async fn read(file: File) -> Result<Attached, String> {
-    let name = file.name();
-    if file.size() > (MAX_MIB << 20) as f64 {
-        return Err(words::file_too_large(&name, MAX_MIB));
+pub async fn read(picked: web_sys::File) -> Result<Attached, String> {
+    let name = picked.name();
+    if picked.size() > (MAX_FILE_MIB << 20) as f64 {
+        return Err(words::file_too_large(&name, MAX_FILE_MIB));
     }
-    let buffer = JsFuture::from(file.array_buffer())
+    let buffer = JsFuture::from(picked.array_buffer())
         .await
         .map_err(|_| words::file_unreadable(&name))?;
-    let bytes = Uint8Array::new(&buffer);
-    let text = match FileKind::of(&bytes.subarray(0, SNIFFED_BYTES).to_vec()) {
-        FileKind::Image(format) => {
-            return Picture::of_bytes(&name, format, &bytes).map(Attached::Picture);
-        }
-        FileKind::Pdf => readers::pdf(&name, &bytes).await?,
-        FileKind::Other => {
-            let decoded = readers::text(&name, &bytes.subarray(0, DECODED_BYTES)).await?;
-            let text = as_text(&decoded).ok_or_else(|| words::file_unsupported(&name))?;
-            if bytes.length() > DECODED_BYTES {
-                return Err(words::file_too_long(&name, MAX_FILE_TEXT / 1000));
-            }
-            text
-        }
+    let file = File {
+        name: name.clone(),
+        media_type: picked.type_(),
+        bytes: Uint8Array::new(&buffer).to_vec().into(),
+        origin: Origin::Attached,
     };
-    if text.trim().is_empty() {
-        Err(words::file_empty(&name))
-    } else if text.chars().nth(MAX_FILE_TEXT).is_some() {
-        Err(words::file_too_long(&name, MAX_FILE_TEXT / 1000))
-    } else {
-        Ok(Attached::Item(Item::File { name, text }))
+    if let FileKind::Image(format) = FileKind::of(&file.bytes) {
+        return Ok(match Picture::of_file(file.clone(), format) {
+            Ok(picture) => Attached::Picture(picture),
+            Err(why) => Attached::UploadOnly(file, Some(why)),
+        });
+    }
+    let why = match file_text::of(&file.bytes, MAX_FILE_TEXT).await {
+        Ok(text) if text.trim().is_empty() => return Err(words::file_empty(&name)),
+        Ok(text) if text.chars().nth(MAX_FILE_TEXT).is_some() => {
+            Some(words::file_too_long(&name, MAX_FILE_TEXT / 1000))
+        }
+        Ok(text) => {
+            return Ok(Attached::Item(Item::File {
+                name,
+                text,
+                original: Some(file),
+            }));
+        }
+        Err(NoText::Binary) => None,
+        Err(cause) => Some(why_unread(&name, cause)),
+    };
+    Ok(Attached::UploadOnly(file, why))
+}
+
+pub fn why_unread(name: &str, cause: NoText) -> String {
+    match cause {
+        NoText::Scan => words::pdf_without_text(name),
+        NoText::Locked => words::pdf_locked(name),
+        NoText::Binary | NoText::Damaged => words::file_unreadable(name),
     }
 }

@@ -4,5 +4,4 @@ pub mod attachments;
 mod files;
 pub mod front;
 pub mod picture;
-mod readers;
 pub mod tabs;

@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
+use actions::file::{File, Origin};
 use client::{Api, ApiError};
-use conversation::file_kind::ImageFormat;
 use js_sys::{Array, Uint8Array};
 use leptos::prelude::window;
-use protocol::ImageRef;
+use protocol::{ImageFormat, ImageRef};
 use web_sys::{Blob, BlobPropertyBag, Url};
 
 use crate::words;
@@ -20,7 +20,7 @@ pub enum Picture {
 }
 
 pub struct LocalPicture {
-    pub name: String,
+    pub file: File,
     pub url: BlobUrl,
     format: ImageFormat,
     blob: Blob,
@@ -46,21 +46,21 @@ impl Drop for BlobUrl {
 }
 
 impl Picture {
-    pub(super) fn of_bytes(
-        name: &str,
-        format: ImageFormat,
-        bytes: &Uint8Array,
-    ) -> Result<Self, String> {
-        if bytes.length() as usize > MAX_MIB << 20 {
+    pub(super) fn of_file(file: File, format: ImageFormat) -> Result<Self, String> {
+        let name = &file.name;
+        if file.bytes.len() > MAX_MIB << 20 {
             return Err(words::file_too_large(name, MAX_MIB));
         }
         // A station holds the declared type against the bytes, and a file's name may lie.
         let options = BlobPropertyBag::new();
         options.set_type(format.media_type());
-        let blob = Blob::new_with_u8_array_sequence_and_options(&Array::of1(bytes), &options)
-            .map_err(|_| words::file_unreadable(name))?;
+        let blob = Blob::new_with_u8_array_sequence_and_options(
+            &Array::of1(&Uint8Array::from(&*file.bytes)),
+            &options,
+        )
+        .map_err(|_| words::file_unreadable(name))?;
         Ok(Self::Local(Arc::new(LocalPicture {
-            name: name.into(),
+            file,
             url: BlobUrl::of(&blob),
             format,
             blob,
@@ -78,7 +78,20 @@ impl Picture {
             .map(|byte| byte as u8)
             .collect();
         let format = ImageFormat::of(&bytes).ok_or_else(|| words::file_unreadable(name))?;
-        Self::of_bytes(name, format, &bytes.as_slice().into())
+        let file = File {
+            name: format!("{name}.{}", format.extension()),
+            media_type: format.media_type().into(),
+            bytes: bytes.into(),
+            origin: Origin::Attached,
+        };
+        Self::of_file(file, format)
+    }
+
+    pub fn file(&self) -> Option<&File> {
+        match self {
+            Self::Local(local) => Some(&local.file),
+            Self::Stored(_) => None,
+        }
     }
 
     pub async fn upload(&self, api: &Api) -> Result<ImageRef, ApiError> {

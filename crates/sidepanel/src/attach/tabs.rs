@@ -4,11 +4,12 @@ use actions::Host;
 use conversation::context::{Item, MAX_FILE_TEXT, MAX_PAGE_TEXT, clip};
 use page::{
     PageError,
-    attachments::{check_access, text},
+    attachments::{check_access, pdf, text},
+    file_text,
 };
 use session::Tab;
 
-use super::{front::page_of, picture::Picture, readers};
+use super::{files::why_unread, front::page_of, picture::Picture};
 use crate::{tools, words};
 
 /// Why a tab was not read.
@@ -28,7 +29,7 @@ pub async fn screenshot(tab: &Tab) -> Result<Picture, String> {
         check_access(&tab.url)
             .await
             .map_err(|error| explain(&error))?;
-        let picture = match chrome::windows::capture_visible_tab().await {
+        let picture = match chrome::windows::capture_visible_tab(chrome::windows::CURRENT).await {
             Ok(data_url) => Picture::of_data_url(&data_url),
             Err(_) if Host::of_url(&tab.url).is_none() => Err(words::page_protected().into()),
             Err(refusal) if refusal.0.contains("activeTab") => {
@@ -81,9 +82,11 @@ async fn full_text(tab: &Tab) -> Result<Item, Unread> {
         Err(error @ (PageError::NoAccess { .. } | PageError::Closed | PageError::Blocked)) => {
             return Err(explain(&error));
         }
-        // Chrome's PDF viewer shows a script no text, so the file itself is fetched.
-        outcome => match readers::pdf_at(&tab.url).await? {
-            Some(text) => (clip(&text, MAX_FILE_TEXT), Vec::new()),
+        outcome => match pdf(tab.id).await {
+            Some(file) => match file_text::of(&file.bytes, MAX_FILE_TEXT).await {
+                Ok(text) => (clip(&text, MAX_FILE_TEXT), Vec::new()),
+                Err(cause) => return Err(why_unread(words::this_pdf(), cause).into()),
+            },
             None => {
                 return Err(outcome.map_or_else(
                     |error| explain(&error),

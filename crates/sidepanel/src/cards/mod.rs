@@ -1,6 +1,7 @@
 //! The card that asks before an action runs.
 
 mod operation;
+mod spot;
 
 use std::time::Duration;
 
@@ -58,14 +59,19 @@ fn asking(
             };
             let origin = origin.clone();
             let allow = guard.button("button primary", words::allow_site().into(), move || {
-                let granted = client::sites::request(&origin);
-                spawn_local(async move {
-                    answer(if granted.await {
-                        Answer::Once
-                    } else {
-                        Answer::Decline
-                    })
-                });
+                answer_as_chrome(client::sites::request(&origin), answer)
+            });
+            (body.into_any(), (allow, decline).into_any())
+        }
+        Subject::Capture(host) => {
+            let body = view! {
+                <h2 id="card-title">{words::capture_title}</h2>
+                <p class="card-host">{host.to_string()}</p>
+                <p>{words::capture_detail}</p>
+                <p class="muted small">{words::capture_everywhere_detail}</p>
+            };
+            let allow = guard.button("button", words::allow_all_sites().into(), move || {
+                answer_as_chrome(client::sites::request_capture(), answer)
             });
             (body.into_any(), (allow, decline).into_any())
         }
@@ -78,6 +84,19 @@ fn asking(
     }
 }
 
+fn answer_as_chrome(
+    granted: impl Future<Output = bool> + 'static,
+    answer: impl Fn(Answer) + 'static,
+) {
+    spawn_local(async move {
+        answer(if granted.await {
+            Answer::Once
+        } else {
+            Answer::Decline
+        })
+    });
+}
+
 fn approval(card: &Card) -> AnyView {
     let risk = |risk: &Risk| view! { <li><Icon glyph=Glyph::ALERT />{risk_words(risk)}</li> };
     let risks = (!card.signals.is_empty())
@@ -88,6 +107,7 @@ fn approval(card: &Card) -> AnyView {
         {card.host.as_ref().map(|host| view! { <p class="card-host">{host.to_string()}</p> })}
         {risks}
         {details}
+        {spot::shown(&card.operation)}
         {card.operation.acceptance().map(operation::acceptance)}
     }
     .into_any()

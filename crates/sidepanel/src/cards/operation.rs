@@ -3,6 +3,7 @@
 use actions::{
     Operation, TabSummary, Target, Traversal,
     dialog::Acceptance,
+    file::{File, Origin},
     pointer::{Button, Clicking},
 };
 use conversation::context::{one_line, revealed};
@@ -58,6 +59,30 @@ pub fn describe(operation: &Operation) -> (String, AnyView) {
             });
             (words::ask_fill().into(), rows.collect_view().into_any())
         }
+        Operation::Upload { target, files } => (
+            words::ask_upload(&name(target)),
+            (surroundings(target), files.iter().map(file).collect_view()).into_any(),
+        ),
+        Operation::SaveTable {
+            name: file,
+            first_row,
+            next,
+            host,
+        } => {
+            let paging = next.as_ref().map(|next| {
+                let other = (next.host != *host)
+                    .then(|| view! { <p class="card-host">{next.host.to_string()}</p> });
+                (
+                    view! { <p>{revealed(&words::turns_pages(&name(next)))}</p> },
+                    other,
+                    place(next),
+                )
+            });
+            (
+                words::ask_save_table(file),
+                (line(&words::table_begins(first_row)), paging).into_any(),
+            )
+        }
         Operation::OpenTab { url } => (words::ask_open().into(), verbatim(url)),
         Operation::Navigate { tab, url } => (words::ask_navigate(&tab_name(tab)), verbatim(url)),
         Operation::Traverse { tab, to } => {
@@ -84,6 +109,18 @@ pub fn describe(operation: &Operation) -> (String, AnyView) {
             verbatim(&format!("{:#}", call.input)),
         ),
     }
+}
+
+fn file(file: &File) -> AnyView {
+    let size = match file.bytes.len().div_ceil(1000) {
+        kilobytes @ ..1000 => format!("{kilobytes} kB"),
+        kilobytes => format!("{}.{} MB", kilobytes / 1000, kilobytes % 1000 / 100),
+    };
+    let origin = match &file.origin {
+        Origin::Attached => words::file_attached(&size),
+        Origin::Site(host) => words::file_from(&size, host.as_str()),
+    };
+    (verbatim(&file.name), line(&origin)).into_any()
 }
 
 fn click_title(how: &Clicking, target: &str) -> String {
@@ -125,7 +162,11 @@ fn name(target: &Target) -> String {
     let named = [&target.name, &target.facts.caption]
         .into_iter()
         .find(|name| !name.is_empty());
-    named.map_or_else(|| words::unnamed(&target.role), |name| words::quoted(name))
+    match named {
+        _ if target.spot.is_some() && target.role == "document" => words::the_page().into(),
+        Some(name) => words::quoted(name),
+        None => words::unnamed(&target.role),
+    }
 }
 
 fn tab_name(tab: &TabSummary) -> String {

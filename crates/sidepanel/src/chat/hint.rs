@@ -47,6 +47,7 @@ pub async fn text(chat: Chat, question: &Question, turn: &ArcRwSignal<Turn>) -> 
         unguided,
         now: now(),
         items: &items,
+        files: chat.caller().attached_names(),
         resumes: question.resumes.as_deref(),
     }
     .text()

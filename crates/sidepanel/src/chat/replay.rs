@@ -47,6 +47,7 @@ impl Replay {
             tab,
             own_words: typed.join("\n"),
             offer,
+            files: chat.files_now(),
         });
         caller.observe(move |event| {
             if let Event::Progress(progress) = event {

@@ -1,6 +1,10 @@
 use std::{rc::Rc, sync::Arc};
 
-use conversation::outbox::{Event, Outbox, Phase, paragraphs};
+use actions::file::File;
+use conversation::{
+    context::Item,
+    outbox::{Event, Outbox, Phase, paragraphs},
+};
 use futures::channel::oneshot;
 use leptos::prelude::*;
 use protocol::SessionId;
@@ -8,7 +12,7 @@ use session::Caller;
 
 use super::entry::{Body, Entry, Question};
 use crate::{
-    attach::attachments::Attachments,
+    attach::{attachments::Attachments, picture::Picture},
     lending::offer::Lending,
     link::{Link, Screen},
     note::Note,
@@ -69,6 +73,29 @@ impl Chat {
     /// The conversation as the tool session knows it.
     pub(super) fn caller(self) -> Rc<Caller> {
         self.caller.get_value()
+    }
+
+    /// The files among `items`, and the images that were sent in this conversation since it was opened.
+    pub(super) fn files_with(self, items: &[Item]) -> Vec<File> {
+        let entries = self.entries.read_untracked();
+        let pictures = entries.iter().rev().flat_map(|entry| match &entry.body {
+            Body::Question(question) => &question.pictures[..],
+            _ => &[],
+        });
+        let files = items
+            .iter()
+            .filter_map(Item::file)
+            .chain(pictures.filter_map(Picture::file));
+        files.cloned().collect()
+    }
+
+    /// The same for the chips as they are now, for a workflow.
+    pub(super) fn files_now(self) -> Vec<File> {
+        let pictures = self.attachments.pictures.read_untracked();
+        let unsent = pictures.iter().filter_map(Picture::file).cloned();
+        unsent
+            .chain(self.files_with(&self.attachments.items.read_untracked()))
+            .collect()
     }
 
     /// Makes this a new conversation, because the station no longer has the old one.

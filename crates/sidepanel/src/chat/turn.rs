@@ -138,7 +138,10 @@ async fn request(
     let (session, offer) = futures::join!(session(chat), chat.lending.renew(link));
     let session = session?;
 
-    let (caller, client_actions) = (chat.caller(), offer.actions());
+    let (caller, mut client_actions) = (chat.caller(), offer.actions());
+    if !link.announces(Extra::Sight) {
+        actions::withhold_sight(&mut client_actions);
+    }
     let own_words = match question.author {
         Author::User => question.text.clone(),
         Author::Other => String::new(),
@@ -147,6 +150,7 @@ async fn request(
         tab: question.tab,
         own_words,
         offer,
+        files: chat.files_with(&question.sent_along),
     });
     caller.refuse_repeats_of(earlier_writes(chat, &caller));
     caller.note(|known| {

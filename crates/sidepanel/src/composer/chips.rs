@@ -13,7 +13,7 @@ pub fn item_glyph(item: &Item) -> Glyph {
     match item {
         Item::CurrentTab(_) | Item::Outline { .. } => Glyph::TAB,
         Item::Selection { .. } | Item::ExactMessage(_) => Glyph::QUOTE,
-        Item::PageText { .. } | Item::File { .. } => Glyph::FILE,
+        Item::PageText { .. } | Item::File { .. } | Item::UploadOnly(_) => Glyph::FILE,
         Item::Document { .. } => Glyph::BOOK,
     }
 }
@@ -30,6 +30,7 @@ pub fn item_name(item: &Item) -> String {
         }
         Item::Selection { text, .. } | Item::ExactMessage(text) => text,
         Item::File { name, .. } => name,
+        Item::UploadOnly(file) => &file.name,
         Item::Document { title, .. } => return words::append_to(&one_line(title, NAME_LENGTH)),
     };
     one_line(name, NAME_LENGTH)
@@ -79,6 +80,7 @@ pub fn Chips(chat: Chat) -> impl IntoView {
         let (glyph, name) = (item_glyph(&item), item_name(&item));
         let is_selection = matches!(item, Item::Selection { .. });
         let is_tab = matches!(item, Item::CurrentTab(_));
+        let is_unread = matches!(item, Item::UploadOnly(_));
         let label = if is_selection {
             words::remove_selection().into()
         } else {
@@ -98,6 +100,7 @@ pub fn Chips(chat: Chat) -> impl IntoView {
                     <span class="truncate">{name}</span>
                 </button>
                 {move || (is_tab && has_outline.get()).then(|| view! { <span class="chip-note" title=words::outline_detail>{words::outline}</span> })}
+                {is_unread.then(|| view! { <span class="chip-note" title=words::upload_only_detail>{words::upload_only}</span> })}
                 {remover(chat, label, move || remove(chat, item.get_value()))}
             </span>
         }
@@ -108,8 +111,8 @@ pub fn Chips(chat: Chat) -> impl IntoView {
         };
         Some(view! {
             <span class="chip picture">
-                <img src=local.url.as_str().to_owned() alt=local.name.clone() />
-                {remover(chat, words::remove(&local.name), move || drop(attachments.pictures.write().remove(at)))}
+                <img src=local.url.as_str().to_owned() alt=local.file.name.clone() />
+                {remover(chat, words::remove(&local.file.name), move || drop(attachments.pictures.write().remove(at)))}
             </span>
         })
     };

@@ -16,7 +16,7 @@ use crate::{
 pub fn QuestionView(chat: Chat, key: u64, question: Arc<Question>) -> impl IntoView {
     let picture = |picture: &Picture| {
         match picture {
-        Picture::Local(local) => view! { <img src=local.url.as_str().to_owned() alt=local.name.clone() /> }.into_any(),
+        Picture::Local(local) => view! { <img src=local.url.as_str().to_owned() alt=local.file.name.clone() /> }.into_any(),
         Picture::Stored(image) => {
             view! { <StationImage chat url=image.url.clone() description=words::attached_image().into() /> }.into_any()
         }

@@ -8,6 +8,10 @@ ui::messages! {
     access_title = "The agent needs access to this site", "智能体需要访问此网站";
     access_detail = "It can then read the site’s pages. Changes still pass your approval, and you can take access back in Settings.", "之后它可以读取该网站的页面。改动仍需经你批准，你也可以随时在设置中收回权限。";
     allow_site = "Allow access", "允许访问";
+    capture_title = "The agent wants to see this tab", "智能体想查看此标签页的画面";
+    capture_detail = "To allow that, click the Greenhouse Bridge icon in the toolbar. Passwords and card numbers are covered.", "点击工具栏中的 Greenhouse Bridge 图标即可允许。密码和卡号会被遮盖。";
+    capture_everywhere_detail = "Chrome allows it for good only with all sites. The agent can then read any tab without asking for access.", "只有允许所有网站，Chrome 才会长期允许截图。之后智能体无需申请即可读取任何标签页。";
+    allow_all_sites = "Allow all sites", "允许所有网站";
 
     quoted(name: &str) = "“{name}”", "“{name}”";
     unnamed(role: &str) = "an unnamed {role}", "未命名的 {role}";
@@ -21,6 +25,8 @@ ui::messages! {
     ask_press(key: &str, target: &str) = "Press {key} on {target}", "在{target}上按 {key}";
     ask_drag(target: &str, to: &str) = "Drag {target} to {to}", "把{target}拖到{to}";
     ask_fill = "Fill in a form", "填写表单";
+    ask_upload(target: &str) = "Upload to {target}", "上传到{target}";
+    ask_save_table(name: &str) = "Save a table to your downloads as “{name}”", "把表格保存到下载文件夹：“{name}”";
     ask_open = "Open a new tab", "打开新标签页";
     ask_navigate(tab: &str) = "Leave “{tab}” for another address", "离开“{tab}”并前往其他地址";
     ask_back(tab: &str) = "Go back from “{tab}”", "从“{tab}”后退";
@@ -31,6 +37,13 @@ ui::messages! {
     ask_append(document: &str) = "Append to the document {document}", "追加到文档 {document}";
     ask_capability(name: &str) = "Run {name}", "运行 {name}";
 
+    file_attached(size: &str) = "{size}, attached by you", "{size}，由你添加";
+    file_from(size: &str, host: &str) = "{size}, from {host}", "{size}，来自 {host}";
+    table_begins(row: &str) = "It begins: {row}", "表格开头：{row}";
+    turns_pages(target: &str) = "Click {target} again and again, to the last page.", "反复点击{target}，直到最后一页。";
+    the_page = "the page", "页面";
+    at_point(x: f64, y: f64) = "At {x}, {y}", "位置：{x}, {y}";
+    to_point(x: f64, y: f64) = "To {x}, {y}", "终点：{x}, {y}";
     then_enter = "Then press Enter.", "然后按回车键。";
     accepts_question = "And choose OK when the page asks:", "并在网页询问以下内容时选择“确定”：";
     question_unseen = "The page has asked nothing yet. If it does, you are shown the question first.", "网页尚未提出询问。如有询问，会先给你过目。";

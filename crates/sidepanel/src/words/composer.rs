@@ -43,7 +43,9 @@ ui::messages! {
     file_too_large(name: &str, limit: usize) = "{name} is larger than {limit} MB. Attach a smaller file.", "{name} 超过 {limit} MB。请添加更小的文件。";
     file_too_long(name: &str, thousands: usize) = "{name} has more than {thousands},000 characters. Attach a part of it.", "{name} 超过 {thousands},000 个字符。请只添加其中一部分。";
     file_empty(name: &str) = "{name} is empty.", "{name} 是空文件。";
-    file_unsupported(name: &str) = "{name} is not a supported kind of file. Attach text, Markdown, CSV, PDF, PNG, JPEG, WebP or GIF.", "不支持 {name} 的文件类型。请添加文本、Markdown、CSV、PDF、PNG、JPEG、WebP 或 GIF。";
+    attached_for_upload(why: &str) = "{why} As it is, the agent can only upload it.", "{why}目前智能体只能上传它。";
+    upload_only = "to upload", "仅供上传";
+    upload_only_detail = "The agent is told its name, and can put it into a page if you allow that", "智能体只知道它的名称，经你允许后可将其上传到网页";
     file_unreadable(name: &str) = "{name} could not be read. It may be damaged, or a folder.", "无法读取 {name}。它可能已损坏，或是一个文件夹。";
     pdf_locked(name: &str) = "{name} needs a password. Attach a copy without one.", "{name} 有密码保护。请添加没有密码的副本。";
     pdf_without_text(name: &str) = "{name} holds no text; it may be a scan. Attach a screenshot instead.", "{name} 不含文字，可能是扫描件。请改为添加截图。";

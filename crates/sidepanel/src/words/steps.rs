@@ -14,6 +14,11 @@ ui::messages! {
     did_drag(name: &str, host: &str) = "Dragged {name} on {host}", "在 {host} 上拖动了 {name}";
     did_press(key: &str, host: &str) = "Pressed {key} on {host}", "在 {host} 上按了 {key}";
     did_fill = "Filled in a form", "填写了表单";
+    did_upload(name: &str, host: &str) = "Uploaded {name} to {host}", "把 {name} 上传到了 {host}";
+    did_download(done: &str, names: &str) = "{done}, which downloaded {names}", "{done}，下载了 {names}";
+    did_save_table(name: &str, rows: usize) = "Saved {rows} rows as {name}", "把 {rows} 行保存为 {name}";
+    did_screenshot(host: &str) = "Took a screenshot of {host}", "截取了 {host} 的画面";
+    did_read_file(name: &str) = "Read {name}", "阅读了 {name}";
     did_read(host: &str) = "Read a page on {host}", "阅读了 {host} 上的页面";
     did_look(host: &str) = "Looked at the controls on {host}", "查看了 {host} 上的控件";
     did_open(host: &str) = "Opened {host} in a new tab", "在新标签页中打开了 {host}";
@@ -38,6 +43,9 @@ ui::messages! {
     try_drag = "Drag", "拖动";
     try_press = "Press a key", "按键";
     try_fill = "Fill in a form", "填写表单";
+    try_upload = "Upload", "上传";
+    try_save_table = "Save a table", "保存表格";
+    try_screenshot = "Take a screenshot", "截图";
     try_read = "Read the page", "阅读页面";
     try_look = "Look at the controls", "查看控件";
     try_open = "Open a tab", "打开标签页";

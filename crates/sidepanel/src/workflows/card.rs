@@ -49,6 +49,7 @@ pub fn RunCard(chat: Chat, run: WorkflowRun) -> impl IntoView {
             context: vec![Item::File {
                 name: format!("{}.json", command_of(&name)),
                 text,
+                original: None,
             }],
             ..Question::default()
         });

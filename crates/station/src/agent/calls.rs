@@ -8,6 +8,8 @@ use guidance::{Attempt, Verdict, result};
 use protocol::{CallId, Event, PipelineStep};
 use serde_json::{Value, json};
 
+use super::form::Form;
+use super::pictures;
 use super::turn::Turn;
 use crate::limits::{TOOL_RESULT_BYTES, too_large};
 use crate::model::{Call, Message};
@@ -46,7 +48,14 @@ impl Turn {
             });
         }
         let began = Instant::now();
-        while let Some((position, outcome)) = running.next().await {
+        let mut screenshots = Vec::new();
+        while let Some((position, mut outcome)) = running.next().await {
+            if let (Ok(output), Form::Guided) = (&mut outcome, self.form) {
+                screenshots.extend(pictures::take(
+                    &self.answer.pipeline[first + position].tool,
+                    output,
+                ));
+            }
             let output = self.admit(outcome);
             self.emit(Event::ToolResult {
                 id: CallId(calls[position].id.clone()),
@@ -57,7 +66,9 @@ impl Turn {
             entry.output = Some(output);
             entry.duration_ms = began.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
         }
-        self.take_results(first, calls)
+        let verdict = self.take_results(first, calls);
+        pictures::show(screenshots, &mut self.transcript.steps);
+        verdict
     }
 
     fn take_results(&mut self, first: usize, calls: Vec<Call>) -> Verdict {

@@ -6,6 +6,7 @@ mod aging;
 mod calls;
 mod client_actions;
 mod form;
+mod pictures;
 mod promise;
 mod prompt;
 mod reading;
@@ -113,7 +114,7 @@ pub async fn start(station: &Arc<Station>, request: TurnRequest) -> Result<Event
         user,
         conversation,
         mut tools,
-        client_actions,
+        mut client_actions,
         guided,
         context_hint,
         model_choice,
@@ -123,6 +124,23 @@ pub async fn start(station: &Arc<Station>, request: TurnRequest) -> Result<Event
         .is_some_and(|hint| hint.len() > MESSAGE_BYTES)
     {
         return Err(StartError::TooLarge("The page context"));
+    }
+    let model = station.model(model_choice.as_deref()).ok();
+    let settings = &station.settings.model;
+    let is_small = || model.as_ref().is_some_and(|it| small::is_small(it.name()));
+    let form = match guided && matches!(conversation, Conversation::Stored { .. }) {
+        false => Form::Plain,
+        true if settings.small.unwrap_or_else(is_small) => Form::Small,
+        true => Form::Guided,
+    };
+    let keeps_sight = match (form, settings.vision, &model) {
+        (Form::Small, ..) => false,
+        (Form::Guided, Some(vision), _) => vision,
+        (Form::Guided, None, Some(model)) => model.sees().await,
+        _ => true,
+    };
+    if !keeps_sight {
+        actions::withhold_sight(&mut client_actions);
     }
     let (sender, events) = mpsc::unbounded_channel();
     let profile = conversation.profile();
@@ -156,19 +174,6 @@ pub async fn start(station: &Arc<Station>, request: TurnRequest) -> Result<Event
                 },
             )
         }
-    };
-    let is_small = || {
-        let named = || {
-            station
-                .model(model_choice.as_deref())
-                .is_ok_and(|it| small::is_small(it.name()))
-        };
-        station.settings.model.small.unwrap_or_else(named)
-    };
-    let form = match guided && claim.is_some() {
-        false => Form::Plain,
-        true if is_small() => Form::Small,
-        true => Form::Guided,
     };
     if form == Form::Small {
         tools.add(small::MoreTools::of(&tools));

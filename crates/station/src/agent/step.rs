@@ -1,5 +1,6 @@
 //! One call to the model: getting the request accepted, then relaying the reply.
 
+use actions::Action;
 use protocol::{BROWSER_CHANNEL, CallId, Event, NoticeCode, Usage};
 
 use super::reading::Reader;
@@ -186,6 +187,11 @@ impl Turn {
                 Err(error) => error,
             };
             match request.refused(&error) {
+                Some(Feature::Images) => {
+                    model.refused_images(&error);
+                    self.tools.remove(Action::Screenshot.name());
+                    self.without.push(Feature::Images);
+                }
                 Some(feature) => self.without.push(feature),
                 None if matches!(error, ModelError::ContextOverflow(_))
                     && self.transcript.shrink() => {}

@@ -53,6 +53,7 @@ pub async fn status() -> Json<AuthStatus> {
             GatedWrites,
             Plugins,
             Guidance,
+            Sight,
         ],
     })
 }

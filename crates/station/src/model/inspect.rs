@@ -1,4 +1,4 @@
-//! What a model server will tell about itself, for `doctor`.
+//! What a model server will tell about itself.
 
 use serde_json::Value;
 
@@ -42,11 +42,11 @@ impl Model {
         llama_cpp["default_generation_settings"]["n_ctx"].as_u64()
     }
 
-    async fn listing(&self) -> Value {
+    pub(super) async fn listing(&self) -> Value {
         self.get(self.url.route_of(self.api(), "models")).await
     }
 
-    fn entry<'a>(&self, list: &'a Value, key: &str) -> &'a Value {
+    pub(super) fn entry<'a>(&self, list: &'a Value, key: &str) -> &'a Value {
         let is_ours =
             |name: &str| name == self.name || name.strip_suffix(":latest") == Some(&self.name);
         let mut entries = list.as_array().into_iter().flatten();
@@ -56,8 +56,12 @@ impl Model {
     }
 
     /// `null` for a route that this server does not have.
-    async fn get(&self, url: reqwest::Url) -> Value {
-        let request = self.http.get(url).headers(self.headers(&self.dialect()));
+    pub(super) async fn get(&self, url: reqwest::Url) -> Value {
+        self.ask(self.http.get(url)).await
+    }
+
+    pub(super) async fn ask(&self, request: reqwest::RequestBuilder) -> Value {
+        let request = request.headers(self.headers(&self.dialect()));
         match request.timeout(CONNECT_TIMEOUT).send().await {
             Ok(response) => response.json().await.unwrap_or_default(),
             Err(_) => Value::Null,

@@ -12,6 +12,7 @@ mod negotiation;
 mod reply;
 mod request;
 mod retry;
+mod sight;
 mod stream;
 mod temperature;
 mod wire;
@@ -60,6 +61,8 @@ pub struct Model {
     api: Option<Api>,
     /// By name, how each model of this server was last spoken to with success.
     dialects: Arc<Mutex<HashMap<String, Dialect>>>,
+    /// By name, whether each takes images, once that has been asked or shown.
+    sights: Arc<Mutex<HashMap<String, bool>>>,
 }
 
 impl Model {
@@ -87,6 +90,7 @@ impl Model {
             temperature: settings.temperature,
             api: settings.api,
             dialects: Arc::default(),
+            sights: Arc::default(),
         })
     }
 

@@ -35,7 +35,10 @@ const fn verb(word: &'static str, tool: &'static str, object: &'static str) -> V
     }
 }
 
-pub const VERBS: [Verb; 11] = [
+/// How the verb is shown where a text names its action.
+pub const UPLOAD: &str = r#"{"upload": element, "file": name}"#;
+
+pub const VERBS: [Verb; 12] = [
     Verb {
         implied: Some(("accept_dialog", "true")),
         needs_mention: true,
@@ -63,6 +66,11 @@ pub const VERBS: [Verb; 11] = [
     Verb {
         beside: Some("to"),
         ..verb("drag", Action::Drag.name(), "element")
+    },
+    Verb {
+        beside: Some("file"),
+        needs_mention: true,
+        ..verb("upload", Action::Upload.name(), "element")
     },
     verb("visit", Action::OpenTab.name(), "url"),
     Verb {
@@ -137,6 +145,7 @@ mod tests {
             r#"{"type": "[2] Name", "text": "种子"}"#,
             r#"{"select": "[3] Size", "option": "Large"}"#,
             r#"{"confirm": "[5] Delete"}"#,
+            r#"{"upload": "[6] Receipt", "file": "taxi.pdf"}"#,
             r#"{"uncheck": "[4] News"}"#,
             r#"{"visit": "https://a.example/"}"#,
             r#"{"tool": "browser_scroll", "arguments": {"direction":"down"}}"#,

@@ -4,9 +4,11 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::Range;
 
-use actions::Index;
 use actions::outline::{CELLS, clip};
+use actions::{Action, Index};
 use serde_json::json;
+
+use super::action::UPLOAD;
 
 const ROW_LINES: usize = 3;
 const ROW_CHARS: usize = 40;
@@ -57,7 +59,8 @@ pub fn context(hint: &str) -> String {
     } else {
         ""
     };
-    spelt_out(hint) + way
+    let uploadable = guidance::UPLOADABLE.replace(Action::Upload.name(), UPLOAD);
+    spelt_out(&hint.replace(guidance::UPLOADABLE, &uploadable)) + way
 }
 
 /// Says outright what an outline leaves to be inferred, such as the row that tells a control from

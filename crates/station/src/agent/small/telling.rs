@@ -4,7 +4,7 @@ use actions::{Action, BROWSER_PREFIX, Index, dialog::TO_ACCEPT};
 use guidance::{Attempt, result};
 use serde_json::Value;
 
-use super::action::written;
+use super::action::{UPLOAD, written};
 use super::outline::{committing_button, control, spelt_out};
 use crate::model::Call;
 
@@ -109,6 +109,7 @@ fn renamed(sentence: &str) -> String {
     (sentence.replace(Action::GetElements.name(), r#"{"find": words}"#))
         .replace(Action::ReadPage.name(), r#"{"read": "page"}"#)
         .replace(Action::OpenTab.name(), r#"{"visit": url}"#)
+        .replace(Action::Upload.name(), UPLOAD)
         .replace(TO_ACCEPT, r#"use {"confirm": element}"#)
         .replace(BROWSER_PREFIX, "")
 }

@@ -21,14 +21,3 @@ export async function readPdf(data: Uint8Array, limit: number): Promise<string> 
     await task.destroy();
   }
 }
-
-/** Fetches a tab's own address as the tab did. Null where that is not a PDF. */
-export async function readPdfAt(url: string, limit: number): Promise<string | null> {
-  // A redirect could lead, with the user's cookies, to a file of another site than the tab shows.
-  const response = await fetch(url, { credentials: "include", cache: "force-cache", redirect: "error" }).catch(() => null);
-  if (!response?.ok || !response.headers.get("content-type")?.includes("pdf")) {
-    await response?.body?.cancel();
-    return null;
-  }
-  return readPdf(new Uint8Array(await response.arrayBuffer()), limit);
-}

@@ -1,12 +1,8 @@
-//! What an attached file is, judged by its content and never by its name.
+//! What a file is, judged by its content and never by its name.
 
 pub use protocol::ImageFormat;
 
-use crate::context::MAX_FILE_TEXT;
-
-pub const SNIFFED_BYTES: u32 = 4096;
-/// More bytes than the longest text takes in any encoding, so the rest need not be decoded.
-pub const DECODED_BYTES: u32 = 4 * MAX_FILE_TEXT as u32 + 8;
+const SNIFFED: usize = 4096;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum FileKind {
@@ -30,7 +26,7 @@ impl FileKind {
 pub fn as_text(decoded: &str) -> Option<String> {
     // Layout and terminal colours are the only control characters that text has.
     let is_binary = |c: char| c < ' ' && !matches!(c, '\u{7}'..='\r' | '\u{1a}' | '\u{1b}');
-    let mut head = decoded.chars().take(SNIFFED_BYTES as usize);
+    let mut head = decoded.chars().take(SNIFFED);
     (!head.any(is_binary)).then(|| decoded.replace('\u{1a}', ""))
 }
 

@@ -1,0 +1,134 @@
+//! Finds out what an action had the browser save, and keeps it to be read or uploaded.
+
+use actions::{
+    Host,
+    download::Head,
+    file::{File, MAX_FILE_MIB, Origin, plain_name},
+    output::Download,
+};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use page_protocol::{Request, Requested};
+
+use crate::{
+    access,
+    document::Document,
+    executor::Executor,
+    fetching::{Unfetched, fetch},
+};
+
+/// How much of a download's text comes with the outcome.
+const OPENING_BYTES: usize = 2_000;
+const POSTED: &str = "A form was sent and the page stayed, so a download may have begun. Chrome does not tell its name or content; ask the user.";
+const NOT_ALLOWED: &str = "It may have been downloaded, but its site is not allowed; browser_open_tab on its address asks the user.";
+
+impl Executor<'_> {
+    /// Those that a document has begun since it was last asked.
+    pub async fn downloads_of(&self, document: &Document) -> Vec<Download> {
+        let request = Request::Downloads {
+            max_bytes: MAX_FILE_MIB << 20,
+        };
+        let requested: Vec<Requested> = document.call(&request).await.unwrap_or_default();
+        let mut downloads = Vec::new();
+        for request in requested {
+            downloads.extend(match request {
+                Requested::Made {
+                    name,
+                    media_type,
+                    base64,
+                } => {
+                    let name = Head::default().name(Some(&name));
+                    let file = base64
+                        .and_then(|it| BASE64_STANDARD.decode(it).ok())
+                        .map(|bytes| File {
+                            name: name.clone(),
+                            media_type,
+                            bytes: bytes.into(),
+                            origin: Origin::Site(document.host.clone()),
+                        });
+                    Some(self.downloaded(name, file.ok_or(Unfetched::TooLarge)).await)
+                }
+                Requested::Linked { name, url } => Some(self.linked(&name, url).await),
+                Requested::Visited { url } => self.download_at(&url, Some(&document.host)).await,
+                Requested::Posted => Some(unread(String::new(), POSTED)),
+            });
+        }
+        downloads
+            .iter()
+            .for_each(|it| self.saw(&document.host, &it.name));
+        downloads
+    }
+
+    /// For an address that was loaded and did not become a page. `within` is a site that is allowed.
+    pub async fn download_at(&self, url: &str, within: Option<&Host>) -> Option<Download> {
+        let by_address = Head {
+            url: url.into(),
+            ..Head::default()
+        }
+        .name(None);
+        if Host::of_url(url).as_ref() != within && !access::is_allowed(url).await {
+            return Some(unread(by_address, NOT_ALLOWED));
+        }
+        // An address that does something and answers with nothing must not do it twice.
+        match fetch("HEAD", url).await {
+            Ok(probe) if probe.head.status < 400 && !probe.head.is_download() => return None,
+            Ok(_) => {}
+            Err(error) => return Some(unread(by_address, error)),
+        }
+        match fetch("GET", url).await {
+            Ok(fetched) if fetched.head.is_download() => {
+                let name = fetched.head.name(None);
+                Some(
+                    self.downloaded(name.clone(), fetched.into_file(name).await)
+                        .await,
+                )
+            }
+            Ok(fetched) if fetched.head.status < 400 => None,
+            _ => Some(unread(by_address, Unfetched::Failed)),
+        }
+    }
+
+    async fn linked(&self, suggested: &str, url: String) -> Download {
+        match fetch("GET", &url).await {
+            Ok(fetched) => {
+                let name = fetched.head.name(Some(suggested));
+                self.downloaded(name.clone(), fetched.into_file(name).await)
+                    .await
+            }
+            Err(error) => unread(
+                Head {
+                    url,
+                    ..Head::default()
+                }
+                .name(Some(suggested)),
+                error,
+            ),
+        }
+    }
+
+    async fn downloaded(&self, name: String, file: Result<File, Unfetched>) -> Download {
+        let file = match file {
+            Ok(file) => file,
+            Err(error) => return unread(name, error),
+        };
+        let mut download = Download {
+            name: self.call.files().keep(file.clone()),
+            bytes: Some(file.bytes.len()),
+            ..Download::default()
+        };
+        match self.read_file(&file, String::new(), OPENING_BYTES).await {
+            Ok(opening) => {
+                (download.text, download.next_cursor) = (Some(opening.text), opening.next_cursor)
+            }
+            Err(error) => download.note = Some(error.to_string()),
+        }
+        download
+    }
+}
+
+fn unread(name: String, why: impl ToString) -> Download {
+    Download {
+        name: plain_name(&name),
+        note: Some(why.to_string()),
+        ..Download::default()
+    }
+}
