@@ -218,17 +218,65 @@ test("a page past the size limit is refused", async () => {
   assert.match(await it.fails("get_elements"), /limit of 500,000 elements/);
 });
 
-test("a form whose fields are named like its own properties is listed, read and operated", async () => {
-  const names = `children firstChild nextSibling parentNode parentElement localName tagName textContent shadowRoot matches
-    contains closest hidden style title role id action method target elements length submit reset attributes focus`.split(/\s+/);
-  const fields = names.map((name) => `<input name=${name} aria-label=${name}>`).join("");
-  const page = await it.open(`<form onsubmit="event.preventDefault(); document.title = 'Sent'">Before <a href=/x>Help</a>
-    ${fields}<button>Go</button></form><a href=/y>After</a>`);
-  assert.deepEqual(page.names, ["Help", ...names, "Go", "After"]);
-  assert.match((await it.ok("read_page")).text, /Before[^]*After/);
-  await it.ok("type", { ...page.at("matches"), text: "3" });
-  await it.ok("click", page.at("Go"));
-  assert.equal(await it.tab.title(), "Sent");
+/** A page whose form and document have a named element for each of their members, or for those in `only`. */
+function shadowing(only) {
+  return `<h1>Trip</h1><form id=trip action=/book aria-label=Booking>Before <a href=/x>Help</a>
+    <p><label>Town <input name=town></label> <select aria-label=Size name=size><option>S<option>L</select> <label><input type=checkbox name=pet> Pet</label></p>
+    <div id=plain>Plain</div><button>Go</button></form><a href=/y>After</a><script>
+    plain.onclick = () => Element.prototype.append.call(trip, "Clicked");
+    addEventListener("submit", (event) => (event.preventDefault(), (window.sent ??= []).push(new FormData(trip).get("town"))));
+    const membersOf = (node) => { const names = []; for (const name in node) names.push(name); return ${JSON.stringify(only)} ?? names; };
+    const [fields, images] = [membersOf(trip).map((name) => "<input type=hidden name=" + name + ">"), membersOf(document).map((name) => "<img hidden name=" + name + ">")];
+    trip.insertAdjacentHTML("beforeend", fields.join(""));
+    document.body.insertAdjacentHTML("beforeend", images.join(""))</script>`;
+}
+
+test("a form whose fields are named like its own members is listed, read and operated", async () => {
+  for (const only of [undefined, "id name title action method target role lang dir submit reset".split(" ")]) {
+    const page = await it.look(shadowing(only));
+    assert.deepEqual(page.lines, [
+      'heading "Trip"', 'text "Before"', 'link "Help"', 'textbox "Town"', 'combobox "Size" value="S" options="S","L"', 'checkbox "Pet"',
+      'clickable "Plain"', 'button "Go"', 'link "After"',
+    ]);
+    assert.deepEqual((await it.list()).names, page.names);
+    assert.ok((await it.list({ query: "town" })).at("Town"));
+    assert.match((await it.ok("read_page")).text, /Before[^]*After/);
+    await it.ok("type", { ...page.at("Town"), text: "Oslo", press_enter: true });
+    await it.ok("fill_form", { fields: Object.entries({ Town: "Lima", Size: "L", Pet: true }).map(([name, value]) => ({ ...page.at(name), value })) });
+    await it.ok("press_key", { key: "Tab" });
+    assert.deepEqual(await it.lines("click", page.at("Plain")), ['text "Clicked"']);
+    await it.ok("click", page.at("Go"));
+    assert.deepEqual(await it.page(() => window.sent), ["Oslo", "Lima"]);
+  }
+});
+
+test("such a form may be in a shadow root, come with a click, or be gone at once", async () => {
+  const fields = ["getAttribute", "matches", "localName", "closest", "isConnected"].map((name) => `<input type=hidden name=${name}>`).join("");
+  const form = `<form>Note ${fields}<button type=button>Inside</button></form>`;
+  await it.visit(`<div><template shadowrootmode=closed>${form}</template></div>`);
+  assert.match((await it.ok("read_page")).text, /Note/);
+  assert.deepEqual((await it.open(`<div><template shadowrootmode=closed>${form}</template></div>`)).names, ["Inside"]);
+  const page = await it.open(`<div id=out></div><button onclick="out.innerHTML = '${form}'; out.innerHTML = 'Sent'">Brief</button>
+    <button onclick="out.innerHTML = '${form}'">Show</button>`);
+  assert.deepEqual(await it.lines("click", page.at("Brief")), ['text "Sent"']);
+  assert.deepEqual(outline((await it.ok("click", page.at("Show"))).elements).names, ["Inside"]);
+  assert.deepEqual((await it.open("<form id=issue aria-label=Issue><input name=labels aria-label=Labels></form>")).names, ["Labels"]);
+  const grown = await it.open(`<form>Note <button type=button onclick="this.insertAdjacentHTML('afterend', '${fields}<input aria-label=More>')">Add</button></form>`);
+  assert.ok(outline((await it.ok("click", grown.at("Add"))).elements).at("More"));
+});
+
+test("the gate knows that such a form's button submits, and where to", async (t) => {
+  const settings = await it.browser.storage.get("automation-yolo-sites");
+  t.after(() => it.browser.storage.set({ ...settings, "automation-mode": "ask" }));
+  await it.browser.storage.set({ "automation-yolo-sites": [], "automation-mode": "auto" });
+  const page = await it.open(shadowing());
+  // Auto mode asks before Go only if it is known to submit.
+  const result = it.fails("click", page.at("Go"));
+  await it.panel.getByRole("button", { name: "Allow once" }).waitFor();
+  await it.page(() => Element.prototype.setAttribute.call(trip, "action", "/elsewhere"));
+  await it.panel.getByRole("button", { name: "Allow once" }).click();
+  assert.match(await result, /changed/);
+  assert.equal(await it.page(() => window.sent), undefined);
 });
 
 test("a long value keeps both its ends, in whole words", async () => {

@@ -36,7 +36,8 @@ const STRETCH = 100;
 
 /** An element and those that follow it in its tree, which both worlds find alike. */
 export function stretchFrom(first: Element): Element[] {
-  const walker = document.createTreeWalker(first.getRootNode(), NodeFilter.SHOW_ELEMENT);
+  // In the page's world, named elements shadow the members of a form and of the document.
+  const walker = Document.prototype.createTreeWalker.call(document, Node.prototype.getRootNode.call(first), NodeFilter.SHOW_ELEMENT);
   walker.currentNode = first;
   const stretch = [first];
   for (let next; stretch.length < STRETCH && (next = walker.nextNode()); ) stretch.push(next as Element);
@@ -45,7 +46,7 @@ export function stretchFrom(first: Element): Element[] {
 
 /** Only a string crosses between the two worlds intact. */
 export function emit(target: EventTarget, type: string, detail = ""): boolean {
-  return target.dispatchEvent(new CustomEvent(type, { detail, composed: true, cancelable: true }));
+  return EventTarget.prototype.dispatchEvent.call(target, new CustomEvent(type, { detail, composed: true, cancelable: true }));
 }
 
 export function hear(type: string, listener: (detail: string, event: Event) => void, signal?: AbortSignal): void {

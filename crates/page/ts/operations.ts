@@ -12,6 +12,7 @@ import { passFocus } from "./act/tabbing.ts";
 import { through } from "./act/through-frame.ts";
 import { forgetStirrings, noteStirrings } from "./act/ticking.ts";
 import { activity, catchUp, changes, dialogs, restartQuiet, startWatching, stopWatching } from "./act/watch.ts";
+import { shieldForms } from "./forms.ts";
 import { announce, heard, hello, occupants } from "./frames.ts";
 import { type Reply, abandon, awaitUntil, resume, runNow, start } from "./job.ts";
 import type { Envelope, Request } from "./protocol.ts";
@@ -25,6 +26,7 @@ import { focusedElement } from "./tree.ts";
 
 export async function answer(message: string): Promise<string> {
   const { deadline, request }: Envelope = JSON.parse(message);
+  if (request.op !== "hello") shieldForms(document);
   const reply = await dispatch(request, deadline);
   const json = JSON.stringify(reply);
   // Half of a surrogate pair is valid in a page, but not in Rust.

@@ -1,24 +1,16 @@
 // The flat tree: the document as it is rendered, through shadow roots and slots.
-//
-// A form's fields shadow its properties (`<input name="children">`), so this reads pointers with
-// `unshadowed`, and attributes are read with `getAttribute` throughout the script.
-
-/** An element's real property, even if it is a form with a field of that name. */
-export function unshadowed<Key extends keyof Element>(node: Node, key: Key): Element[Key] {
-  return node instanceof HTMLFormElement ? Reflect.get(Element.prototype, key, node) : (node as Element)[key];
-}
 
 export function matches(element: Element, selector: string): boolean {
-  return unshadowed(element, "matches").call(element, selector);
+  return element.matches(selector);
 }
 
 /** All the text in an element, shown or not, without the white space around it. */
 export function textIn(element: Element): string {
-  return unshadowed(element, "textContent")?.trim() ?? "";
+  return element.textContent?.trim() ?? "";
 }
 
 export function isCustom(element: Element): boolean {
-  return unshadowed(element, "localName").includes("-");
+  return element.localName.includes("-");
 }
 
 const BUILT_IN_HOSTS = new Set(
@@ -29,13 +21,13 @@ const closedRoots = new WeakMap<Element, ShadowRoot>();
 
 /** The element's shadow root, if it is open or has been found by `probeShadow`. */
 export function shadowOf(element: Element): ShadowRoot | undefined {
-  return unshadowed(element, "shadowRoot") ?? closedRoots.get(element);
+  return element.shadowRoot ?? closedRoots.get(element);
 }
 
 /** Also finds a closed root, by a call that is too slow to make for every element of a large page. */
 export function probeShadow(element: Element): ShadowRoot | undefined {
   const known = shadowOf(element);
-  const tag = unshadowed(element, "localName");
+  const tag = element.localName;
   if (known || !(element instanceof HTMLElement) || !(BUILT_IN_HOSTS.has(tag) || tag.includes("-"))) return known;
   const root = chrome.dom.openOrClosedShadowRoot(element) ?? undefined;
   if (root) closedRoots.set(element, root);
@@ -46,7 +38,7 @@ export function childNodesOf(element: Element, root = shadowOf(element)): Node[]
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
   if (assigned.length) return assigned;
   const nodes: Node[] = [];
-  for (let node = unshadowed(root ?? element, "firstChild"); node; node = unshadowed(node, "nextSibling")) nodes.push(node);
+  for (let node = (root ?? element).firstChild; node; node = node.nextSibling) nodes.push(node);
   return nodes;
 }
 
@@ -55,7 +47,7 @@ export function childrenOf(element: Element): Element[] {
 }
 
 export function parentOf(node: Node): Element | null {
-  const parent = unshadowed(node, "parentNode");
+  const parent = node.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
   // `assignedSlot` is null when the slot is in a closed root.

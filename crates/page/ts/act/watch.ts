@@ -1,5 +1,6 @@
 // Observes a document for the length of one action.
 import { BEGIN_INPUT, END_INPUT, POPUP_BLOCKED, TICK, emit, hear } from "../channel.ts";
+import { shieldForms } from "../forms.ts";
 import { isFrame } from "../frames.ts";
 import { isActing, pause } from "../job.ts";
 import type { Activity, Changes } from "../protocol.ts";
@@ -69,6 +70,7 @@ class Watch {
   }
 
   note(records = this.observer.takeRecords()): void {
+    if (records.some((it) => it.addedNodes.length)) this.roots.forEach(shieldForms);
     for (const record of records) {
       const { type, target, attributeName, oldValue, addedNodes } = record;
       if (attributeName === HOVERED) continue;
@@ -86,6 +88,8 @@ class Watch {
   }
 
   private noteElement(element: Element): void {
+    // A form that was added, sent and removed at once has escaped `shieldForms`.
+    if (!Reflect.get(Node.prototype, "isConnected", element)) return this.touch(this.written, null);
     this.touch(this.written, element);
     for (const frame of element.matches(EAGER_FRAME) ? [element] : element.querySelectorAll(EAGER_FRAME)) {
       // An advertisement or a tracker that nobody sees is not waited for.

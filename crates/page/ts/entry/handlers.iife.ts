@@ -31,7 +31,7 @@ function beginInput(): void {
   input = { patches: new Patches() };
   standInForRealInput(input.patches);
   relayDialogs(input.patches);
-  if (document.hidden) input.tick = keepTime(input.patches);
+  if (Reflect.get(Document.prototype, "hidden", document)) input.tick = keepTime(input.patches);
 }
 
 function endInput(): void {

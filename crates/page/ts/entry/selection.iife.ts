@@ -8,7 +8,8 @@ const MAX_SELECTION = 200_000;
 
 /** Null when the focus is in a frame, which has to be asked itself. */
 function selectedText(): string | null {
-  const focused = focusedElement();
+  // A form's fields may shadow its methods, and `shieldForms` would stay behind.
+  const focused = document.activeElement instanceof HTMLFormElement ? document.documentElement : focusedElement();
   if (focused.matches("iframe,frame")) return null;
   if (secretOf(focused)) return "";
   const isInField = isTextField(focused) && focused.selectionStart !== null;

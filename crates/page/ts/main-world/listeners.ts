@@ -1,7 +1,7 @@
 // Finds the listeners that can be seen without the debugger: `on…` properties, and the records
 // that frameworks keep on elements. A bare `addEventListener` leaves no trace.
 import { type Handlers, stretchFrom } from "../channel.ts";
-import { unshadowed } from "../tree.ts";
+import { unshadowed } from "./unshadowed.ts";
 
 type Expandos = Record<string, any>;
 
@@ -17,7 +17,7 @@ let delegations = { survey: "", holders: new WeakSet<object>(), types: new WeakM
 export function findHandlers(first: Element, survey: string): Handlers {
   if (delegations.survey !== survey) delegations = { survey, holders: new WeakSet(), types: new WeakMap() };
   if (!delegations.holders.has(window)) jQueryEvents(window);
-  for (let holder = first.parentNode; holder; holder = unshadowed(holder, "parentNode")) if (!delegations.holders.has(holder)) jQueryEvents(holder);
+  for (let holder = unshadowed(first, "parentNode"); holder; holder = unshadowed(holder, "parentNode")) if (!delegations.holders.has(holder)) jQueryEvents(holder);
   const found: Handlers = { press: [], hover: [], drop: [] };
   stretchFrom(first).forEach((element, at) => {
     const types = eventTypes(element as HTMLElement);
@@ -33,9 +33,10 @@ function eventTypes(element: HTMLElement): string[] | undefined {
   for (const key of keys) (types ??= []).push(...recordedUnder(key, element));
   // React sets an empty `onclick` on its containers, for Safari's sake.
   if (keys.length && keys.some((key) => /^_+react/.test(key))) return types;
-  if (element.onclick || element.onmousedown || element.onpointerdown || element.onmouseup || element.onpointerup) return ["click"];
-  if (element.ondrop) (types ??= []).push("drop");
-  else if (element.onmouseenter || element.onmouseover) (types ??= []).push("mouseover");
+  const own = element instanceof HTMLFormElement ? new Proxy(element as HTMLElement, { get: (form, key: keyof HTMLElement) => unshadowed(form, key) }) : element;
+  if (own.onclick || own.onmousedown || own.onpointerdown || own.onmouseup || own.onpointerup) return ["click"];
+  if (own.ondrop) (types ??= []).push("drop");
+  else if (own.onmouseenter || own.onmouseover) (types ??= []).push("mouseover");
   return types;
 }
 
@@ -78,5 +79,5 @@ function jQueryEvents(holder: Expandos): string[] {
 
 function matching(scope: ParentNode, selector: string): Iterable<Element> {
   const standard = selector.replace(/^\s*>/, ":scope >");
-  return CSS.supports(`selector(:is(${standard}))`) ? scope.querySelectorAll(`:is(${standard})`) : [];
+  return CSS.supports(`selector(:is(${standard}))`) ? unshadowed(scope, "querySelectorAll").call(scope, `:is(${standard})`) : [];
 }

@@ -1,5 +1,5 @@
 // The text that a control is listed under: that of its row, or the label of its group.
-import { closest, matches, textIn, unshadowed } from "../tree.ts";
+import { closest, matches, textIn } from "../tree.ts";
 import { ROWS, abridged, captionOf, cellsOf, itemAround, liesLikeRow } from "./item.ts";
 import { captionBefore } from "./label.ts";
 import { labelOf } from "./name.ts";
@@ -41,7 +41,7 @@ function groupLabel(control: Element, role: string): Context {
   if (isDropdown(control) && role !== "combobox" && role !== "listbox") return { text: captionBefore(control, true), isShared: false };
   const isToggle = toggleState(control) !== undefined;
   const group = closest(control, "fieldset,[role=radiogroup],[role=group]");
-  if ((!isToggle && role !== "clickable" && role !== "button") || (group && labelOf(group) && !unshadowed(control, "parentElement")?.querySelector("label:not([for])"))) {
+  if ((!isToggle && role !== "clickable" && role !== "button") || (group && labelOf(group) && !control.parentElement?.querySelector("label:not([for])"))) {
     return { text: "", isShared: false };
   }
   const choices = isToggle ? groupOf(control) : choicesAround(control);

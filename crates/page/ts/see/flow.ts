@@ -1,7 +1,7 @@
 // A document's legible text and its controls as one sequence of lines, in reading order.
 import { MAX_DEPTH } from "../fault.ts";
 import { isFrame } from "../frames.ts";
-import { childNodesOf, matches, parentOf, textIn, tidy, unshadowed } from "../tree.ts";
+import { childNodesOf, matches, parentOf, textIn, tidy } from "../tree.ts";
 import { standIn } from "./face.ts";
 import { iconText } from "./icon.ts";
 import { TABLE_CELLS, TABLE_ROWS, isItem, readingRowsOnce } from "./item.ts";
@@ -78,7 +78,7 @@ class Walk {
   }
 
   visit(element: Element, around: Setting, depth: number): void {
-    const tag = unshadowed(element, "localName");
+    const tag = element.localName;
     const holdsControls = this.holdsControls.has(element);
     if ((!holdsControls && (around.isMute || SKIPPED.has(tag))) || depth > MAX_DEPTH || this.passesOver(element)) return;
     if (tag === "br") return this.flush();

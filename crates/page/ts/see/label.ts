@@ -1,5 +1,5 @@
 // Labels that only their place ties to a control: the browser knows nothing of them.
-import { closest, lineage, matches, tidy, unshadowed } from "../tree.ts";
+import { closest, lineage, matches, tidy } from "../tree.ts";
 import { faceOf, isRendered } from "./face.ts";
 import { cellsOf, kindOf } from "./item.ts";
 
@@ -28,7 +28,7 @@ export function fieldLabel(field: Element): string {
 /** The words beside a checkbox or a switch that has no name. A box usually comes first, and a switch last. */
 export function toggleLabel(toggle: Element): string {
   const face = faceOf(toggle);
-  const siblings = [...(unshadowed(face, "parentElement")?.children ?? [])].slice(0, 100).filter((it) => kindOf(it) === kindOf(face));
+  const siblings = [...(face.parentElement?.children ?? [])].slice(0, 100).filter((it) => kindOf(it) === kindOf(face));
   const comesFirst = siblings.length > 1 ? !!neighbour(siblings.at(-1)!, "nextSibling") : matches(toggle, "input");
   const found = beside(face, comesFirst ? ["nextSibling", "previousSibling"] : ["previousSibling", "nextSibling"]);
   return found ? tidy(found.text, 80) : "";
@@ -65,7 +65,7 @@ function neighbour(inner: Element, side: Side, face = inner): Found | null | und
   const isWorded = (text: string) => /\p{L}/u.test(text) && !/^(on|off)$/i.test(text);
   const found = (text: string, isCaption: boolean) => ({ text: tidy(text, 120).replace(/\s*[:：*]+$/, ""), isCaption });
   const likeFace = face.classList.length ? `,.${CSS.escape(face.classList[0])}` : "";
-  for (let node = unshadowed(inner, side), left = 8; node && left--; node = unshadowed(node, side)) {
+  for (let node = inner[side], left = 8; node && left--; node = node[side]) {
     if (node instanceof Text && isWorded(node.data.trim())) return found(node.data, false);
     if (!(node instanceof Element) || matches(node, NOT_LABELS) || !isRendered(node)) continue;
     if (matches(node, BARRIERS + likeFace) || node.querySelector(BARRIERS + likeFace) || (node instanceof HTMLLabelElement && node.control)) return null;

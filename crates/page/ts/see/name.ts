@@ -1,7 +1,7 @@
 // Accessible names, after the W3C's accname algorithm. Libraries that implement it cannot see
 // into closed shadow roots, and put the value of a password field into the label around it.
 import { MAX_DEPTH } from "../fault.ts";
-import { childNodesOf, isCustom, probeShadow, referenced, shadowOf, tidy, unshadowed } from "../tree.ts";
+import { childNodesOf, isCustom, probeShadow, referenced, shadowOf, tidy } from "../tree.ts";
 import { FIELDS, ariaRole, isTextField, roleOf } from "./role.ts";
 import { secretOf } from "./secret.ts";
 
@@ -112,7 +112,7 @@ function content(element: Element, walk: Walk, depth: number): string {
 
 /** What an element adds to the name of one around it. */
 function part(element: Element, walk: Walk, depth: number): string {
-  const tag = unshadowed(element, "localName");
+  const tag = element.localName;
   if (SILENT.has(tag) || tag === "title") return "";
   if (tag === "br") return " ";
   const { display, visibility } = getComputedStyle(element);

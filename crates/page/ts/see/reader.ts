@@ -1,8 +1,9 @@
 // The visible text of a document as blocks, from which Rust writes Markdown.
 import { MAX_DEPTH, checkSize } from "../fault.ts";
+import { shieldForms } from "../forms.ts";
 import { frameOrigin, isFrame } from "../frames.ts";
 import type { Block, Content, TextRun } from "../protocol.ts";
-import { childNodesOf, childrenOf, closest, probeShadow, tidy, unshadowed, withoutTags } from "../tree.ts";
+import { childNodesOf, childrenOf, closest, probeShadow, tidy, withoutTags } from "../tree.ts";
 import { hrefOf } from "./entry.ts";
 import { iconText } from "./icon.ts";
 import { type Aperture, apertureIn, forgetBackgrounds, hidesAll, isCutOff, showsOwnText } from "./legibility.ts";
@@ -64,7 +65,7 @@ class Reader {
   }
 
   private visit(element: Element, around: Setting, nesting: number): void {
-    const tag = unshadowed(element, "localName");
+    const tag = element.localName;
     if (SKIPPED.has(tag) || nesting > MAX_DEPTH || this.budget.characters < 0) return;
     checkSize(++this.budget.elements);
     const style = getComputedStyle(element);
@@ -90,7 +91,9 @@ class Reader {
   private visitChildren(element: Element, style: CSSStyleDeclaration, setting: Setting, nesting: number): void {
     const isFolded = element.localName === "details" && !element.hasAttribute("open");
     let shows: boolean | undefined;
-    for (const node of childNodesOf(element, probeShadow(element))) {
+    const root = probeShadow(element);
+    if (root) shieldForms(root);
+    for (const node of childNodesOf(element, root)) {
       if (isFolded && (node as Element).localName !== "summary") continue;
       if (node instanceof Element) this.visit(node, setting, nesting + 1);
       else if (!(node instanceof Text)) continue;

@@ -1,6 +1,6 @@
 // ARIA roles, as the browser maps HTML to them.
 import { isFrame } from "../frames.ts";
-import { closest, isCustom, unshadowed } from "../tree.ts";
+import { closest, isCustom } from "../tree.ts";
 
 const set = (words: string) => new Set(words.split(" "));
 
@@ -40,7 +40,7 @@ export function ariaRole(element: Element): string | undefined {
 }
 
 function implicitRole(element: Element): string | undefined {
-  const tag = unshadowed(element, "localName");
+  const tag = element.localName;
   switch (tag) {
     case "a":
     case "area":

@@ -1,6 +1,6 @@
 // The text that tells a control from others of the same name, and that shows when a virtual list
 // has given its row to another item.
-import { childNodesOf, lineage, shadowOf, tidy, unshadowed } from "../tree.ts";
+import { childNodesOf, lineage, shadowOf, tidy } from "../tree.ts";
 import { nameOf } from "./name.ts";
 
 export interface Row {
@@ -18,7 +18,7 @@ const ROWS = "li,tr,[role=row],[role=listitem]";
 /** The row of a control: one whose neighbour has a control of the same name, or the only one of a list. */
 export function rowOf(control: Element, name: string): Row | undefined {
   const path: number[] = [];
-  for (let row: Element | null = control; row && path.length <= MAX_LEVELS; row = unshadowed(row, "parentElement") ?? hostOf(row)) {
+  for (let row: Element | null = control; row && path.length <= MAX_LEVELS; row = row.parentElement ?? hostOf(row)) {
     const found = path.length ? asRow(row, control, name, path) : undefined;
     if (found) return found;
     let position = 0;
@@ -78,7 +78,7 @@ export function rowText(row: Element, control: Element): string {
 /** The text nearest to a control that has no repeated row. */
 export function nearbyText(control: Element): string {
   for (const inner of [...lineage(control)].slice(0, 5)) {
-    const around = unshadowed(inner, "parentElement") ?? hostOf(inner);
+    const around = inner.parentElement ?? hostOf(inner);
     if (!around) break;
     // Among other controls, the text just before this one is the likeliest to be about it.
     const isShared = around.querySelectorAll(control.localName).length > 1 || around === document.body;

@@ -1,6 +1,7 @@
 // One walk over the flat tree that finds every control, each once.
 import { MAX_DEPTH, checkSize } from "../fault.ts";
-import { closest, probeShadow, shadowOf, unshadowed } from "../tree.ts";
+import { shieldForms } from "../forms.ts";
+import { closest, probeShadow, shadowOf } from "../tree.ts";
 import { looksLikeDropZone, placesFor } from "./drop-zones.ts";
 import { assignedFaces, isSpareInput, standIn } from "./face.ts";
 import { HandlerSurvey } from "./handlers.ts";
@@ -98,12 +99,13 @@ class Walk {
   }
 
   private enter(root: Document | ShadowRoot): void {
+    shieldForms(root);
     this.roots.push(root);
     for (const element of pointingOnHover(root)) this.pointsOnHover.add(element);
   }
 
   visit(element: Element, around: Surroundings, depth: number): void {
-    const tag = unshadowed(element, "localName");
+    const tag = element.localName;
     if (SKIPPED.has(tag) || depth > MAX_DEPTH) return;
     checkSize(++this.visited);
     const style = getComputedStyle(element);

@@ -1,5 +1,5 @@
 // The state of a switch, a tab or a choice that a page drew from plain elements, with no ARIA.
-import { childrenOf, matches, textIn, unshadowed } from "../tree.ts";
+import { childrenOf, matches, textIn } from "../tree.ts";
 import { kindOf } from "./item.ts";
 import { channels } from "./legibility.ts";
 import { ariaRole, checkedState } from "./role.ts";
@@ -68,7 +68,7 @@ function isMarked(element: Element): boolean {
 /** Whether a tab or a choice is the chosen one, by its class or else by how it stands out. */
 export function isDrawnAsChosen(element: Element): boolean {
   if (matches(element, SAYS_ITS_STATE) || checkedState(element) !== undefined) return false;
-  const parent = unshadowed(element, "parentElement");
+  const parent = element.parentElement;
   const choice = parent?.childElementCount === 1 && parent.localName === "li" ? parent : element;
   return isMarked(element) || isMarked(choice) || hasMark(element) || standsOut(choice);
 }
@@ -81,7 +81,7 @@ function hasMark(choice: Element): boolean {
 
 /** The like siblings among which a control is one choice, itself included. */
 export function choicesAround(choice: Element): Element[] {
-  const parent = unshadowed(choice, "parentElement");
+  const parent = choice.parentElement;
   if (!parent || parent.childElementCount > MAX_CHOICES) return [choice];
   const cursor = getComputedStyle(choice).cursor;
   const alike = childrenOf(parent).filter((it) => it.localName === choice.localName && getComputedStyle(it).cursor === cursor && it.checkVisibility());

@@ -1,0 +1,79 @@
+// A form's fields shadow its members: with `<input name="matches">`, `form.matches` is the input.
+// No property that is defined on the form gets in front of that. So on a page with such a field,
+// this world's DOM is made to hand out a stand-in for each form, and to take it back in the form's
+// place. The page's world has prototypes of its own, and sees none of this.
+
+type Method = (this: unknown, ...parameters: unknown[]) => unknown;
+
+/** Fields that many pages have. The script reads a form's attributes instead of these members. */
+const HARMLESS = new Set("id name title action method target role lang dir submit reset".split(" "));
+const FIELDS = ":is(input,button,select,textarea,fieldset,output,object,img):is([name],[id]),form [name]";
+/** The interfaces through which the script can get a form, or give one. */
+const INTERFACES = /^(EventTarget|Node|(HTML\w*|SVG)?Element|CharacterData|Text|Document(Fragment)?|ShadowRoot|TreeWalker|(Abstract)?Range|Selection|KeyframeEffect|\w+Observer|MutationRecord|(Mouse|Focus)?Event)$/;
+const WITH_RELATED_TARGET = ["MouseEvent", "PointerEvent", "DragEvent", "FocusEvent"];
+
+const standIns = new WeakMap<object, object>();
+const originals = new WeakMap<object, object>();
+let isShielded = false;
+
+/** To be called before a tree is read. It costs other pages one query, and changes nothing on them. */
+export function shieldForms(root: Document | ShadowRoot): void {
+  if (isShielded || !(root === document ? document.forms.length : root.querySelector("form"))) return;
+  for (const field of root.querySelectorAll(FIELDS)) if (shadowsMember(field)) return shield();
+}
+
+function shadowsMember(field: Element): boolean {
+  // The script also asks any element for what only a field has, such as `labels`.
+  const isMember = (name: string | null) => !!name && !HARMLESS.has(name) && (name in HTMLFormElement.prototype || name in HTMLInputElement.prototype);
+  if (field instanceof HTMLFormElement || !(isMember(field.getAttribute("name")) || isMember(field.getAttribute("id")))) return false;
+  return !!((field as HTMLInputElement).form ?? field.closest("form"));
+}
+
+function shield(): void {
+  isShielded = true;
+  const world = globalThis as unknown as Record<string, Method>;
+  for (const name of Object.getOwnPropertyNames(world).filter((it) => INTERFACES.test(it))) translateMembers(world[name].prototype);
+  world.getComputedStyle = translated(world.getComputedStyle);
+  for (const name of WITH_RELATED_TARGET) {
+    world[name] = new Proxy(world[name], {
+      construct: (event, [type, init]) => Reflect.construct(event, [type, { ...init, relatedTarget: inward(init?.relatedTarget) }]),
+    });
+  }
+}
+
+function translateMembers(prototype: object): void {
+  for (const [name, member] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
+    if (name === "constructor") continue;
+    for (const part of ["value", "get", "set"] as const) if (typeof member[part] === "function") member[part] = translated(member[part]);
+    Reflect.defineProperty(prototype, name, member);
+  }
+}
+
+function translated(method: Method): Method {
+  return function (...parameters) {
+    return outward(method.apply(inward(this), parameters.map(inward)));
+  };
+}
+
+function inward(value: unknown): unknown {
+  return originals.get(value as object) ?? value;
+}
+
+function outward(value: unknown): unknown {
+  if (typeof value !== "object") return value;
+  if (Array.isArray(value)) return value.map(outward);
+  if (!(value instanceof HTMLFormElement || value instanceof NodeList || value instanceof HTMLCollection)) return value;
+  let standIn = standIns.get(value);
+  if (!standIn) {
+    standIn = value instanceof HTMLFormElement ? (Object.create(HTMLFormElement.prototype) as object) : new Proxy(value, { get: itemOf });
+    standIns.set(value, standIn);
+    originals.set(standIn, value);
+  }
+  return standIn;
+}
+
+/** A list borrows its iterators from `Array`, and they have to read it through its stand-in. */
+function itemOf(list: object, key: string | symbol): unknown {
+  const item = Reflect.get(list, key);
+  return typeof item === "function" && !(key in Array.prototype) ? translated(item) : outward(item);
+}
