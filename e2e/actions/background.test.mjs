@@ -51,3 +51,65 @@ test("a hidden virtual list draws its next rows when it is scrolled", async () =
   assert.deepEqual(outline((await act("scroll", "Row 0", { direction: "down" })).elements).names, ["Row 4"]);
   await assertHidden(tab);
 });
+
+const ENDLESS = `<div id=list style="height:100px;overflow:auto"><div id=rows></div><div id=end style="height:1px"></div></div><script>
+  const more = () => rows.insertAdjacentHTML("beforeend", [1, 2, 3].map((n) => "<button style='display:block;height:50px'>Row " + (rows.children.length + n) + "</button>").join(""));
+  const follow = (root) => new IntersectionObserver(([entry]) => entry.isIntersecting && Promise.resolve().then(more), { root }).observe(end);
+  more()</script>`;
+
+test("a hidden list that loads through an observer grows as it is scrolled, and no further", async () => {
+  for (const root of ["list", "null"]) {
+    const { tab, act } = await behind(ENDLESS);
+    await tab.evaluate(`follow(${root})`);
+    const scrolled = await act("scroll", "Row 1", { direction: "down" });
+    assert.deepEqual([scrolled.at_end, await tab.evaluate(() => rows.children.length)], [false, 6]);
+    await assertHidden(tab);
+  }
+});
+
+test("a hidden page's observers are told of a size once, and of nothing that they gave up", async () => {
+  const { tab, act } = await behind(`<button id=show>Show</button><div id=box style="width:200px;padding:5px"></div><script>
+    show.onclick = () => {
+      new (class extends ResizeObserver {})(([{ contentRect }]) => log.push(contentRect.width) === 1 && box.after("Fits")).observe(box);
+      const gone = new IntersectionObserver(() => log.push("gone"));
+      gone.observe(box);
+      gone.unobserve(box);
+    }</script>`);
+  assert.match((await act("click", "Show")).elements, /Fits/);
+  assert.deepEqual(await tab.evaluate(() => window.log), [200]);
+});
+
+test("a hidden page's interval keeps its pace through a wait, and stops when it is cleared", async () => {
+  const { tab, tab_id, act } = await behind(`<button id=start>Start</button><p id=out></p><script>
+    start.onclick = () => {
+      const id = setInterval((step) => log.push(step) === 200 && (clearInterval(id), (out.textContent = "Exported")), 10, "step");
+    }</script>`);
+  await act("click", "Start");
+  // At Chrome's pace that would take 200 s.
+  assert.equal((await it.ok("wait", { text: "Exported", seconds: 30, tab_id })).appeared, true);
+  await it.list({ tab_id });
+  assert.deepEqual(await tab.evaluate(() => [log.length, log[0]]), [200, "step"]);
+  await assertHidden(tab);
+  await tab.bringToFront();
+  await tab.waitForFunction(() => `${setInterval}${clearTimeout}${ResizeObserver.prototype.observe}`.match(/native code/g)?.length === 3);
+  await it.tab.bringToFront();
+});
+
+test("what an interval from before the first action makes of a click is in the outcome", async () => {
+  const { act } = await behind(`<button onclick="window.queued = true">Queue</button><p id=out></p>
+    <script>setInterval(() => window.queued && (out.textContent ||= "Taken"), 50)</script>`);
+  assert.match((await act("click", "Queue")).elements, /Taken/);
+});
+
+test("a hidden page has a live track, which keeps Chrome from slowing it further, only while it is worked in", async () => {
+  const { tab, act } = await behind(`<button onclick="log.push(track.readyState)">Go</button><script>
+    const { captureStream } = HTMLCanvasElement.prototype;
+    HTMLCanvasElement.prototype.captureStream = function (rate) {
+      const stream = captureStream.call(this, rate);
+      [window.track] = stream.getTracks();
+      return stream;
+    }</script>`);
+  await act("click", "Go");
+  assert.deepEqual(await tab.evaluate(() => window.log), ["live"]);
+  await tab.waitForFunction(() => track.readyState === "ended", null, { polling: 50 });
+});

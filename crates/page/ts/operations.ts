@@ -41,6 +41,8 @@ function dispatch(request: Request, deadline: number): Reply | Promise<Reply> {
     awaitUntil(deadline);
     catchUp();
   }
+  // These two are all that the page hears of a wait.
+  if (request.op === "hello" || request.op === "read") catchUp();
   switch (request.op) {
     case "perform":
       return start(() => perform(request), deadline);

@@ -48,6 +48,9 @@ class Watch {
   readonly invalid = new Set<HTMLInputElement>();
   /** Frames that were added and have yet to load. */
   readonly loading = new Set<Element>();
+  /** In a hidden tab, the page's own timers have yet to see the input. */
+  isAsleep = false;
+  private alarm?: number;
   readonly listening = new AbortController();
   readonly dialogs = new Dialogs(this.listening.signal);
   private readonly observer = new MutationObserver((records) => this.note(records));
@@ -111,7 +114,16 @@ class Watch {
     if (propertyName === "opacity" && target instanceof Element && target.getAnimations().some(fadesIn)) this.touch(this.written, target);
   }
 
+  /** Timers that the page set before it had our script cannot be hurried, but Chrome wakes them with this one, within a second. */
+  awaitTimers(): void {
+    if (!document.hidden) return;
+    clearTimeout(this.alarm);
+    this.isAsleep = true;
+    this.alarm = setTimeout(() => ([this.isAsleep, this.lastChange] = [false, performance.now()]), QUIET_MS);
+  }
+
   stop(): void {
+    clearTimeout(this.alarm);
     this.observer.disconnect();
     this.listening.abort();
   }
@@ -162,7 +174,9 @@ export function beginInput(element: Element): AbortSignal {
   subject = element;
   stopNotingStirrings();
   emit(window, BEGIN_INPUT);
-  return (watch ??= new Watch([document])).listening.signal;
+  watch ??= new Watch([document]);
+  watch.awaitTimers();
+  return watch.listening.signal;
 }
 
 export function beginScroll(scroller: Element): void {
@@ -185,14 +199,16 @@ export function blockedPopup(): string | undefined {
 
 /** In a hidden tab, brings the page to where a visible one would be by now. */
 export function catchUp(): void {
-  if (!document.hidden || !subject) return;
+  if (!document.hidden) return;
   emit(window, TICK);
+  if (!subject) return;
   for (const animation of watch?.roots.flatMap((root) => root.getAnimations()) ?? []) if (isEntrance(animation)) animation.finish();
 }
 
 /** The page has only now been given something to react to. */
 export function restartQuiet(): void {
   if (watch) watch.lastChange = performance.now();
+  watch?.awaitTimers();
 }
 
 export function hasChanged(): boolean {
@@ -200,11 +216,12 @@ export function hasChanged(): boolean {
   return !!watch?.changed;
 }
 
-export function activity(): Activity {
+/** `isLast` is false for a pause within an action, which is too short to wait for a hidden page's timers. */
+export function activity(isLast = true): Activity {
   watch ??= new Watch([document]);
   watch.note();
   const isBusy = [...watch.restyled, ...watch.written].some((it) => it.isConnected && (it.getAttribute("aria-busy") === "true" || it.getAnimations().some(isEntrance)));
-  return { idle: isBusy || [...watch.loading].some((it) => it.isConnected) ? 0 : performance.now() - watch.lastChange, leaving: watch.leaving };
+  return { idle: isBusy || (isLast && watch.isAsleep) || [...watch.loading].some((it) => it.isConnected) ? 0 : performance.now() - watch.lastChange, leaving: watch.leaving };
 }
 
 /** What is still fading or sliding in cannot be listed yet. */
@@ -216,7 +233,7 @@ function isEntrance(animation: Animation): boolean {
 export async function quiet(most: number): Promise<void> {
   restartQuiet();
   const end = performance.now() + most;
-  for (let idle = 0; idle < QUIET_MS && performance.now() < end; idle = activity().idle) await pause(Math.max(QUIET_MS - idle, 20));
+  for (let idle = 0; idle < QUIET_MS && performance.now() < end; idle = activity(!!watch?.isScroll).idle) await pause(Math.max(QUIET_MS - idle, 20));
 }
 
 /** Lets the next scan know what the action has made appear. */

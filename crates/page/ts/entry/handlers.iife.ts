@@ -1,7 +1,7 @@
 // The helper in the page's own world, for what the isolated world cannot see or do.
 import { BEGIN_INPUT, CLICK, END_INPUT, FIND_HANDLERS, HANDLERS, TICK, emit, hear } from "../channel.ts";
 import { relayDialogs } from "../main-world/dialogs.ts";
-import { keepTime } from "../main-world/hidden-clock.ts";
+import { followVisibility, startClock, stopClock, tick } from "../main-world/hidden-clock.ts";
 import { findHandlers } from "../main-world/listeners.ts";
 import { Patches } from "../main-world/patches.ts";
 import { standInForRealInput } from "../main-world/real-input.ts";
@@ -9,14 +9,15 @@ import { standInForRealInput } from "../main-world/real-input.ts";
 const INSTALLED = Symbol.for("greenhouse-bridge");
 
 let listening: AbortController | undefined;
-let input: { patches: Patches; tick?: () => void } | undefined;
+let input: Patches | undefined;
 
 function listen(): void {
   listening?.abort();
   const { signal } = (listening = new AbortController());
   hear(FIND_HANDLERS, answerSurvey, signal);
   hear(BEGIN_INPUT, beginInput, signal);
-  hear(TICK, () => input?.tick?.(), signal);
+  hear(TICK, tick, signal);
+  hear("visibilitychange", followVisibility, signal);
   hear(END_INPUT, endInput, signal);
   hear(CLICK, clickLink, signal);
 }
@@ -28,14 +29,15 @@ function answerSurvey(survey: string, event: Event): void {
 
 function beginInput(): void {
   if (input) return;
-  input = { patches: new Patches() };
-  standInForRealInput(input.patches);
-  relayDialogs(input.patches);
-  if (Reflect.get(Document.prototype, "hidden", document)) input.tick = keepTime(input.patches);
+  input = new Patches();
+  standInForRealInput(input);
+  relayDialogs(input);
+  startClock();
 }
 
 function endInput(): void {
-  input?.patches.remove();
+  stopClock();
+  input?.remove();
   input = undefined;
 }
 
@@ -49,6 +51,7 @@ function clickLink(_: string, event: Event): void {
 if (!(INSTALLED in globalThis)) {
   Object.defineProperty(globalThis, INSTALLED, { value: true });
   listen();
+  followVisibility();
   // `document.open` keeps the window, but takes all its listeners off.
   new MutationObserver(listen).observe(document, { childList: true });
 }

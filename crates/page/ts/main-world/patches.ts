@@ -13,6 +13,20 @@ export class Patches {
     if (Reflect.set(methods, name, wrapper)) this.undo.push(() => methods[name] === wrapper && (methods[name] = original));
   }
 
+  /** Has `note` told of each object that a constructor makes. */
+  wrapConstructor(owner: object, name: string, note: (made: any, parameters: any[]) => void): void {
+    const constructors = owner as Record<string, Method>;
+    const original = constructors[name];
+    const wrapper = new Proxy(original, {
+      construct(target, parameters, derived) {
+        const made = Reflect.construct(target, parameters, derived);
+        note(made, parameters);
+        return made;
+      },
+    });
+    if (Reflect.set(constructors, name, wrapper)) this.onRemove(() => constructors[name] === wrapper && (constructors[name] = original));
+  }
+
   /** Replaces an accessor's getter and setter. */
   redefine(owner: object, name: string, accessor: PropertyDescriptor): void {
     const original = Object.getOwnPropertyDescriptor(owner, name);
@@ -22,6 +36,10 @@ export class Patches {
   listen(type: string, listener: (event: Event) => void): void {
     addEventListener(type, listener, true);
     this.undo.push(() => removeEventListener(type, listener, true));
+  }
+
+  onRemove(step: () => void): void {
+    this.undo.push(step);
   }
 
   remove(): void {
