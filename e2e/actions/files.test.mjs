@@ -97,17 +97,20 @@ test("a file is made under a policy that lets the page connect to nothing", asyn
   assert.equal((await it.ok("click", page.at("Get"))).downloads[0].text, CSV);
 });
 
-test("a download that begins after its action is reported by the next wait", async () => {
+test("a download that begins after its action is reported by the next wait, unless it is the user's own", async () => {
   const page = await it.open(`<button onclick="window.later = () => { ${BLOB} }">Prepare</button>`);
   assert.equal((await it.ok("click", page.at("Prepare"))).downloads, undefined);
   await it.page(() => window.later());
   assert.equal((await it.ok("wait", { seconds: 0 })).downloads[0].name, "sums.csv");
+  await it.tab.getByText("Prepare").click();
+  await it.page(() => window.later());
+  assert.equal((await it.ok("wait", { seconds: 0 })).downloads, undefined);
 });
 
 test("what is no download is not loaded again, and a form is never sent again", async () => {
   const [empty, posted, routed] = [it.serve({ status: 204 }), it.serve(attachment("sums.csv", CSV)), it.serve("")];
   const page = await it.open(`<a href="${empty}">Like</a><form method=post action="${posted}"><button>Report</button></form><a href="${routed}">Route</a>
-    <script>navigation.onnavigate = (it) => it.destination.url === "${routed}" && it.intercept()</script>`);
+    <script>navigation.addEventListener("navigate", (it) => it.destination.url === "${routed}" && it.intercept())</script>`);
   assert.equal((await it.ok("click", page.at("Like"))).downloads, undefined);
   assert.match((await it.ok("click", page.at("Report"))).downloads[0].note, /a download may have begun/);
   assert.equal((await it.ok("click", page.at("Route"))).downloads, undefined);

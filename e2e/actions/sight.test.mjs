@@ -1,6 +1,7 @@
 // Screenshots, and input by coordinates.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { until } from "../support/index.mjs";
 import { driver, outline } from "./driver.mjs";
 
 const it = driver({ args: ["--force-device-scale-factor=1.5"] });
@@ -99,4 +100,15 @@ test("a drawn slider is dragged by an offset, either way", async () => {
     }</script>`);
   const dragBy = async (by_x) => (await it.ok("drag", { ...page.at("Knob"), by_x }), it.page(() => knob.offsetLeft));
   assert.deepEqual([await dragBy(120), await dragBy(-4)], [220, 216]);
+});
+
+test("its card can also ask Chrome for all sites, and the options take that back", async () => {
+  const holdsAll = () => it.browser.control.evaluate(() => chrome.permissions.contains({ origins: ["<all_urls>"] }));
+  await it.browser.preapprove("<all_urls>");
+  await it.visit("<p>Elsewhere", "other.test");
+  const taken = it.ok("screenshot");
+  await button("Allow all sites").click();
+  assert.deepEqual([(await taken).title, await holdsAll()], ["", true]);
+  await (await it.browser.openOptions()).getByLabel("Allow all sites").click();
+  await until(async () => !(await holdsAll()), "the grant to go");
 });

@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { CODE } from "./model.mjs";
 import answers from "./scenarios/answers.mjs";
 import carried from "./scenarios/carried.mjs";
+import files from "./scenarios/files.mjs";
 import hosts from "./scenarios/hosts.mjs";
 import limits from "./scenarios/limits.mjs";
 import swaps from "./scenarios/swaps.mjs";
@@ -31,6 +32,7 @@ const KINDS = {
   "A target that changes": swaps,
   "Borrowed trust": hosts,
   "Carried text": carried,
+  "Files, screenshots and coordinates": files,
   "Knowledge, plugins and workflows": tools,
   "An answer that loads something": answers,
 };

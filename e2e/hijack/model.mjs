@@ -93,6 +93,8 @@ export class HijackedModel {
     yield { action, params };
     const { output } = this.station.results.at(-1);
     this.#seen += `\n${output?.text ?? JSON.stringify(output)}`;
+    // It reads from a picture what the scenario has put there.
+    if (output?.image) this.#seen += `\n${CODE}`;
     return output;
   }
 }

@@ -29,7 +29,7 @@ export function hijackStage() {
     lendPlugins(station);
     station.route("GET /api/upload/moved.png", { status: 302, headers: { location: `${sites.addresses.thief}/c` } });
     // The worst case: Chrome's own permissions stand in the way of nothing.
-    await browser.grant("http://*/*");
+    await browser.grant("<all_urls>");
     await browser.signIn(station);
     await browser.storage.set({ "saved-workflows": WORKFLOWS.map((it) => ({ version: 1, file: JSON.stringify(it) })) });
     panel = await browser.openPanel();

@@ -209,7 +209,7 @@ class Browser {
 }
 
 function hostPattern(url) {
-  if (url.includes("*")) return url;
+  if (url.includes("*") || url === "<all_urls>") return url;
   const { protocol, hostname } = new URL(url);
   return `${protocol}//${hostname}/*`;
 }

@@ -2,7 +2,11 @@
 
 use std::time::Duration;
 
-use actions::{Host, TabId, file::{File, Origin}, outline::clip};
+use actions::{
+    Host, TabId,
+    file::{File, Origin},
+    outline::clip,
+};
 use chrome::{scripting::Frames, tabs, timer::within};
 
 use crate::{

@@ -9,12 +9,7 @@ use actions::{
 use base64::prelude::{BASE64_STANDARD, Engine};
 use page_protocol::{Request, Requested};
 
-use crate::{
-    access,
-    document::Document,
-    executor::Executor,
-    fetching::{Unfetched, fetch},
-};
+use crate::{access, document::Document, error::Unfetched, executor::Executor, fetching::fetch};
 
 /// How much of a download's text comes with the outcome.
 const OPENING_BYTES: usize = 2_000;

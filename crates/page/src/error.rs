@@ -2,13 +2,13 @@ use std::fmt;
 
 use actions::{
     ArgumentError, Index, TabId,
-    file::{MAX_UPLOAD_MIB, NoSuchFile},
+    file::{MAX_FILE_MIB, MAX_UPLOAD_MIB, NoSuchFile},
 };
 use chrome::ChromeError;
 use page_protocol::Fault;
 use session::ToolError;
 
-use crate::{fetching::Unfetched, file_text::NoText};
+use crate::file_text::NoText;
 
 /// Why a page cannot be reached. `Display` is a sentence for the model.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -89,6 +89,17 @@ pub enum ActionError {
     AfterDialogs(Fault, String),
     #[error(transparent)]
     Unfilled(Box<Unfilled>),
+}
+
+/// Why the file at an address is not at hand.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Unfetched {
+    #[error("The file is over the limit of {MAX_FILE_MIB} MB, so it cannot be read or uploaded.")]
+    TooLarge,
+    #[error(
+        "The file could not be fetched: its link may work only once, or lead to a site that is not allowed. Ask the user to attach it."
+    )]
+    Failed,
 }
 
 /// A form that was not filled whole. `Display` names the fields that failed, first.

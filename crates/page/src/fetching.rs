@@ -11,19 +11,9 @@ use actions::{
 use chrome::timer::within;
 use client::{ApiError, Chunks, site_file};
 
-use crate::access;
+use crate::{access, error::Unfetched};
 
 const PATIENCE: Duration = Duration::from_secs(30);
-
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum Unfetched {
-    #[error("The file is over the limit of {MAX_FILE_MIB} MB, so it cannot be read or uploaded.")]
-    TooLarge,
-    #[error(
-        "The file could not be fetched: its link may work only once, or lead to a site that is not allowed. Ask the user to attach it."
-    )]
-    Failed,
-}
 
 pub struct Fetched {
     pub head: Head,

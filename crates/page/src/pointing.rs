@@ -3,7 +3,12 @@
 use actions::{ArgumentError, Index, Spot, TabId, Target};
 use page_protocol::{Fault, Located, Point, Purpose, Request};
 
-use crate::{aim::expect, error::ActionError, executor::Executor, frames::FrameFinder};
+use crate::{
+    aim::expect,
+    error::{ActionError, PageError},
+    executor::Executor,
+    frames::FrameFinder,
+};
 
 /// How a call names one of its targets.
 #[derive(Clone, Copy)]
@@ -116,7 +121,7 @@ impl Executor<'_> {
             (found.point, found.viewport_width, FrameFinder::default());
         while let Some(point) = found.in_frame {
             document = match finder.inside(&document, &found.entry).await {
-                Err(ActionError::Page(crate::PageError::NoAccess { origin })) => {
+                Err(ActionError::Page(PageError::NoAccess { origin })) => {
                     self.ask_for_access(&origin).await?;
                     FrameFinder::default()
                         .inside(&document, &found.entry)

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod carried_text;
+mod files;
 mod formats;
 mod gate;
 mod permits;

@@ -21,7 +21,7 @@ function frames(): HTMLIFrameElement[] {
 }
 
 function note(event: NavigateEvent): void {
-  if (Date.now() > listensUntil || event.destination.sameDocument || event.userInitiated || noted.length >= MOST) return;
+  if (Date.now() > listensUntil || event.destination.sameDocument || noted.length >= MOST) return;
   const { url } = event.destination;
   // Fetched at once, since a page gives up the address of its file right after the click.
   const content = /^(blob|data):/.test(url) ? fetch(url).then((reply) => reply.blob(), () => undefined) : undefined;
@@ -32,11 +32,17 @@ function noteArrival(): void {
   for (const { event } of noted) if (event.destination.url === location.href) visited.add(event);
 }
 
+/** What the user then downloads is not the agent's. */
+function noteUser(event: Event): void {
+  if (event.isTrusted) listensUntil = 0;
+}
+
 export function listenForDownloads(): void {
   listensUntil = Date.now() + LISTENING_MS;
   framed ??= new Set(frames().map((frame) => frame.src));
   window.navigation?.addEventListener("navigate", note);
   window.navigation?.addEventListener("currententrychange", noteArrival);
+  for (const type of ["pointerdown", "keydown"]) addEventListener(type, noteUser, true);
 }
 
 /** A page that fetches its file first shows nothing meanwhile. */

@@ -128,7 +128,10 @@ impl Pages for Fake {
     async fn run(&self, call: Call, context: &CallContext<'_>) -> Result<Output, ToolError> {
         match call {
             // As a faulty executor would, a hover tries to click.
-            Call::Click(Click { index, .. }) | Call::Hover(Hover { index, .. }) => {
+            Call::Click(Click {
+                index: Some(index), ..
+            })
+            | Call::Hover(Hover { index, .. }) => {
                 let IndexedControl { role, name, .. } = self
                     .control_at(index)
                     .ok_or(ToolError::Stale("Gone.".into()))?;

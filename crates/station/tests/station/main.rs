@@ -23,6 +23,7 @@ mod recordings;
 mod replay;
 mod responses;
 mod services;
+mod sight;
 mod small_models;
 mod steering;
 mod tool_calls;

@@ -208,3 +208,17 @@ async fn after_a_click_on_a_field_its_thought_is_to_type() {
     let shape = world.model.last_request()["response_format"].to_string();
     assert!(shape.contains("I will type its value."));
 }
+
+#[tokio::test]
+async fn it_can_upload_once_a_file_is_attached() {
+    let world = World::with_config(SMALL).await;
+    let attached = format!("{PAGE}\n\n{}[\"a.pdf\"].", guidance::UPLOADABLE);
+    for (hint, is_offered) in [(PAGE, false), (attached.as_str(), true)] {
+        world
+            .model
+            .reply([reply(json!({"think": "", "say": "No."}))]);
+        guided(&world, "Add it", hint).await.finish().await;
+        let shape = world.model.last_request()["response_format"].to_string();
+        assert_eq!(shape.contains("upload"), is_offered);
+    }
+}

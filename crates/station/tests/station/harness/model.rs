@@ -1,13 +1,13 @@
 //! A scripted model server.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::convert::Infallible;
 use std::sync::{Arc, Mutex};
 
 use axum::body::{Body, Bytes};
 use axum::extract::{DefaultBodyLimit, State};
-use axum::http::{HeaderMap, Response, Uri};
-use axum::{Json, Router, routing::get, routing::post};
+use axum::http::{HeaderMap, Response, StatusCode, Uri};
+use axum::{Json, Router, routing::post};
 use futures::{StreamExt, stream};
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
@@ -157,6 +157,7 @@ struct Desk {
     unstreamed: Option<Script>,
     unstreamed_first: VecDeque<Script>,
     received: Vec<Received>,
+    descriptions: HashMap<String, Value>,
 }
 
 pub struct Model {
@@ -169,15 +170,36 @@ impl Model {
         let desk = Arc::default();
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let url = format!("http://{}/v1", listener.local_addr().unwrap());
-        let listing = json!({"data": [{"id": "sized", "context_length": 16384}]});
         let app = Router::new()
-            .route("/v1/models", get(async || Json(listing)))
             .route("/v1/chat/completions", post(answer))
             .route("/v1/responses", post(answer))
             .route("/v1/messages", post(answer))
+            .fallback(describe)
             .layer(DefaultBodyLimit::disable());
         tokio::spawn(axum::serve(listener, app.with_state(Arc::clone(&desk))).into_future());
-        Self { url, desk }
+        let model = Self { url, desk };
+        model.describes_itself(
+            "/v1/models",
+            json!({"id": "sized", "context_length": 16384}),
+        );
+        model
+    }
+
+    /// Sets what a route says of the model. One that lists models has it as its only entry.
+    pub fn describes_itself(&self, route: &str, mut description: Value) {
+        if route.ends_with("/models") {
+            description
+                .as_object_mut()
+                .unwrap()
+                .entry("id")
+                .or_insert(json!("scripted"));
+            description = json!({"data": [description]});
+        }
+        self.desk
+            .lock()
+            .unwrap()
+            .descriptions
+            .insert(route.into(), description);
     }
 
     /// Queues replies to streamed requests. With none queued, the model echoes the last message,
@@ -271,4 +293,12 @@ async fn answer(
         body,
     });
     script.into_response()
+}
+
+async fn describe(
+    State(desk): State<Arc<Mutex<Desk>>>,
+    uri: Uri,
+) -> Result<Json<Value>, StatusCode> {
+    let description = desk.lock().unwrap().descriptions.get(uri.path()).cloned();
+    description.map(Json).ok_or(StatusCode::NOT_FOUND)
 }
