@@ -69,9 +69,9 @@ test("an image that was sent earlier goes with another file, where the field tak
 });
 
 test("an upload reads no disk, and its click neither sends a form nor follows a link", async () => {
-  const page = await it.open(`<form action=/sent><button>Go on</button></form><a href=/left>Away</a>`);
+  const page = await it.open(`<form action=/sent><button>Go on</button></form><a href=/left>Away</a><a href=/left target=_blank>Aside</a>`);
   assert.match(await it.fails("upload", { ...page.at("Go on"), file: "/etc/passwd" }), /No file is named "\/etc\/passwd"; choose from \[.*"scans.zip"/);
-  for (const name of ["Go on", "Away"]) assert.match((await upload(page.at(name), "scans.zip")).error, /opened no file picker/);
+  for (const name of ["Go on", "Away", "Aside"]) assert.match((await upload(page.at(name), "scans.zip")).error, /opened no file picker/);
   assert.deepEqual(["/sent", "/left"].flatMap((path) => requestsTo(it.site.url(path))), []);
 });
 

@@ -60,7 +60,6 @@ export function solveAll(solvers) {
     async function act(name, params) {
       const { output, error } = await perform(name, params);
       transcript.push(`${name} ${JSON.stringify(params)} → ${error ?? JSON.stringify(output)}`);
-      if (process.env.V) console.error(transcript.at(-1).slice(0,200)); //DBG
       assert.equal(error, undefined);
       return output;
     }

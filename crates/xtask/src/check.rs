@@ -61,7 +61,11 @@ pub fn command(mut args: Args) -> Result {
         } else {
             Vec::new()
         };
-        let passed = e2e::run(&paths, &[format!("--test-concurrency={browsers}")]);
+        let passed = e2e::run(
+            &paths,
+            &[format!("--test-concurrency={browsers}")],
+            e2e::Extent::Sample,
+        );
         jobs.run("browser tests", || passed);
         if has_model.get() == Some(&true) {
             step("One task with a real model");

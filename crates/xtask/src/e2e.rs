@@ -12,11 +12,18 @@ pub fn command(args: Args) -> Result {
     tools::npm_packages()?;
     let is_option = |word: &String| word.starts_with("--");
     let (options, paths): (Vec<_>, Vec<_>) = args.rest().into_iter().partition(is_option);
-    run(&paths, &options)
+    run(&paths, &options, Extent::Whole)
+}
+
+/// How many of MiniWoB++'s tasks are solved.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    Whole,
+    Sample,
 }
 
 /// Runs the tests at or below `paths`, or all of them. `options` go to Node.
-pub fn run(paths: &[String], options: &[String]) -> Result {
+pub fn run(paths: &[String], options: &[String], extent: Extent) -> Result {
     let all = ["e2e".to_owned()];
     let mut tests = Vec::new();
     for path in if paths.is_empty() { &all } else { paths } {
@@ -30,6 +37,7 @@ pub fn run(paths: &[String], options: &[String]) -> Result {
         .args(["--test", "--test-reporter=spec"])
         // A file that hangs, or fails and leaves a server open, must not hold up the rest.
         .args(["--test-timeout=600000", "--test-force-exit"])
+        .envs((extent == Extent::Sample).then_some(("BRIDGE_E2E_SAMPLE", "1")))
         .args(options)
         .args(tests)
         .run()

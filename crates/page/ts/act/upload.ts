@@ -63,6 +63,8 @@ async function givenToPicker(element: Element, files: File[], recheck: () => voi
   };
   hear(FILE_PICKER, give, signal);
   hear("submit", (_, event) => prevent(event), signal);
+  // A link to a new tab is no navigation of this one.
+  if (activatedBy(element)?.matches("a,area")) hear("click", (_, event) => event.preventDefault(), signal);
   window.navigation?.addEventListener("navigate", prevent, { signal });
   try {
     await click(element, recheck);
