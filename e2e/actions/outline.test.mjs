@@ -151,6 +151,27 @@ test("a large page is skimmed, yet what floats in view leads and a cursor still 
   assert.deepEqual(names.filter((name) => name !== "Chat"), Array.from({ length: 1200 }, (_, n) => `${n}`));
 });
 
+test("skimming loses nothing in view of nested sections, of columns, or of a page that is scrolled", async () => {
+  let links = 0;
+  const part = (depth) => `<section>${repeat(4, () => (depth ? part(depth - 1) : `<p>${"<i></i>".repeat(5)}<a href=/${links}>Source ${links++}</a></p>`))}</section>`;
+  const rows = repeat(1000, (n) => `<div style="height:30px">${"<i></i>".repeat(4)}<a href=/${n}>Source ${n}</a></div>`);
+  for (const html of [part(4), `<main>${rows}</main>`]) {
+    await it.visit(`${html}<footer>End <b class=chat><button>Chat</button></b></footer><p>Small print</p><style>.chat{position:fixed;top:0;right:0}</style>`);
+    const inView = await it.page(() => {
+      document.links[700].scrollIntoView();
+      return [...document.links].filter((link) => link.getBoundingClientRect().bottom > 0 && link.getBoundingClientRect().top < innerHeight).map((link) => link.text);
+    });
+    assert.deepEqual((await it.list()).names.slice(0, inView.length + 1), [...inView, "Chat"]);
+  }
+  assert.ok((await it.open(`<main style="columns:2">${rows}</main>`)).at("Source 501"));
+});
+
+test("a long text is passed over, but not a control far down in it, nor that control's heading", async () => {
+  const odd = { 1200: "<h2>Appendix</h2>", 1250: "<p>A <b>word</b> <a href=/x>Link</a></p>", 1300: "<p>A <b class=term>Drawn</b></p>", 1350: "<p>A <b onclick=''>Heard</b></p>" };
+  const page = await it.open(`<style>.term{cursor:pointer}</style><h2>Body</h2>${repeat(1500, (n) => odd[n] ?? "<p>A <b>few</b> <i>plain</i> <b>words</b></p>")}`);
+  assert.deepEqual([page.lines[0], page.names], ['heading "Appendix"', ["Link", "Drawn", "Heard"]]);
+});
+
 test("an open modal hides the controls behind it, with or without a role", async () => {
   const behind = repeat(300, (n) => `<button>Behind ${n}</button>`);
   const native = await it.open(`${behind}<dialog id=d aria-label=Sure><button>Yes</button></dialog><script>d.showModal()</script>`);

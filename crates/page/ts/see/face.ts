@@ -3,6 +3,7 @@
 import { editContextOf } from "../edit-context.ts";
 import { childrenOf, lineage, parentOf } from "../tree.ts";
 import { labelsOf } from "./name.ts";
+import { once } from "./reading-once.ts";
 import { isTextField } from "./role.ts";
 
 /** Faces that only a scan can work out, such as the link that fills a tab. */
@@ -13,13 +14,13 @@ export function faceOf(element: Element): Element {
   return (assigned?.isConnected ? assigned : standIn(element)) ?? element;
 }
 
-export function standIn(element: Element): Element | undefined {
+export const standIn = once((element: Element): Element | undefined => {
   if (element instanceof HTMLAreaElement) return imageOf(element);
   const takesText = isTextField(element) || !!editContextOf(element);
   if (!(takesText || element instanceof HTMLInputElement) || !isConcealed(element)) return;
   if (takesText) return editorAround(element);
   return labelsOf(element).find((label) => !isConcealed(label));
-}
+});
 
 function imageOf(area: HTMLAreaElement): Element | undefined {
   const name = area.closest("map")?.name ?? "";

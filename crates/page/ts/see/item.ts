@@ -3,6 +3,7 @@
 import { childNodesOf, lineage, matches, textIn, tidy } from "../tree.ts";
 import { iconText } from "./icon.ts";
 import { forgetBackgrounds, hidesAll, showsOwnText } from "./legibility.ts";
+import { isReadingOnce, once, readingOnce } from "./reading-once.ts";
 
 export const CELLS = " | ";
 export const TABLE_ROWS = "tr,[role=row]";
@@ -23,18 +24,10 @@ const NEVER_ROWS = `${TABLE_CELLS},html,body,main,nav,header,footer,aside,form,d
 /** Controls that a page made from plain elements. Their text is their name, and not their row's. */
 export const drawnControls = new WeakSet<Element>();
 
-let known: Map<Element, string[]> | undefined;
-
 /** Runs work during which the page cannot change, so that each row is read once. */
 export function readingRowsOnce<T>(work: () => T): T {
-  if (known) return work();
-  forgetBackgrounds();
-  known = new Map();
-  try {
-    return work();
-  } finally {
-    known = undefined;
-  }
+  if (!isReadingOnce()) forgetBackgrounds();
+  return readingOnce(work);
 }
 
 /** The innermost row around an element that has text beside it. */
@@ -43,7 +36,7 @@ export function itemAround(inner: Element): Element | undefined {
   let level = 0;
   for (const around of lineage(inner)) {
     if (!level++) continue;
-    if (level > MAX_LEVELS + 1 || around.getElementsByTagName("*").length > MAX_ELEMENTS || matches(around, "dialog,[role$=dialog]")) return;
+    if (level > MAX_LEVELS + 1 || isPartOfPage(around)) return;
     if (captionOf(around)) return around;
     if (!isItem(around) || (matches(around, "tr") && around.querySelector("table"))) continue;
     // A card of a form is a section, whose text is that of its other fields.
@@ -51,6 +44,8 @@ export function itemAround(inner: Element): Element | undefined {
     if (cellsOf(around).some((cell) => cell !== own)) return around;
   }
 }
+
+const isPartOfPage = once((element) => !!element.getElementsByTagName("*")[MAX_ELEMENTS] || matches(element, "dialog,[role$=dialog]"));
 
 /** The label that leads a part of a form. The part is known by it alone, as its hints and errors come and go. */
 export function captionOf(group: Element): Element | undefined {
@@ -74,7 +69,7 @@ function areStacked(one: DOMRect, other: DOMRect): boolean {
 }
 
 /** Whether an element is one of a list, by its tag or by its likeness to its neighbours. */
-export function isItem(element: Element): boolean {
+export const isItem = once((element: Element): boolean => {
   if (matches(element, ROWS)) return true;
   if (matches(element, NEVER_ROWS)) return false;
   const alike = [element.previousElementSibling, element.nextElementSibling].find((it) => it && areAlike(element, it));
@@ -83,7 +78,7 @@ export function isItem(element: Element): boolean {
   if (own.height > innerHeight * 0.75) return false;
   // Side by side they are cards if they are built alike, and otherwise the cells of one row.
   return areStacked(own, other) || (element.childElementCount > 1 && shapeOf(element) === shapeOf(alike) && !!element.querySelector(OPERATED) === !!alike.querySelector(OPERATED));
-}
+});
 
 export function kindOf(element: Element): string {
   return `${element.localName}.${element.getAttribute("class")?.trim().split(/\s+/)[0] ?? ""}`;
@@ -107,12 +102,10 @@ function areAlike(one: Element, other: Element): boolean {
 
 /** A row's legible text outside its buttons and fields, in pieces. It is the same for all its controls. */
 export function cellsOf(row: Element): string[] {
-  return readingRowsOnce(() => {
-    const cells = known!.get(row) ?? read(captionOf(row) ?? row);
-    known!.set(row, cells);
-    return cells;
-  });
+  return readingRowsOnce(() => readOnce(row));
 }
+
+const readOnce = once((row) => read(captionOf(row) ?? row));
 
 function read(row: Element): string[] {
   const cells: { text: string; isLink: boolean }[] = [];

@@ -9,6 +9,7 @@ export function hidesAll(element: Element, style: CSSStyleDeclaration, inScrolle
   if (display === "none" || Number(style.opacity) < 0.05 || style.contentVisibility === "hidden") return true;
   if (display === "contents" || element === document.body || element === document.documentElement) return false;
   if (isClippedAway(style) || isWipedOut(style)) return true;
+  if (position === "static" && isPlainlyOnPage(element) && style.backfaceVisibility === "visible") return false;
   const isTransformed = style.transform !== "none" || style.scale !== "none" || style.translate !== "none";
   const isMoved = position !== "static" || isTransformed || /(^| )-/.test(style.margin);
   const clips = (overflow: string) => display !== "inline" && (overflow !== "visible" || /paint|strict/.test(style.contain));
@@ -24,6 +25,13 @@ export function hidesAll(element: Element, style: CSSStyleDeclaration, inScrolle
   if (inScroller) return Number.parseFloat(style.left) < -2_000 || Number.parseFloat(style.top) < -2_000;
   const isBefore = style.direction === "ltr" ? box.right + scrollX <= 0 : box.right < -5_000;
   return isBefore || box.bottom + scrollY <= 0 || box.left + scrollX > innerWidth + 5_000;
+}
+
+/** One look at the box spares most elements the reading of their transforms and margins, which is slow. */
+function isPlainlyOnPage(element: Element): boolean {
+  const { left, right, bottom, width, height } = element.getBoundingClientRect();
+  const { offsetWidth = 0, offsetHeight = 0 } = element as HTMLElement;
+  return width > Math.max(3, offsetWidth / 10) && height > Math.max(3, offsetHeight / 10) && right > 0 && left < innerWidth && (bottom > 0 || bottom + scrollY > 0);
 }
 
 function isWipedOut({ filter, maskImage }: CSSStyleDeclaration): boolean {
@@ -80,12 +88,12 @@ export function showsOwnText(element: Element, style: CSSStyleDeclaration): bool
 const converted = new Map<string, number[]>();
 
 export function channels(colour: string): number[] | undefined {
-  if (colour.startsWith("rgb")) {
+  if (colour.startsWith("rgb") && !converted.has(colour)) {
     const [red, green, blue, alpha = 1] = colour.match(/[\d.]+/g)?.map(Number) ?? [];
-    return [red, green, blue, alpha];
+    converted.set(colour, [red, green, blue, alpha]);
   }
   // A colour in another space, such as oklch, is computed as it was written.
-  const pixel = /^(ok|l[ac]|color)/.test(colour) && !converted.has(colour) && new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+  const pixel = !converted.has(colour) && /^(ok|l[ac]|color)/.test(colour) && new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
   if (pixel) {
     pixel.fillStyle = colour;
     pixel.fillRect(0, 0, 1, 1);

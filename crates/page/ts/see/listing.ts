@@ -20,6 +20,9 @@ const MAX_KEPT = 16;
 /** More than fit in any outline that the model is shown, and few enough to describe promptly. */
 const BATCH = 400;
 
+/** A few entries too many cost less than the further call that a batch a little short would need. */
+const SLACK_BYTES = 300;
+
 const kept = new Map<number, { items: Item[]; focused?: Element }>();
 let scans = 0;
 
@@ -70,6 +73,7 @@ export function describeRange(number: number, from: number, to: number, bytes: n
   const batch = items.slice(from, Math.min(to, from + BATCH));
   const entries: (Entry | null)[] = [];
   const site = location.origin;
+  bytes += SLACK_BYTES;
   readingRowsOnce(() => {
     for (const item of batch) {
       const entry = entryOf(item, number);
@@ -109,7 +113,7 @@ function shortOptions(element: Element): string[] | undefined {
 function sizeOf({ role, name, value = "", href = "", row, sections, prose }: Entry, previous: Entry | null | undefined, site: string): number {
   const section = sections.at(-1)?.name;
   const heading = section && section !== previous?.sections.at(-1)?.name ? section.length + 14 : 0;
-  const context = row && row !== previous?.row && row !== previous?.name ? row.length + 10 : 0;
+  const context = row && row !== previous?.row && row !== previous?.name ? row.length + 10 - (section && row.startsWith(section) ? section.length + 3 : 0) : 0;
   const link = href.startsWith(site) ? href.length - site.length : href.length;
   return (prose ? 6 : 13) + role.length + name.length + Math.min(value.length, 200) + Math.min(link, 120) + heading + context;
 }

@@ -2,6 +2,7 @@
 // into closed shadow roots, and put the value of a password field into the label around it.
 import { MAX_DEPTH } from "../fault.ts";
 import { childNodesOf, isCustom, probeShadow, referenced, shadowOf, tidy } from "../tree.ts";
+import { once } from "./reading-once.ts";
 import { FIELDS, ariaRole, isTextField, roleOf } from "./role.ts";
 import { secretOf } from "./secret.ts";
 
@@ -31,6 +32,13 @@ const walkFor = (subject: Element): Walk => ({ subject, followsReferences: true,
 
 /** The accessible name, else the element's own text. */
 export function nameOf(element: Element, role = roleOf(element), isFormer = false): string {
+  const [known, key] = [namesOf(element), `${role} ${isFormer}`];
+  return (known[key] ??= computeName(element, role, isFormer));
+}
+
+const namesOf = once((): Record<string, string | undefined> => ({}));
+
+function computeName(element: Element, role: string, isFormer: boolean): string {
   const walk = { ...walkFor(element), isFormer };
   const name = (text: string | null | undefined) => tidy(text, MAX_NAME);
   const fromContent = !NOT_FROM_CONTENT.has(role);

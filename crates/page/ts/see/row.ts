@@ -2,6 +2,7 @@
 // has given its row to another item.
 import { childNodesOf, lineage, shadowOf, tidy } from "../tree.ts";
 import { nameOf } from "./name.ts";
+import { once } from "./reading-once.ts";
 
 export interface Row {
   element: Element;
@@ -124,6 +125,16 @@ function piecesOf(row: Element, control: Element): string[] {
 
 /** The row's visible text outside its buttons and fields, a piece for each element's own text. */
 function ownPieces(row: Element, control: Element): string[] {
+  const known = piecesIn(row);
+  // What is left out of a row anyway makes no difference to it.
+  const omitted = control !== row && control.matches(`${NOT_CONTEXT},input`) ? undefined : control;
+  if (!known.has(omitted)) known.set(omitted, readPieces(row, omitted));
+  return known.get(omitted)!;
+}
+
+const piecesIn = once(() => new Map<Element | undefined, string[]>());
+
+function readPieces(row: Element, control: Element | undefined): string[] {
   const pieces: string[] = [];
   let budget = 200;
   const collect = (element: Element) => {

@@ -12,7 +12,7 @@ import { labelOf, textOf } from "./name.ts";
 import { type Clip, type Placement, VIEWPORT, narrowed, placementOf } from "./placement.ts";
 import { FIELDS, GROUPS, ariaRole, explicitRole, isEditingHost } from "./role.ts";
 import { ICONS, type Sign, delegatesToChildren, focusedFieldBox, isKeyed, isPointing, isPopupList, isRowOfChoices, signOf } from "./signs.ts";
-import { type Series, Skimming } from "./skimming.ts";
+import { Siblings, Skimming } from "./skimming.ts";
 
 /** A heading or a named group, with those that it is under. */
 export interface Section {
@@ -108,6 +108,7 @@ class Walk {
     const tag = element.localName;
     if (SKIPPED.has(tag) || depth > MAX_DEPTH) return;
     checkSize(++this.visited);
+    this.skimming?.noteVisit(element);
     const style = getComputedStyle(element);
     const display = style.display;
     if (display === "none" || element.hasAttribute("inert")) return this.visitHidden(element, tag, around);
@@ -153,17 +154,21 @@ class Walk {
 
   private visitChildren(element: Element, tag: string, root: ShadowRoot | undefined, inside: Surroundings, depth: number): void {
     if (root) this.enter(root);
+    if (root || tag === "slot") this.skimming?.text.exclude(element);
     if (tag === "slot" && element instanceof HTMLSlotElement && element.assignedNodes().length) {
       for (const child of element.assignedElements()) this.visit(child, inside, depth);
       return;
     }
     const isFolded = tag === "details" && !element.hasAttribute("open");
-    let runs: Map<string, Series> | undefined;
-    for (let child = (root ?? element).firstElementChild; child; child = child.nextElementSibling) {
-      if (isFolded && child.localName !== "summary") this.hidden.add(child);
-      else if (!this.skimming?.hasEnough() || !this.skimming.skips(child, (runs ??= new Map()))) this.visit(child, inside, depth);
+    let siblings: Siblings | undefined;
+    for (let child = (root ?? element).firstElementChild, next; child; child = next) {
+      next = child.nextElementSibling;
+      const isShut = isFolded && child.localName !== "summary";
+      const skipped = !isShut && this.skimming?.maySkip() && this.skimming.skips(child, !next, (siblings ??= new Siblings(element)));
+      if (isShut) this.hidden.add(child);
+      else if (!skipped) this.visit(child, inside, depth);
       // The heading that applies from here on may be in what was passed over.
-      else {
+      else if (skipped === "row") {
         while (this.section?.level) this.section = this.section.outer;
         while (this.preceding?.level) this.preceding = this.preceding.outer;
       }
@@ -212,6 +217,7 @@ class Walk {
 
   private add(element: Element, sign: Sign, clip: Clip, section: Section | undefined, preceding = this.preceding): boolean {
     assignedFaces.delete(element);
+    this.skimming?.text.exclude(element);
     const placement = placementOf(element, clip);
     if (!placement) this.hidden.add(element);
     if (!placement || this.skimming?.defers(placement)) return false;
@@ -259,6 +265,7 @@ class Walk {
     if (!isHeadingTag && !GROUP_TAGS.has(tag) && !element.hasAttribute("role")) return false;
     const role = ariaRole(element) ?? "";
     if (role === "heading") {
+      this.skimming?.text.exclude(element);
       const level = Number(element.getAttribute("aria-level")) || (isHeadingTag ? Number(tag[1]) : 2);
       let outer = this.section;
       while (outer && outer.level >= level) outer = outer.outer;

@@ -1,26 +1,61 @@
 // Large pages are mostly rows. Once a scan has more than one result can show, it passes over
 // those that are out of view, and they are scanned only if a cursor gets that far.
-import { lineage } from "../tree.ts";
+import { parentOf } from "../tree.ts";
 import type { Placement } from "./placement.ts";
+import { PlainText } from "./plain-text.ts";
 
 /** `LISTING_BYTES` in the `actions` crate. Lines are counted a little short, so this overfills it. */
 const ENOUGH_BYTES = 7_800;
 /** What a line takes apart from its name and address. */
 const LINE_BYTES = 18;
-/** Rows are taken to stay below the view, but every so often one is measured, in case of columns. */
-const MEASURE_EVERY = 16;
+/** Rows are taken to stay below the view, but every so often one is measured. */
+const MEASURE_EVERY = 256;
+/** A row is above the view if the one this much further on is. */
+const LOOK_AHEAD = 32;
 /** A few like elements are more often the holders of floating widgets than the rows of a list. */
 const NOT_YET_ROWS = 3;
+/** In nested sections each level has its few, so no more than this many elements are visited for their sake. */
+const SPARE_VISITS = 200;
 const NATIVE = "a[href],button,input:not([type=hidden]),select,textarea,summary";
-const FLOATING = "dialog[open],[role$=dialog],[popover]:popover-open,[style*=fixed]";
+const FLOATING = ["dialog[open]", "[role$=dialog]", "[popover]:popover-open", "[style*=fixed]"];
+
+type Side = "below" | "above";
 
 /** The children of one kind that one parent has had so far. */
 export interface Series {
+  tag: string;
+  classes: string | null;
   seen: number;
-  /** How many in a row were below the view. */
-  below: number;
+  /** Where the next few are taken to be, and how many. */
+  side?: Side;
+  unmeasured: number;
   /** How many controls the last one to be counted had. */
   controls?: number;
+}
+
+/** What is kept for one parent. */
+export class Siblings {
+  private readonly kinds = new Map<string, Series>();
+  private last?: Series;
+  private hasColumns?: boolean;
+
+  constructor(readonly parent: Element) {}
+
+  seriesOf(child: Element): Series {
+    const [tag, classes] = [child.localName, child.getAttribute("class")];
+    if (this.last?.tag === tag && this.last.classes === classes) return this.last;
+    const kind = `${tag} ${classes}`;
+    if (!this.kinds.has(kind)) this.kinds.set(kind, { tag, classes, seen: 0, unmeasured: 0 });
+    return (this.last = this.kinds.get(kind)!);
+  }
+
+  measure(child: Element, series: Series): void {
+    series.side = sideOf(child);
+    series.unmeasured = 0;
+    if (!series.side || series.seen <= NOT_YET_ROWS) return;
+    if ((this.hasColumns ??= flowsInColumns(this.parent))) return;
+    series.unmeasured = series.side === "below" ? Math.min(series.seen, MEASURE_EVERY) : alikeAbove(child);
+  }
 }
 
 export class Skimming {
@@ -31,6 +66,13 @@ export class Skimming {
   private last: Placement = "view";
   /** What may be in view although the row around it is not. */
   private pinned?: Set<Element>;
+  private spare = SPARE_VISITS;
+  readonly text = new PlainText();
+
+  noteVisit(element: Element): void {
+    this.text.noteVisit(element);
+    if (this.isFull(this.last)) this.spare--;
+  }
 
   /** Counts the line of a control or a heading. */
   count(element: Element, placement: Placement): void {
@@ -41,36 +83,33 @@ export class Skimming {
     this.bytes[placement] += LINE_BYTES + Math.min(name.length + path.length, 100);
   }
 
-  /** Whether the last control that was found is in view, or none has been. */
+  /** Whether the last control that was found is in view, or none has been, early in the page. */
   isInView(): boolean {
-    return this.last === "view";
+    return this.last === "view" && !this.text.isLong;
   }
 
-  hasEnough(): boolean {
-    return this.isFull("below") || this.isFull("above");
+  maySkip(): boolean {
+    return this.text.isLong || this.isFull("below") || this.isFull("above");
   }
 
   private isFull(side: Placement): boolean {
     return side !== "view" && this.bytes.view + this.bytes[side] >= ENOUGH_BYTES;
   }
 
-  /** `runs` is kept by the caller for one parent. */
-  skips(child: Element, runs: Map<string, Series>): boolean {
-    this.pinned ??= new Set([...document.querySelectorAll(FLOATING)].flatMap((it) => [...lineage(it)]));
-    if ((this.pinned.size && this.pinned.has(child)) || !child.nextElementSibling) return false;
-    const kind = `${child.localName} ${child.getAttribute("class")}`;
-    const run = runs.get(kind) ?? { seen: 0, below: 0 };
-    if (run.seen++ < NOT_YET_ROWS) {
-      runs.set(kind, run);
-      return false;
-    }
-    const isMeasured = run.below % MEASURE_EVERY === 0;
-    const side = isMeasured ? sideOf(child) : "below";
-    run.below = side === "below" ? run.below + 1 : 0;
-    if (!side || !this.isFull(side)) return false;
-    if (isMeasured || run.controls === undefined) run.controls = child.querySelectorAll(NATIVE).length + Number(child.matches(NATIVE));
-    this.skipped[side] = (this.skipped[side] ?? 0) + run.controls;
-    return true;
+  /** Whether a child is passed over, and as what. */
+  skips(child: Element, isLast: boolean, siblings: Siblings): "row" | "text" | undefined {
+    this.pinned ??= holdersOfFloating();
+    if (isLast || (this.pinned.size && this.pinned.has(child))) return;
+    const series = siblings.seriesOf(child);
+    if (series.seen++ < NOT_YET_ROWS && (this.spare > 0 || siblings.parent === document.body)) return;
+    const isMeasured = series.unmeasured-- <= 0;
+    if (isMeasured) siblings.measure(child, series);
+    const { side } = series;
+    if (!side) return;
+    if (!this.isFull(side)) return this.text.isAllOf(child) ? "text" : undefined;
+    if (series.controls === undefined || isMeasured) series.controls = child.querySelectorAll(NATIVE).length + Number(child.matches(NATIVE));
+    this.skipped[side] = (this.skipped[side] ?? 0) + series.controls;
+    return "row";
   }
 
   /** Notes a control that was found past a gap, and is left to come with the rest. */
@@ -87,7 +126,30 @@ export class Skimming {
   }
 }
 
-function sideOf(element: Element): "below" | "above" | undefined {
+function holdersOfFloating(): Set<Element> {
+  const all = new Set<Element>();
+  for (const selector of FLOATING) {
+    for (const found of document.querySelectorAll(selector)) for (let at: Element | null = found; at && !all.has(at); at = parentOf(at)) all.add(at);
+  }
+  return all;
+}
+
+function flowsInColumns(parent: Element): boolean {
+  const { columnCount, columnWidth, flexFlow, gridAutoFlow } = getComputedStyle(parent);
+  return columnCount !== "auto" || columnWidth !== "auto" || /reverse|column wrap/.test(flexFlow) || gridAutoFlow.startsWith("column");
+}
+
+/** How many of the rows that follow are above the view too, or none if that is not all of the next few. */
+function alikeAbove(row: Element): number {
+  let [ahead, alike]: [Element | null, number] = [row, 0];
+  for (let left = LOOK_AHEAD; ahead && left--; ) {
+    ahead = ahead.nextElementSibling;
+    if (ahead?.localName === row.localName && ahead.getAttribute("class") === row.getAttribute("class")) alike++;
+  }
+  return ahead && sideOf(ahead) === "above" ? alike : 0;
+}
+
+function sideOf(element: Element): Side | undefined {
   const { top, bottom, height } = element.getBoundingClientRect();
   if (height) return top >= innerHeight ? "below" : bottom <= 0 ? "above" : undefined;
 }

@@ -57,7 +57,8 @@ function knobSide(track: Element): "start" | "end" | undefined {
   return offset > 0 === (style.direction === "ltr") ? "end" : "start";
 }
 
-function isMarked(element: Element): boolean {
+export function isMarked(element: Element): boolean {
+  if (!element.hasAttributes()) return false;
   if (/^(on|checked|active|selected)$/.test(element.getAttribute("data-state") ?? "")) return true;
   if (ON_DATA.some((name) => /^(|true|1)$/.test(element.getAttribute(name) ?? "no"))) return true;
   const words = (element.getAttribute("class") ?? "").replace(/([a-z])([A-Z])/g, "$1-$2").toLowerCase().split(/\s+/);
@@ -90,10 +91,11 @@ export function choicesAround(choice: Element): Element[] {
 }
 
 function standsOut(choice: Element): boolean {
-  if (!choice.nextElementSibling && !choice.previousElementSibling) return false;
-  const choices = choicesAround(choice);
   // Stripes and `:hover` come from a style sheet alone, and leave the markup the same.
   const markup = (it: Element) => `${it.getAttribute("class")} ${it.getAttribute("style")}`;
+  const parent = choice.parentElement;
+  if (!parent || parent.childElementCount > MAX_CHOICES || childrenOf(parent).every((it) => it.localName !== choice.localName || markup(it) === markup(choice))) return false;
+  const choices = choicesAround(choice);
   if (new Set(choices.map(markup)).size < 2) return false;
   const isCommand = (it: Element) => COMMANDS.test(textIn(it)) || /primary|danger|disabled|odd|even/.test(markup(it).replace(/\S*(?:bg|text|border|var)\S*/g, "")) || matches(it, ":disabled");
   if (choices.some((it) => isCommand(it) || isMarked(it) || !textIn(it) || textIn(it).length > 120)) return false;
