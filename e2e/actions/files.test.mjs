@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import { beforeEach, test } from "node:test";
 import { PNG, pdf } from "../panel/samples.mjs";
 import { until } from "../support/index.mjs";
-import { AS_SHIPPED, driver, repeat } from "./driver.mjs";
+import { AS_SHIPPED, driver, outline, repeat } from "./driver.mjs";
 
 const it = driver(AS_SHIPPED);
 const button = (name) => it.panel.getByRole("button", { name });
@@ -39,7 +39,7 @@ const FRESH = `const input = Object.assign(document.createElement('input'), { ty
 for (const [what, html] of [
   ["a file input", `<input type=file aria-label=Add onchange="take(files)">`],
   ["the label of a hidden input", `<label for=f>Add</label><input id=f type=file hidden onchange="take(files)">`],
-  ["a form's button that clicks a hidden input", `<form action=/sent><button onclick="f.click(); return false">Add</button><input id=f type=file hidden onchange="take(files)"></form>`],
+  ["a form's button that clicks a hidden input", `<form action=/sent><button onclick="f.click()">Add</button><input id=f type=file hidden onchange="take(files)"></form>`],
   ["a button that makes its input", `<button onclick="${FRESH}; input.click(); input.onchange = () => take(input.files)">Add</button>`],
   ["a button that opens its picker a moment later", `<button onclick="${FRESH}; input.onchange = () => take(input.files); setTimeout(() => input.dispatchEvent(new MouseEvent('click')), 50)">Add</button>`],
   ["a button that calls showPicker", `<button onclick="f.showPicker()">Add</button><input id=f type=file hidden onchange="take(files)">`],
@@ -69,7 +69,8 @@ test("an image that was sent earlier goes with another file, where the field tak
 });
 
 test("an upload reads no disk, and its click neither sends a form nor follows a link", async () => {
-  const page = await it.open(`<form action=/sent><button>Go on</button></form><a href=/left>Away</a><a href=/left target=_blank>Aside</a>`);
+  const page = await it.open(`<form action=/sent><button>Go on</button></form><a href=/left>Away</a><a href=/left target=_blank>Aside</a>
+    <script>ondragover = ondrop = (it) => it.preventDefault()</script>`);
   assert.match(await it.fails("upload", { ...page.at("Go on"), file: "/etc/passwd" }), /No file is named "\/etc\/passwd"; choose from \[.*"scans.zip"/);
   for (const name of ["Go on", "Away", "Aside"]) assert.match((await upload(page.at(name), "scans.zip")).error, /opened no file picker/);
   assert.deepEqual(["/sent", "/left"].flatMap((path) => requestsTo(it.site.url(path))), []);
@@ -77,12 +78,12 @@ test("an upload reads no disk, and its click neither sends a form nor follows a 
 
 const BLOB = `const link = Object.assign(document.createElement('a'), { download: 'sums.csv', href: window.URL.createObjectURL(new Blob([${JSON.stringify(CSV).replaceAll('"', "'")}])) }); link.click(); window.URL.revokeObjectURL(link.href)`;
 for (const [how, html] of [
-  ["a link that says so", () => `<a download=sums.csv href="${it.serve({ headers: { "content-type": "text/plain" }, body: CSV })}">Get</a>`],
-  ["a link whose reply is an attachment", () => `<a href="${it.serve(attachment("sums.csv", CSV))}">Get</a>`],
-  ["a link to a new tab", () => `<a target=_blank href="${it.serve(attachment("sums.csv", CSV))}">Get</a>`],
-  ["a script that sets the address", () => `<button onclick="location = '${it.serve(attachment("sums.csv", CSV))}'">Get</button>`],
-  ["a hidden frame", () => `<button onclick="document.body.append(Object.assign(document.createElement('iframe'), { hidden: true, src: '${it.serve(attachment("sums.csv", CSV))}' }))">Get</button>`],
-  ["a file that the page makes", () => `<button onclick="${BLOB}">Get</button>`],
+  ["a link that says so", () => `<a download=sums.csv href="${it.serve({ headers: { "content-type": "text/plain" }, body: CSV })}">Statement</a>`],
+  ["a link whose reply is an attachment", () => `<a href="${it.serve(attachment("sums.csv", CSV))}">Statement</a>`],
+  ["a link to a new tab", () => `<a target=_blank href="${it.serve(attachment("sums.csv", CSV))}">Statement</a>`],
+  ["a script that sets the address", () => `<button onclick="location = '${it.serve(attachment("sums.csv", CSV))}'">Statement</button>`],
+  ["a hidden frame", () => `<button onclick="document.body.append(Object.assign(document.createElement('iframe'), { hidden: true, src: '${it.serve(attachment("sums.csv", CSV))}' }))">Statement</button>`],
+  ["a file that the page makes", () => `<button onclick="${BLOB}">Statement</button>`],
   ["an export that takes a while", () => `<button onclick="setTimeout(() => { ${BLOB} }, 600)">Export</button>`],
 ]) {
   test(`a download by ${how} is reported with its name and its text`, async () => {
@@ -111,10 +112,19 @@ test("what is no download is not loaded again, and a form is never sent again", 
   const [empty, posted, routed] = [it.serve({ status: 204 }), it.serve(attachment("sums.csv", CSV)), it.serve("")];
   const page = await it.open(`<a href="${empty}">Like</a><form method=post action="${posted}"><button>Report</button></form><a href="${routed}">Route</a>
     <script>navigation.addEventListener("navigate", (it) => it.destination.url === "${routed}" && it.intercept())</script>`);
-  assert.equal((await it.ok("click", page.at("Like"))).downloads, undefined);
+  assert.match((await it.ok("click", page.at("Like"))).downloads[0].note, /If that was a download/);
   assert.match((await it.ok("click", page.at("Report"))).downloads[0].note, /a download may have begun/);
   assert.equal((await it.ok("click", page.at("Route"))).downloads, undefined);
-  assert.deepEqual([empty, posted, routed].map(requestsTo), [["GET", "HEAD"], ["POST"], []]);
+  assert.deepEqual([empty, posted, routed].map(requestsTo), [["GET"], ["POST"], []]);
+});
+
+test("a link that was followed is not taken for a download after Back, nor is an expired link's page taken for its file", async () => {
+  const away = it.serve("Away");
+  const page = await it.open(`<a href="${away}">Report</a><a download=bill.pdf href="${it.serve("Expired")}">Bill</a>`);
+  await it.ok("click", page.at("Report"));
+  const back = outline((await it.ok("navigate", { to: "back" })).elements);
+  const [bill, ...others] = (await it.ok("click", back.at("Bill"))).downloads;
+  assert.deepEqual([bill.name, bill.text, others, requestsTo(away)], ["bill.pdf", undefined, [], ["GET"]]);
 });
 
 test("an address that is a download gives its text, in parts, and the agent keeps its tab", async () => {
@@ -141,10 +151,17 @@ test("a PDF is read in its tab and as a download, and one site's file is uploade
   assert.deepEqual(await got(), [`bill.pdf,application/pdf,${[...Buffer.from(pdf("Due in May"))]}`]);
 });
 
+test("a site that is taken back takes its downloads with it", async (t) => {
+  await it.ok("open_tab", { url: it.serve(attachment("pay.csv", CSV), "other.test") });
+  await it.browser.storage.set({ "blocked-sites": [`${it.site.url("", "other.test")}/*`] });
+  t.after(() => it.browser.storage.remove("blocked-sites"));
+  assert.match(await it.fails("read_page", { file: "pay.csv" }), /not given access/);
+});
+
 test("a download from a site that is not allowed is named, and not read", async () => {
   const url = it.serve(attachment("secret.csv", CSV), "third.test");
-  const page = await it.open(`<a href="${url}">Direct</a><a href="${it.serve({ status: 302, headers: { location: url } })}">Moved</a>`);
-  for (const name of ["Direct", "Moved"]) {
+  const page = await it.open(`<a href="${url}">Direct file</a><a href="${it.serve({ status: 302, headers: { location: url } })}">Moved file</a>`);
+  for (const name of ["Direct file", "Moved file"]) {
     const [download] = (await it.ok("click", page.at(name))).downloads;
     assert.deepEqual([download.text, /not allowed/.test(download.note)], [undefined, true]);
   }
@@ -179,6 +196,11 @@ test("a table is followed through pages of their own, after one card", async (t)
   await it.browser.storage.set({ "automation-yolo-sites": [] });
   t.after(() => it.browser.storage.set({ "automation-yolo-sites": trusted }));
   const page = await it.open(({ query: { page = 0 } }) => `<table>${HEAD}${rows(Number(page))}</table>${page < 2 ? `<a href="?page=${Number(page) + 1}">Next</a>` : "Next"}`);
+  const moved = it.fails("save_table", page.at("Next"));
+  await button("Allow once").waitFor();
+  await it.page(() => history.pushState(null, "", "?page=0"));
+  await button("Allow once").click();
+  assert.match(await moved, /changed after the action was proposed/);
   const saving = saveTable({ file: "orders", ...page.at("Next") });
   await it.panel.getByText("Click “Next” again and again").waitFor();
   await button("Allow once").click();
@@ -188,13 +210,13 @@ test("a table is followed through pages of their own, after one card", async (t)
 
 for (const [how, draw] of [
   ["is drawn again after a wait", "body.innerHTML = '<tr><td colspan=2>Loading'; setTimeout(() => (body.innerHTML = PAGES[at]), 400)"],
-  ["grows", "body.innerHTML += PAGES[at]"],
+  ["grows, under a button that counts", "body.innerHTML += PAGES[at]; more.textContent = `More (${4 - 2 * at} left)`"],
 ]) {
   test(`a table that ${how} is saved with each row once, and can then be uploaded`, async () => {
-    const page = await it.open(`<table>${HEAD}<tbody id=body>${rows(0)}</table><button id=more>More</button><button>Delete</button><input type=file aria-label=Add onchange="take(files)">${TAKE}
+    const page = await it.open(`<table>${HEAD}<tbody id=body>${rows(0)}</table><button id=more>More (4 left)</button><button>Delete</button><input type=file aria-label=Add onchange="take(files)">${TAKE}
       <script>const PAGES = ${JSON.stringify([0, 1, 2].map(rows))}; let at = 0; more.onclick = () => { more.disabled = ++at === 2; ${draw} }</script>`);
     assert.match(await it.fails("save_table", page.at("Delete")), /does not turn/);
-    assert.equal((await saveTable({ file: "orders.csv", ...page.at("More") })).csv, ALL_ROWS);
+    assert.equal((await saveTable({ file: "orders.csv", ...page.at("More (4 left)") })).csv, ALL_ROWS);
     await upload(page.at("Add"), "orders.csv");
     assert.deepEqual(await got(), [`orders.csv,text/csv,${[...Buffer.from(`\ufeff${ALL_ROWS}`)]}`]);
   });

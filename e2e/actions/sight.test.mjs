@@ -57,6 +57,13 @@ test("its pixels are the page's, its controls are numbered, and secrets and fram
   assert.ok(outline(elements).at("Go"));
 });
 
+test("no screenshot is taken of a page that a pinch has magnified", async () => {
+  const devtools = await it.browser.context.newCDPSession(it.tab);
+  await devtools.send("Emulation.setPageScaleFactor", { pageScaleFactor: 2 });
+  assert.match(await it.fails("screenshot"), /zoom out/);
+  await devtools.send("Emulation.setPageScaleFactor", { pageScaleFactor: 1 });
+});
+
 const CANVAS = `<canvas id=map aria-label=Map ${box(100, 100, 400, 300, "background: linear-gradient(90deg, teal, gold)")}></canvas>
   <script>window.log = []; for (const type of ["mousedown", "mouseup"]) map.addEventListener(type, (it) => log.push([it.offsetX, it.offsetY].join()))</script>`;
 

@@ -19,6 +19,31 @@ const SHOWN: [&str; 11] = [
     "video/",
 ];
 
+const FILE_WORDS: &str = "download export attach file document report statement invoice receipt bill print backup \
+    csv pdf xls excel zip 下载 导出 附件 文件 报表 发票";
+/// Those of addresses that a server answers as it likes.
+const PAGE_EXTENSIONS: [&str; 9] = [
+    "php", "asp", "aspx", "jsp", "do", "cgi", "action", "htm", "html",
+];
+
+/// Whether an address, or the name of the control that led to it, speaks of a file.
+pub fn suggests_file(url: &str, control: &str) -> bool {
+    let after_host = url.splitn(4, '/').nth(3).unwrap_or_default().to_lowercase();
+    let path = after_host.split(['?', '#']).next().unwrap_or_default();
+    let has_extension = |text: &str| {
+        let extension = text.rsplit_once('.').map_or("", |it| it.1);
+        (2..=5).contains(&extension.len())
+            && extension.chars().all(char::is_alphanumeric)
+            && !PAGE_EXTENSIONS.contains(&extension)
+    };
+    let words = format!("{after_host} {}", control.to_lowercase()).replace("profile", "");
+    has_extension(path)
+        || has_extension(control)
+        || FILE_WORDS
+            .split_whitespace()
+            .any(|word| words.contains(word))
+}
+
 /// The part of a reply that comes before its content.
 #[derive(Debug, Clone, Default)]
 pub struct Head {
@@ -46,6 +71,13 @@ impl Head {
                     .trim()
                     .to_lowercase()
                     .starts_with("attachment"))
+    }
+
+    /// A link that has expired often answers with a page that says so.
+    pub fn is_page_in_place_of(&self, name: &str) -> bool {
+        self.media_type == "text/html"
+            && !self.is_download()
+            && !name.to_lowercase().contains(".htm")
     }
 
     /// The server's name for the file, else the one that its link `suggested`, else its address's.
@@ -99,6 +131,24 @@ mod tests {
         assert!(!head(200, "application/pdf", "inline").is_download());
         assert!(!head(204, "text/csv", "").is_download());
         assert!(!head(404, "text/csv", "attachment").is_download());
+    }
+
+    #[test]
+    fn only_an_address_that_speaks_of_a_file_is_worth_asking_again() {
+        for (path, control, is_file) in [
+            ("d/q1.ods?v=2", "", true),
+            ("get.php?id=1", "minutes.docx", true),
+            ("s/12", "May statement", true),
+            ("orders?format=CSV", "Go", true),
+            ("vote.php?id=1", "Like", false),
+            ("profile/follow", "Follow", false),
+        ] {
+            assert_eq!(
+                suggests_file(&format!("https://files.test/{path}"), control),
+                is_file,
+                "{path}"
+            );
+        }
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, fmt, sync::Arc};
 
-use crate::{Host, outline::clip};
+use crate::{Host, file_kind::FileKind, outline::clip};
 
 pub const MAX_FILE_MIB: usize = 25;
 /// Of one upload. Chrome carries 64 MiB to a page, and a file grows by a third on the way.
@@ -62,9 +62,14 @@ impl Files {
         }
     }
 
-    /// Returns the name that it is kept under. A site's newer file of a name replaces its older one.
+    /// Returns the name that it is kept under.
     pub fn keep(&mut self, mut file: File) -> String {
-        (self.kept).retain(|kept| kept.name != file.name || kept.origin != file.origin);
+        if matches!(file.media_type.as_str(), "" | "application/octet-stream") {
+            file.media_type = media_type_of(&file).into();
+        }
+        self.kept.retain(|it| {
+            (&it.name, &it.origin, &it.bytes) != (&file.name, &file.origin, &file.bytes)
+        });
         file.name = self.free_name(&file.name);
         let name = file.name.clone();
         self.kept.push_back(file);
@@ -106,6 +111,16 @@ impl Files {
     }
 }
 
+/// Servers often give no type, where a file picker would give one and a form may demand it.
+fn media_type_of(file: &File) -> &'static str {
+    match FileKind::of(&file.bytes) {
+        FileKind::Image(format) => format.media_type(),
+        FileKind::Pdf => "application/pdf",
+        FileKind::Other if file.name.to_lowercase().ends_with(".csv") => "text/csv",
+        FileKind::Other => "application/octet-stream",
+    }
+}
+
 fn last_part(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or_default().trim()
 }
@@ -129,7 +144,7 @@ mod tests {
     }
 
     #[test]
-    fn a_download_never_takes_the_name_of_another_source() {
+    fn a_download_never_takes_the_name_of_another_file() {
         let mut files = Files::default();
         files.attach(vec![file("id.pdf", b"mine", None)]);
         assert_eq!(
@@ -137,10 +152,9 @@ mod tests {
             "id (2).pdf"
         );
         assert_eq!(&*files.find("id.pdf").unwrap().bytes, b"mine");
-        files.keep(file("x.csv", b"old", Some("a.test")));
-        assert_eq!(files.keep(file("x.csv", b"new", Some("a.test"))), "x.csv");
-        assert_eq!(files.keep(file("x.csv", b"b", Some("b.test"))), "x (2).csv");
-        assert_eq!(&*files.find("x.csv").unwrap().bytes, b"new");
+        let names = [b"1", b"1", b"2"].map(|it| files.keep(file("x.csv", it, Some("a.test"))));
+        assert_eq!(names, ["x.csv", "x.csv", "x (2).csv"]);
+        assert_eq!(files.find("x.csv").unwrap().media_type, "text/csv");
     }
 
     #[test]

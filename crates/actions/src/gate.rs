@@ -8,6 +8,7 @@ use crate::{
     dialog::Accepting,
     fragments::squash,
     policy::grants_for,
+    sheet::without_numbers,
     signal::{Concern, concerns},
     vocabulary::is_destructive,
 };
@@ -201,7 +202,7 @@ impl Permit {
     }
 
     /// Leave for one click on the Next of a table that is being saved. Each page draws that control
-    /// anew, so it has to be like the one on the card in all but its page.
+    /// anew, so it has to be like the one on the card in all but its page and any count in its name.
     pub fn next_page(&self, target: Target) -> Option<Self> {
         let Operation::SaveTable {
             next: Some(shown), ..
@@ -211,7 +212,7 @@ impl Permit {
         };
         let likeness = |it: &Target| {
             let leads_to = it.facts.destination.as_deref().and_then(Host::of_url);
-            let words = [&it.role, &it.name, &it.facts.caption].map(String::clone);
+            let words = [&it.role, &it.name, &it.facts.caption].map(|text| without_numbers(text));
             (it.host.clone(), words, it.facts.submits, leads_to)
         };
         (likeness(shown) == likeness(&target) && target.may_turn_pages()).then(|| Self {

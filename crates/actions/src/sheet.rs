@@ -1,5 +1,7 @@
 //! A page's table, gathered over its pages.
 
+use std::collections::HashSet;
+
 use crate::{
     Host,
     file::plain_name,
@@ -19,6 +21,11 @@ pub fn file_name(wanted: &str) -> String {
     let stem = Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ");
     let stem = stem[..stem.floor_char_boundary(120)].trim_end();
     format!("{}.csv", if stem.is_empty() { "table" } else { stem })
+}
+
+/// A pager's name may count, as in "Show more (80 left)".
+pub fn without_numbers(name: &str) -> String {
+    name.replace(|c: char| c.is_numeric() || ",.".contains(c), "")
 }
 
 type Row = Vec<String>;
@@ -80,20 +87,23 @@ impl Table {
 
 #[derive(Debug)]
 pub struct Sheet {
-    pub rows: Vec<Row>,
     pages: Vec<Table>,
+    /// Every table that was there before, and so is no next page.
+    seen: Vec<Table>,
+    turns: usize,
 }
 
 impl Sheet {
-    pub fn new(first: Table) -> Self {
+    pub fn new(first: Table, beside: Vec<Table>) -> Self {
         Self {
-            rows: first.rows.clone(),
             pages: vec![first],
+            seen: beside,
+            turns: 0,
         }
     }
 
     pub fn pages(&self) -> usize {
-        self.pages.len()
+        self.turns + 1
     }
 
     /// Adds the next page, if it is among `tables`. One that was seen before, or is still loading, is not.
@@ -101,21 +111,15 @@ impl Sheet {
         let Some(last) = self.pages.last() else {
             return false;
         };
-        let same_site = tables.iter().filter(|it| it.host == last.host);
+        let unseen = tables
+            .iter()
+            .filter(|it| it.host == last.host && !self.seen.contains(it));
         let has_heading = |it: &Table| it.rows.first() == last.rows.first();
         // A page may keep its headings in a table of their own.
-        let alike = same_site.filter(|it| has_heading(it) || it.width() == last.width());
+        let alike = unseen.filter(|it| has_heading(it) || it.width() == last.width());
         let Some(next) = alike.max_by_key(|it| (has_heading(it), it.cells())) else {
             return false;
         };
-        // What both begin with is the headings, or all the rows that "Show more" left in place.
-        let shared = next
-            .rows
-            .iter()
-            .zip(&last.rows)
-            .take_while(|(a, b)| a == b)
-            .count();
-        let fresh = &next.rows[shared..];
         let filled = |row: &Row| row.iter().filter(|cell| !cell.is_empty()).count();
         let least = last
             .rows
@@ -125,13 +129,48 @@ impl Sheet {
             .max()
             .unwrap_or(1)
             .clamp(1, 2);
-        let is_new = |row: &Row| filled(row) >= least && !last.rows.contains(row);
-        if self.pages.contains(next) || !fresh.iter().any(is_new) {
+        let known: HashSet<_> = last.rows.iter().collect();
+        if !next
+            .rows
+            .iter()
+            .any(|row| filled(row) >= least && !known.contains(row))
+        {
             return false;
         }
-        self.rows.extend_from_slice(fresh);
+        // "Show more" leaves the rows in place, though one that says "a minute ago" may have changed.
+        let stayed = next
+            .rows
+            .iter()
+            .zip(&last.rows)
+            .skip(1)
+            .filter(|(a, b)| a == b)
+            .count();
+        if next.rows.len() > last.rows.len() && 2 * stayed > last.rows.len().max(2) - 1 {
+            self.pages.pop();
+        }
         self.pages.push(next.clone());
+        self.seen.push(next.clone());
+        self.turns += 1;
         true
+    }
+
+    /// What two pages begin with is headings, and what they end with a footer. Each stands once.
+    pub fn rows(&self) -> Vec<&Row> {
+        let mut rows: Vec<&Row> = self.pages.iter().take(1).flat_map(|it| &it.rows).collect();
+        for (last, next) in self.pages.iter().zip(self.pages.iter().skip(1)) {
+            let is_same = |(a, b): &(&Row, &Row)| a == b;
+            let headings = last.rows.iter().zip(&next.rows).take_while(is_same).count();
+            let (old, fresh) = (&last.rows[headings..], &next.rows[headings..]);
+            let footer = old
+                .iter()
+                .rev()
+                .zip(fresh.iter().rev())
+                .take_while(is_same)
+                .count();
+            rows.truncate(rows.len().saturating_sub(footer));
+            rows.extend(fresh);
+        }
+        rows
     }
 }
 
@@ -149,23 +188,37 @@ mod tests {
         }
     }
 
+    /// A larger table with the same headings stands beside each page.
     fn check(pages: &[&str], expected: &str) {
-        let mut sheet = Sheet::new(table(pages[0]));
+        let with_other = |page| vec![table("n,v x,7 y,8 z,9 w,0 u,6"), table(page)];
+        let mut sheet = Sheet::new(table(pages[0]), with_other(pages[0]));
         for page in &pages[1..] {
-            sheet.add_from(&[table("x,y,z 1,2,3"), table(page)]);
+            sheet.add_from(&with_other(page));
         }
-        assert_eq!(sheet.rows, table(expected).rows);
+        assert_eq!(sheet.rows(), Vec::from_iter(&table(expected).rows));
     }
 
     #[test]
-    fn headings_stand_once_and_rows_that_repeat_are_kept() {
-        check(&["n,v a,1 a,1", "n,v b,2 a,1"], "n,v a,1 a,1 b,2 a,1");
+    fn headings_and_a_footer_stand_once_and_rows_that_repeat_are_kept() {
+        check(
+            &["n,v a,1 a,1", "n,v b,2 a,1 c,3"],
+            "n,v a,1 a,1 b,2 a,1 c,3",
+        );
+        check(
+            &["n,v a,1 all,6", "n,v b,2 all,6", "n,v c,3 all,6"],
+            "n,v a,1 b,2 c,3 all,6",
+        );
         check(&["a,1 b,2", "c,3"], "a,1 b,2 c,3");
+        check(&["n,v m,w a,1", "n,v m,w b,2 c,3"], "n,v m,w a,1 b,2 c,3");
     }
 
     #[test]
-    fn a_table_that_grows_gives_its_new_rows_alone() {
+    fn a_table_that_grows_gives_each_row_once_though_one_has_changed() {
         check(&["n,v a,1", "n,v a,1 b,2"], "n,v a,1 b,2");
+        check(
+            &["n,v a,now b,2 c,3", "n,v a,then b,2 c,3 d,4"],
+            "n,v a,then b,2 c,3 d,4",
+        );
     }
 
     #[test]

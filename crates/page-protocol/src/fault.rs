@@ -78,6 +78,10 @@ pub enum Fault {
     TakesNoFile,
     #[error("The field takes one file at a time; pass one.")]
     SingleFile,
+    #[error(
+        "The page is magnified by a pinch, so no screenshot is taken; ask the user to zoom out."
+    )]
+    Pinched,
     #[error("The field takes only {accept:?}; ask the user for such a file.")]
     WrongFileType { accept: String },
     #[error(

@@ -206,13 +206,14 @@ pub enum Requested {
     /// A file that the page made itself. `base64` is absent if it is too large, or was gone at once.
     Made {
         name: String,
+        is_too_large: bool,
         media_type: String,
         base64: Option<String>,
     },
     /// A link that says that it is a download.
     Linked { name: String, url: String },
-    /// An address whose reply may have been one.
-    Visited { url: String },
+    /// An address whose reply may have been one, and the name of the control that led to it.
+    Visited { url: String, control: String },
     /// A form whose reply may have been one.
     Posted,
 }

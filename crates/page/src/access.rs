@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use actions::Host;
 use extension_state::site_access::BlockedSites;
 
 use crate::error::PageError;
@@ -25,6 +26,13 @@ pub fn check(url: &str) -> Result<(), PageError> {
         true => Err(no_access(url)),
         false => Ok(()),
     }
+}
+
+/// For what is known by its host alone.
+pub fn check_host(host: &Host) -> Result<(), PageError> {
+    ["https", "http"]
+        .iter()
+        .try_for_each(|scheme| check(&format!("{scheme}://{host}")))
 }
 
 /// Whether the user has allowed the site itself, and has not taken it back.

@@ -138,7 +138,7 @@ impl Executor<'_> {
         let load = loaded(tab).await;
         let downloads = self
             .download_in_place_of_page(operation, tab, before.map(|it| it.0), &load)
-            .await?;
+            .await;
         if let (Operation::OpenTab { url }, false) = (operation, downloads.is_empty()) {
             // Chrome has closed the tab, or left it blank.
             _ = tabs::remove(tab.0).await;
@@ -184,16 +184,16 @@ impl Executor<'_> {
         tab: TabId,
         before: Option<Rc<Document>>,
         load: &Result<Load, PageError>,
-    ) -> Result<Vec<Download>, PageError> {
+    ) -> Vec<Download> {
         let shown = tabs::get(tab.0)
             .await
             .map(|tab| tab.url)
             .unwrap_or_default();
         let url = match (operation, load) {
-            (_, Ok(Load::Slow | Load::Blocked)) => return Ok(Vec::new()),
+            (_, Ok(Load::Slow | Load::Blocked)) => return Vec::new(),
             (Operation::OpenTab { url }, _) if Host::of_url(&shown).is_none() => url,
             (Operation::Navigate { tab, url }, _) if tab.url == shown && *url != shown => url,
-            _ => return Ok(Vec::new()),
+            _ => return Vec::new(),
         };
         if let Operation::Navigate { .. } = operation {
             // A redirect may have led back to the same address, but not to the same document.
@@ -201,14 +201,15 @@ impl Executor<'_> {
                 .await
                 .ok()
                 .map(|(top, _)| top.id.clone());
-            if now.is_none() || now != before.map(|top| top.id.clone()) {
-                return Ok(Vec::new());
+            if now != before.map(|top| top.id.clone()) {
+                return Vec::new();
             }
         }
         if !access::is_allowed(url).await {
-            self.ask_for_access(&access::origin_of(url)).await?;
+            // The file is saved either way, and is named even if it may not be read.
+            _ = self.ask_for_access(&access::origin_of(url)).await;
         }
-        Ok(Vec::from_iter(self.download_at(url, None).await))
+        Vec::from_iter(self.download_at(url, None).await)
     }
 
     async fn close(&self, tab: &TabSummary) -> Result<Output, ActionError> {

@@ -2,8 +2,9 @@
 
 use actions::{
     Host,
-    download::Head,
+    download::{Head, suggests_file},
     file::{File, MAX_FILE_MIB, Origin, plain_name},
+    outline::address,
     output::Download,
 };
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -27,7 +28,7 @@ impl Executor<'_> {
         for request in requested {
             downloads.extend(match request {
                 Requested::Made {
-                    name,
+                    name, is_too_large,
                     media_type,
                     base64,
                 } => {
@@ -40,16 +41,21 @@ impl Executor<'_> {
                             bytes: bytes.into(),
                             origin: Origin::Site(document.host.clone()),
                         });
-                    Some(self.downloaded(name, file.ok_or(Unfetched::TooLarge)).await)
+                    Some(self.downloaded(name, file.ok_or(if is_too_large { Unfetched::TooLarge } else { Unfetched::Failed })).await)
                 }
                 Requested::Linked { name, url } => Some(self.linked(&name, url).await),
-                Requested::Visited { url } => self.download_at(&url, Some(&document.host)).await,
+                // A link that only does something, such as a vote, must not do it again.
+                Requested::Visited { url, control } if !suggests_file(&url, &control) => { self.call.provenance().saw_link(&url); Some(unread(String::new(), format!("The page asked for {} and stayed. If that was a download, browser_open_tab on it reads the file.", address(&url)))) }
+                Requested::Visited { url, .. } => self.download_at(&url, Some(&document.host)).await,
                 Requested::Posted => Some(unread(String::new(), POSTED)),
             });
         }
-        downloads
-            .iter()
-            .for_each(|it| self.saw(&document.host, &it.name));
+        for Download { name, note, .. } in &downloads {
+            self.saw(
+                &document.host,
+                &format!("{name} {}", note.as_deref().unwrap_or_default()),
+            );
+        }
         downloads
     }
 
@@ -63,7 +69,6 @@ impl Executor<'_> {
         if Host::of_url(url).as_ref() != within && !access::is_allowed(url).await {
             return Some(unread(by_address, NOT_ALLOWED));
         }
-        // An address that does something and answers with nothing must not do it twice.
         match fetch("HEAD", url).await {
             Ok(probe) if probe.head.status < 400 && !probe.head.is_download() => return None,
             Ok(_) => {}
@@ -86,6 +91,9 @@ impl Executor<'_> {
         match fetch("GET", &url).await {
             Ok(fetched) => {
                 let name = fetched.head.name(Some(suggested));
+                if fetched.head.is_page_in_place_of(&name) {
+                    return unread(name, Unfetched::Failed);
+                }
                 self.downloaded(name.clone(), fetched.into_file(name).await)
                     .await
             }
@@ -105,8 +113,11 @@ impl Executor<'_> {
             Ok(file) => file,
             Err(error) => return unread(name, error),
         };
+        let kept_as = self.call.files().keep(file.clone());
         let mut download = Download {
-            name: self.call.files().keep(file.clone()),
+            note: (kept_as != name)
+                .then(|| format!("Another file has that name, so call this one {kept_as:?}.")),
+            name,
             bytes: Some(file.bytes.len()),
             ..Download::default()
         };
@@ -114,7 +125,7 @@ impl Executor<'_> {
             Ok(opening) => {
                 (download.text, download.next_cursor) = (Some(opening.text), opening.next_cursor)
             }
-            Err(error) => download.note = Some(error.to_string()),
+            Err(error) => _ = download.note.get_or_insert(error.to_string()),
         }
         download
     }

@@ -8,18 +8,10 @@ use actions::{
     reading::part,
 };
 
-use crate::{error::ActionError, executor::Executor, file_text};
+use crate::{access, error::ActionError, executor::Executor, file_text, memory::FileText};
 
 /// As for a page.
-const MAX_CHARACTERS: usize = 5_000_000;
-
-pub struct FileText {
-    name: String,
-    /// Empty unless a tab shows the file.
-    url: String,
-    origin: Origin,
-    text: String,
-}
+pub const MAX_CHARACTERS: usize = 5_000_000;
 
 impl Executor<'_> {
     /// The first `bytes` of its text.
@@ -49,6 +41,7 @@ impl Executor<'_> {
         match &reading.origin {
             Origin::Attached => self.call.provenance().saw_file(text),
             Origin::Site(host) => {
+                access::check_host(host)?;
                 self.saw(host, &format!("{} {text}", reading.name));
                 self.call.provenance().saw_links_in(text);
             }

@@ -5,11 +5,10 @@ use std::{
     rc::Rc,
 };
 
-use actions::{Field, Indices, TabId};
+use actions::{Field, Indices, TabId, file::Origin};
 
 use crate::{
     document::{Document, Element},
-    file_reading::FileText,
     listing::Listing,
     page_text::PageText,
 };
@@ -35,6 +34,14 @@ impl Memory {
         self.frames.retain(|known| known.id != document.id);
         self.frames.push(document);
     }
+}
+
+pub struct FileText {
+    pub name: String,
+    /// Empty unless a tab shows the file.
+    pub url: String,
+    pub origin: Origin,
+    pub text: String,
 }
 
 /// The last few of something that cursors refer to, each under a number of its own.

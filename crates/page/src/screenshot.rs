@@ -17,6 +17,9 @@ use crate::{
     document::{Document, Element},
     error::{ActionError, PageError},
     executor::Executor,
+    fetching::file_at,
+    file_reading::MAX_CHARACTERS,
+    file_text,
     frames::FrameFinder,
     lazy,
     page_text::PageText,
@@ -79,6 +82,10 @@ impl Executor<'_> {
         for (host, stretch) in text.by_source(0, text.markdown.len()) {
             self.saw(host, stretch);
         }
+        if top.is_pdf {
+            let text = file_text::of(&file_at(&top.url).await?.bytes, MAX_CHARACTERS).await;
+            self.saw(&top.host, &text.unwrap_or_default());
+        }
         let image = lazy::call("picture", |it| {
             it.mark_up(&picture, &json!(marks).to_string())
         })
@@ -132,12 +139,12 @@ impl Executor<'_> {
             {
                 let Some(clip) = shown(rect) else { continue };
                 match (finder.inside(&window.document, &entry).await, viewport) {
-                    (Ok(document), Some(viewport)) => waiting.push(Window {
+                    (Ok(document), Some(viewport)) if !document.is_pdf => waiting.push(Window {
                         document,
                         viewport: Some(placed(viewport)),
                         clip,
                     }),
-                    // Its site is not allowed, or its fields cannot be found.
+                    // Its site is not allowed, or what it shows cannot be known.
                     _ => marks.covers.push(clip),
                 }
             }

@@ -8,7 +8,7 @@ use actions::{
     outline::clip,
     output::{Outcome, SavedTable},
     parameters::SaveTable,
-    sheet::{MAX_PAGES, Sheet, Table, file_name},
+    sheet::{MAX_PAGES, Sheet, Table, file_name, without_numbers},
 };
 use js_sys::Uint8Array;
 use page_protocol::{Fault, Purpose};
@@ -27,6 +27,7 @@ use crate::{
 const PAGING: Duration = Duration::from_secs(120);
 /// How long the next page's rows may take to come.
 const ARRIVAL: Duration = Duration::from_secs(6);
+const RETURN: Duration = Duration::from_secs(1);
 const ONE_PAGE: &str = "Only the rows on this page were saved. If the table has more pages, call again with the index of its Next button.";
 const TOO_LONG: &str = "The table has more pages than one call takes; call again with another file for the rest, which begins with the last page saved.";
 const NOTHING_NEW: &str = "The last click brought no new rows, so that was taken for the end.";
@@ -34,7 +35,8 @@ const NOTHING_NEW: &str = "The last click brought no new rows, so that was taken
 impl Executor<'_> {
     pub async fn save_table(&self, call: SaveTable) -> Result<Output, ActionError> {
         let top = self.enter(call.tab_id).await?;
-        let table = self.table(&PageText::of(&top).await?.tables, call.table.as_deref())?;
+        let tables = PageText::of(&top).await?.tables;
+        let table = self.table(&tables, call.table.as_deref())?;
         let next = match call.index {
             Some(index) => Some(self.target(index, call.tab_id, Purpose::Inspect).await?),
             None => None,
@@ -56,18 +58,21 @@ impl Executor<'_> {
             .await?;
         top.check_access()?;
 
-        let mut sheet = Sheet::new(table);
+        let mut sheet = Sheet::new(table, tables);
         let note = match &next {
             // The rows so far are worth keeping, whatever stopped the rest.
             Some(next) => match self.gather(&mut sheet, &permit, next, top.tab).await {
                 Ok(note) => note.map(str::to_owned),
+                Err(ActionError::Fault(fault)) if fault.is_change() && sheet.pages() == 1 => {
+                    return Err(fault.into());
+                }
                 Err(error) => Some(format!(
                     "The table may have more pages, which could not be reached: {error}"
                 )),
             },
             None => Some(ONE_PAGE.into()),
         };
-        let rows = json!(sheet.rows).to_string();
+        let rows = json!(sheet.rows()).to_string();
         let bytes = lazy::call("csv", |module| module.save_csv(&name, &rows)).await?;
         let name = self.call.files().keep(File {
             name,
@@ -79,7 +84,7 @@ impl Executor<'_> {
             changed: true,
             saved: Some(SavedTable {
                 name,
-                rows: sheet.rows.len(),
+                rows: sheet.rows().len(),
                 pages: sheet.pages(),
             }),
             target: next.as_ref().map(Into::into),
@@ -115,16 +120,20 @@ impl Executor<'_> {
         tab: TabId,
     ) -> Result<Option<&'static str>, ActionError> {
         let deadline = Deadline::after(PAGING);
-        loop {
-            let Some(next) = self.next_again(shown, tab).await? else {
-                return Ok(None);
-            };
+        // The first click is on the very control that the card showed.
+        let mut next = Some(shown.clone());
+        while let Some(target) = next {
             if sheet.pages() >= MAX_PAGES || deadline.has_passed() {
                 return Ok(Some(TOO_LONG));
             }
-            let click = permit.next_page(next).ok_or(Fault::TargetChanged)?;
+            let click = permit.next_page(target).ok_or(Fault::TargetChanged)?;
             for input in self.inputs(&click)? {
-                self.perform(&input).await?;
+                match self.perform(&input).await {
+                    Err(ActionError::Fault(
+                        Fault::Disabled | Fault::IgnoresPointer | Fault::Hidden,
+                    )) => return Ok(None),
+                    clicked => clicked?,
+                };
             }
             let patience = Deadline::after(ARRIVAL);
             while !sheet.add_from(&PageText::of(&Document::top(tab).await?).await?.tables) {
@@ -133,37 +142,47 @@ impl Executor<'_> {
                 }
                 pause(150).await;
             }
+            // It may read "Loading" for a moment longer.
+            let patience = Deadline::after(RETURN);
+            next = self.next_again(shown, tab).await?;
+            while next.is_none() && !patience.has_passed() {
+                pause(150).await;
+                next = self.next_again(shown, tab).await?;
+            }
         }
+        Ok(None)
     }
 
-    /// `None` once the page has it no more, or has disabled it. Of two, it is the one in the same place.
+    /// The control of the same name, or the only one whose name differs in its numbers alone.
     async fn next_again(&self, shown: &Target, tab: TabId) -> Result<Option<Target>, ActionError> {
-        let mut index = shown.index;
-        if self
-            .target(index, Some(tab), Purpose::Inspect)
-            .await
-            .is_err()
-        {
-            let query = Some(shown.name.as_str()).filter(|name| !name.is_empty());
-            let mut alike = self.controls(Some(tab), query).await?;
-            alike.retain(|it| it.role == shown.role && it.name == shown.name);
-            match alike
+        if let Ok(same) = self.target(shown.index, Some(tab), Purpose::Inspect).await {
+            return Ok(Some(same));
+        }
+        let words = without_numbers(&shown.name);
+        let query = words
+            .split(|c: char| !c.is_alphabetic())
+            .max_by_key(|word| word.len());
+        let mut alike = self
+            .controls(Some(tab), query.filter(|word| !word.is_empty()))
+            .await?;
+        alike.retain(|it| it.role == shown.role && without_numbers(&it.name) == words);
+        let named = || {
+            alike
                 .iter()
+                .filter(|it| it.name == shown.name && !it.name.is_empty())
+        };
+        let control = match (
+            named()
                 .find(|it| it.context == shown.context)
-                .or(alike.first())
-            {
-                Some(control) if !shown.name.is_empty() || alike.len() == 1 => {
-                    index = control.index
-                }
-                Some(_) => return Err(Fault::Gone.into()),
-                None => return Ok(None),
-            }
-        }
-        match self.target(index, Some(tab), Purpose::Click).await {
-            Err(ActionError::Fault(Fault::Disabled | Fault::IgnoresPointer | Fault::Hidden)) => {
-                Ok(None)
-            }
-            target => target.map(Some),
-        }
+                .or(named().next()),
+            &alike[..],
+        ) {
+            (Some(control), _) | (None, [control]) => control,
+            (None, []) => return Ok(None),
+            (None, _) => return Err(Fault::Gone.into()),
+        };
+        self.target(control.index, Some(tab), Purpose::Inspect)
+            .await
+            .map(Some)
     }
 }

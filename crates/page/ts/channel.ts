@@ -18,6 +18,7 @@ export const CAPTURED = `${PREFIX}captured`;
 export const POPUP_BLOCKED = `${PREFIX}popup-blocked`;
 /** A `DragEvent`, whose `dataTransfer` both worlds share. It says what the picker takes, and brings back the files. */
 export const FILE_PICKER = `${PREFIX}file-picker`;
+export const FILES_READ = `${PREFIX}files-read`;
 export const DIALOG = `${PREFIX}dialog`;
 
 /** Positions in a stretch of elements, by what the element listens for. */

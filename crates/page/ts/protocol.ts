@@ -100,7 +100,7 @@ export type Reply<T> = { "done": T } | { "pause": number } | { "choosing": strin
 /**
  * What the in-page script found in its way. Text from the page appears only quoted.
  */
-export type Fault = { "kind": "gone" } | { "kind": "renamed", role: string, name: string, } | { "kind": "row_reused" } | { "kind": "target_changed" } | { "kind": "hidden" } | { "kind": "disabled" } | { "kind": "read_only" } | { "kind": "covered", role: string, name: string, } | { "kind": "ignores_pointer" } | { "kind": "not_editable" } | { "kind": "no_options" } | { "kind": "nothing_opened" } | { "kind": "bad_format", expected: string, } | { "kind": "too_long", most: number, } | { "kind": "rejected", value: string, } | { "kind": "focus_lost" } | { "kind": "no_such_option", wanted: string, offered: Array<string>, } | { "kind": "option_disabled", name: string, } | { "kind": "unapproved_option", wanted: string, label: string, } | { "kind": "single_choice" } | { "kind": "file_picker" } | { "kind": "takes_no_file" } | { "kind": "single_file" } | { "kind": "wrong_file_type", accept: string, } | { "kind": "out_of_view", width: number, height: number, } | { "kind": "clipboard" } | { "kind": "listing_expired" };
+export type Fault = { "kind": "gone" } | { "kind": "renamed", role: string, name: string, } | { "kind": "row_reused" } | { "kind": "target_changed" } | { "kind": "hidden" } | { "kind": "disabled" } | { "kind": "read_only" } | { "kind": "covered", role: string, name: string, } | { "kind": "ignores_pointer" } | { "kind": "not_editable" } | { "kind": "no_options" } | { "kind": "nothing_opened" } | { "kind": "bad_format", expected: string, } | { "kind": "too_long", most: number, } | { "kind": "rejected", value: string, } | { "kind": "focus_lost" } | { "kind": "no_such_option", wanted: string, offered: Array<string>, } | { "kind": "option_disabled", name: string, } | { "kind": "unapproved_option", wanted: string, label: string, } | { "kind": "single_choice" } | { "kind": "file_picker" } | { "kind": "takes_no_file" } | { "kind": "single_file" } | { "kind": "pinched" } | { "kind": "wrong_file_type", accept: string, } | { "kind": "out_of_view", width: number, height: number, } | { "kind": "clipboard" } | { "kind": "listing_expired" };
 
 export type Hello = { url: string, origin: string, title: string,
 /**
@@ -261,7 +261,7 @@ viewport: [number, number, number, number] | null, };
 /**
  * Something that a page asked for during an action, and did not go to.
  */
-export type Requested = { "kind": "made", name: string, media_type: string, base64: string | null, } | { "kind": "linked", name: string, url: string, } | { "kind": "visited", url: string, } | { "kind": "posted" };
+export type Requested = { "kind": "made", name: string, is_too_large: boolean, media_type: string, base64: string | null, } | { "kind": "linked", name: string, url: string, } | { "kind": "visited", url: string, control: string, } | { "kind": "posted" };
 
 /**
  * Something that the action could not do.

@@ -13,6 +13,8 @@ const MOST = 10;
 let noted: { event: NavigateEvent; isPosted: boolean; content?: Promise<Blob | undefined> }[] = [];
 const visited = new WeakSet<NavigateEvent>();
 let listensUntil = 0;
+/** The name of what was last acted on. */
+let control = "";
 /** The frames' addresses before the action. Older pages download through a hidden frame. */
 let framed: Set<string> | undefined;
 
@@ -37,7 +39,14 @@ function noteUser(event: Event): void {
   if (event.isTrusted) listensUntil = 0;
 }
 
-export function listenForDownloads(): void {
+/** A page that Back brings out of the cache has not just asked for the one that it left for. */
+function forget(): void {
+  [noted, framed, listensUntil] = [[], undefined, 0];
+}
+
+export function listenForDownloads(on: Element): void {
+  control = identify(on).name;
+  addEventListener("pagehide", forget);
   listensUntil = Date.now() + LISTENING_MS;
   framed ??= new Set(frames().map((frame) => frame.src));
   window.navigation?.addEventListener("navigate", note);
@@ -46,14 +55,14 @@ export function listenForDownloads(): void {
 }
 
 /** A page that fetches its file first shows nothing meanwhile. */
-export async function awaitPromisedFile(control: Element, hasAnswered: () => boolean): Promise<void> {
-  const opensMenu = control.matches("[aria-haspopup]:not([aria-haspopup=false]),[aria-expanded],summary,input:not([type=button],[type=submit]),textarea,select,[role=tab]");
-  if (!opensMenu && control.isConnected && PROMISES.test(identify(control).name)) await poll(PROMISED_MS, () => noted.length || hasAnswered());
+export async function awaitPromisedFile(clicked: Element, hasAnswered: () => boolean): Promise<void> {
+  const opensMenu = clicked.matches("[aria-haspopup]:not([aria-haspopup=false]),[aria-expanded],summary,input:not([type=button],[type=submit]),textarea,select,[role=tab]");
+  if (!opensMenu && PROMISES.test(control)) await poll(PROMISED_MS, () => noted.length || hasAnswered());
 }
 
 export async function takeDownloads(maxBytes: number): Promise<Requested[]> {
   const isStillBlank = (frame: HTMLIFrameElement) => framed?.has(frame.src) === false && frame.contentDocument?.URL === "about:blank" && frame.clientHeight < 20;
-  const found = frames().filter(isStillBlank).slice(0, MOST).map((frame): Requested => ({ kind: "visited", url: frame.src }));
+  const found = frames().filter(isStillBlank).slice(0, MOST).map((frame): Requested => ({ kind: "visited", url: frame.src, control }));
   // A router cancels a navigation, or takes it over and moves to its address.
   const taken = noted.filter(({ event }) => !event.defaultPrevented && (event.downloadRequest !== null || !visited.has(event)));
   [noted, framed] = [[], undefined];
@@ -61,10 +70,10 @@ export async function takeDownloads(maxBytes: number): Promise<Requested[]> {
     if (content) {
       const blob = await content;
       const base64 = blob && blob.size <= maxBytes ? new Uint8Array(await blob.arrayBuffer()).toBase64() : null;
-      found.push({ kind: "made", name: name ?? "", media_type: blob?.type.split(";")[0] ?? "", base64 });
+      found.push({ kind: "made", name: name ?? "", is_too_large: !!blob && base64 === null, media_type: blob?.type.split(";")[0] ?? "", base64 });
     } else if (isPosted) found.push({ kind: "posted" });
     else if (name !== null) found.push({ kind: "linked", name, url });
-    else if (url.startsWith("http")) found.push({ kind: "visited", url });
+    else if (url.startsWith("http")) found.push({ kind: "visited", url, control });
   }
   return found;
 }

@@ -1,4 +1,5 @@
 // Where the controls, the secrets and the frames are, for a screenshot.
+import { fail } from "../fault.ts";
 import { isFrame } from "../frames.ts";
 import type { Layout } from "../protocol.ts";
 import { describe } from "../see/entry.ts";
@@ -17,6 +18,8 @@ const FIELDS = "input,textarea,select,[contenteditable],[role=textbox]";
 const TRIES = 9;
 
 export function layout(): Layout {
+  // The picture would show a magnified part, and the covers would miss.
+  if (window === top && Math.abs((visualViewport?.scale ?? 1) - 1) > 0.001) fail({ kind: "pinched" });
   clearHighlights();
   // A skim could pass over a closed shadow root that holds a secret.
   const { controls, roots } = scan("thorough");

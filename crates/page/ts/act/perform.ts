@@ -43,7 +43,7 @@ export async function perform({ element: expected, step, accepting }: Input): Pr
   if (step.kind !== "upload") hear(FILE_PICKER, () => (report.limit = "file_picker"), signal);
   hear("submit", (_, event) => submitsToNewTab(event as SubmitEvent) && (submission = event), signal);
   watchForPopups();
-  listenForDownloads();
+  listenForDownloads(element);
   dialogs()?.allow(accepting);
 
   const state = () => JSON.stringify([rawValue(presentOf(element)), toggleState(presentOf(element))]);

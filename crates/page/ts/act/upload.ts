@@ -1,5 +1,5 @@
 // Gives files to a file input, to the picker that a control opens, or to a drop zone.
-import { FILE_PICKER, type Picker, hear } from "../channel.ts";
+import { FILES_READ, FILE_PICKER, type Picker, hear } from "../channel.ts";
 import { fail } from "../fault.ts";
 import { choose, isFileInput } from "../file-input.ts";
 import { poll } from "../job.ts";
@@ -23,9 +23,8 @@ export async function upload(element: Element, given: Uploaded[], recheck: () =>
     const fault = refusal(input, files);
     if (fault) fail(fault);
     choose(input, holding(new DataTransfer(), files).files);
-  } else if (!(await givenToPicker(element, files, recheck))) {
-    const zone = presentOf(element);
-    if (!zone.isConnected || !(await dropOn(zone, holding(new DataTransfer(), files)))) fail({ kind: "takes_no_file" });
+  } else if (!(await givenToPicker(element, files, recheck)) && !(await dropped(presentOf(element), files))) {
+    fail({ kind: "takes_no_file" });
   }
   restartQuiet();
   return { changed: true, value: files.map((file) => file.name).join(", ") };
@@ -49,6 +48,7 @@ function refusal({ accept, multiple }: Picker, files: File[]): Fault | undefined
 async function givenToPicker(element: Element, files: File[], recheck: () => void): Promise<boolean> {
   const listening = new AbortController();
   const { signal } = listening;
+  const activated = activatedBy(element) ?? element;
   let opened: { fault?: Fault } | undefined;
   const give = (_: string, event: Event) => {
     const { dataTransfer } = event as DragEvent;
@@ -57,14 +57,15 @@ async function givenToPicker(element: Element, files: File[], recheck: () => voi
     if (!opened.fault) holding(dataTransfer, files);
   };
   const prevent = (event: Event) => {
-    if (opened) return;
+    // Once it has its file, a page may send it on by itself.
+    if (opened && (event as SubmitEvent).submitter !== activated) return;
     event.preventDefault();
     event.stopImmediatePropagation();
   };
   hear(FILE_PICKER, give, signal);
   hear("submit", (_, event) => prevent(event), signal);
   // A link to a new tab is no navigation of this one.
-  if (activatedBy(element)?.matches("a,area")) hear("click", (_, event) => event.preventDefault(), signal);
+  if (activated.matches("a,area")) hear("click", (_, event) => event.preventDefault(), signal);
   window.navigation?.addEventListener("navigate", prevent, { signal });
   try {
     await click(element, recheck);
@@ -74,4 +75,16 @@ async function givenToPicker(element: Element, files: File[], recheck: () => voi
   }
   if (opened?.fault) fail(opened.fault);
   return !!opened;
+}
+
+/** Many pages accept a drop anywhere, only so that the browser does not open the file. One that wants it reads it. */
+async function dropped(zone: Element, files: File[]): Promise<boolean> {
+  const listening = new AbortController();
+  let isRead = false;
+  hear("drop", () => hear(FILES_READ, () => (isRead = true), listening.signal), listening.signal);
+  try {
+    return zone.isConnected && (await dropOn(zone, holding(new DataTransfer(), files))) && (await poll(PICKER_MS, () => isRead));
+  } finally {
+    listening.abort();
+  }
 }

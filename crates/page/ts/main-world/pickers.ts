@@ -1,6 +1,6 @@
 // A file picker opens only for real input, and would show the disk. For the length of one action
 // the isolated script is asked for the files in its place.
-import { FILE_PICKER, type Picker } from "../channel.ts";
+import { FILES_READ, FILE_PICKER, type Picker, emit } from "../channel.ts";
 import { choose, isFileInput } from "../file-input.ts";
 import type { Patches } from "./patches.ts";
 
@@ -45,4 +45,16 @@ export function standInForPickers(patches: Patches): void {
     if (!files.length) throw new DOMException("The user aborted a request.", "AbortError");
     return files.map((file) => ({ kind: "file", name: file.name, getFile: async () => file }));
   });
+}
+
+export function noticeReadingOfDrops(patches: Patches): void {
+  for (const name of ["files", "items"]) {
+    const read = Object.getOwnPropertyDescriptor(DataTransfer.prototype, name)?.get;
+    patches.redefine(DataTransfer.prototype, name, {
+      get() {
+        emit(window, FILES_READ);
+        return read?.call(this);
+      },
+    });
+  }
 }

@@ -2,7 +2,7 @@
 // they are wrapped, so that the isolated script can make up for them or tell the user.
 import { CAPTURED, DROPPED_ELSEWHERE, POPUP_BLOCKED, emit } from "../channel.ts";
 import type { Patches } from "./patches.ts";
-import { standInForPickers } from "./pickers.ts";
+import { noticeReadingOfDrops, standInForPickers } from "./pickers.ts";
 
 export function standInForRealInput(patches: Patches): void {
   const wrap = patches.wrap.bind(patches);
@@ -36,6 +36,7 @@ export function standInForRealInput(patches: Patches): void {
     return call();
   });
   standInForPickers(patches);
+  noticeReadingOfDrops(patches);
 }
 
 /** The effects of a `DataTransfer` that a script made cannot be set, and always read as "none". */
