@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { driver, outline, repeat } from "./driver.mjs";
+import { driver, outline, repeat, saved } from "./driver.mjs";
 
 const it = driver();
 
@@ -85,6 +85,36 @@ test("fainter signs of a control count too: a cursor on hover, a button's class,
   ].sort());
 });
 
+test("a control with a bare listener is listed by any one sign that a person would go by", async () => {
+  await it.visit(saved("faint-signs"));
+  const expected = await it.page(() => [...document.querySelectorAll("[data-lists]")].flatMap((part) => part.dataset.lists.split(",")));
+  assert.deepEqual((await it.list()).names, expected);
+});
+
+test("badges, marks, stripes and other likenesses of a control are not listed", async () => {
+  assert.deepEqual((await it.open(saved("no-controls"))).names, ["Home", "There", "Kettle"]);
+});
+
+test("a row and the icon in it are each a control, and a click reaches the listener of each", async () => {
+  const page = await it.open(`<style>.mail:hover{background:#eee}</style>
+    ${repeat(2, (n) => `<div class=mail><span>Letter ${n}</span> <span>×</span></div>`)}<div style="cursor:pointer">Draft <span>✎</span></div><span class=btn><b>×</b></span>`);
+  assert.deepEqual(page.names, ["Letter 0 ×", "×", "Letter 1 ×", "×", "Draft ✎", "✎", "×"]);
+  await it.page(() => addEventListener("click", ({ target }) => (window.clicked ??= []).push(target.textContent)));
+  for (const target of [page.at("Letter 1 ×"), page.at("×", 1)]) await it.ok("click", target);
+  assert.deepEqual(await it.page(() => window.clicked), ["Letter 1", "×"]);
+});
+
+test("a listener that is added during an action needs no other sign", async () => {
+  const page = await it.open("<button id=more>More</button><div id=out></div>");
+  await it.page(() => {
+    more.onclick = () => {
+      out.innerHTML = "<p>Heard</p><p>Mute</p>";
+      out.firstChild.addEventListener("click", () => {});
+    };
+  });
+  assert.deepEqual(await it.lines("click", page.at("More")), ['clickable "Heard"', 'text "Mute"']);
+});
+
 test("places to drop a card are listed, though only their likeness or their outline shows it", async () => {
   const page = await it.open(`<div style="display:flex"><div class=c><h3>To do</h3><p draggable=true>Card</p></div><div class=c><h3>Done</h3></div></div>
     <div style="border:2px dashed">Put it here</div><div style="border:1px solid;height:40px">Basket</div>`);
@@ -111,7 +141,8 @@ test("controls that nobody could reach are left out", async () => {
 });
 
 test("a listener that leaves no trace is reached by a query for its text", async () => {
-  await it.visit(`<div id=plain>Open the drawer</div><script>plain.addEventListener("click", () => (window.opened = true))</script>`);
+  await it.visit("<div id=plain>Open the drawer</div>");
+  await it.page(() => plain.addEventListener("click", () => (window.opened = true)));
   await it.ok("click", (await it.list({ query: "drawer" })).at("Open the drawer"));
   assert.equal(await it.page(() => window.opened), true);
   await it.visit("<div>Save</div><button>Save draft</button><div>Show <b>all</b> notes</div>");

@@ -26,6 +26,8 @@ export interface Handlers {
   press: number[];
   hover: number[];
   drop: number[];
+  /** It was given a plain listener for clicks during an action. */
+  heard: number[];
 }
 
 export interface Picker {

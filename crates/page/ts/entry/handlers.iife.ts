@@ -2,7 +2,7 @@
 import { BEGIN_INPUT, CLICK, END_INPUT, FIND_HANDLERS, HANDLERS, TICK, emit, hear } from "../channel.ts";
 import { relayDialogs } from "../main-world/dialogs.ts";
 import { followVisibility, startClock, stopClock, tick } from "../main-world/hidden-clock.ts";
-import { findHandlers } from "../main-world/listeners.ts";
+import { findHandlers, noteListeners } from "../main-world/listeners.ts";
 import { Patches } from "../main-world/patches.ts";
 import { standInForRealInput } from "../main-world/real-input.ts";
 
@@ -32,6 +32,7 @@ function beginInput(): void {
   input = new Patches();
   standInForRealInput(input);
   relayDialogs(input);
+  noteListeners(input);
   startClock();
 }
 

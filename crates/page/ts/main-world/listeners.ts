@@ -1,6 +1,8 @@
 // Finds the listeners that can be seen without the debugger: `on…` properties, and the records
-// that frameworks keep on elements. A bare `addEventListener` leaves no trace.
+// that frameworks keep on elements. A bare `addEventListener` leaves no trace, and is known only
+// if the page calls it during an action, as when it builds a menu or draws a list anew.
 import { type Handlers, stretchFrom } from "../channel.ts";
+import type { Patches } from "./patches.ts";
 import { unshadowed } from "./unshadowed.ts";
 
 type Expandos = Record<string, any>;
@@ -14,15 +16,26 @@ const KINDS: [keyof Handlers, RegExp][] = [
 /** What jQuery delegates, gathered once in a survey from each holder that it meets. */
 let delegations = { survey: "", holders: new WeakSet<object>(), types: new WeakMap<Element, string[]>() };
 
+const heard = new WeakSet<object>();
+
+export function noteListeners(patches: Patches): void {
+  // A listener for the capturing phase is there for what is inside.
+  patches.wrap(EventTarget.prototype, "addEventListener", (call, self, [type, , options]) => {
+    if ((type === "click" || type === "dblclick") && self instanceof Element && options !== true && !options?.capture) heard.add(self);
+    return call();
+  });
+}
+
 export function findHandlers(first: Element, survey: string): Handlers {
   if (delegations.survey !== survey) delegations = { survey, holders: new WeakSet(), types: new WeakMap() };
   if (!delegations.holders.has(window)) jQueryEvents(window);
   for (let holder = unshadowed(first, "parentNode"); holder; holder = unshadowed(holder, "parentNode")) if (!delegations.holders.has(holder)) jQueryEvents(holder);
-  const found: Handlers = { press: [], hover: [], drop: [] };
+  const found: Handlers = { press: [], hover: [], drop: [], heard: [] };
   stretchFrom(first).forEach((element, at) => {
     const types = eventTypes(element as HTMLElement);
     const kind = types && KINDS.find(([, pattern]) => types.some((type) => pattern.test(type)));
     if (kind) found[kind[0]].push(at);
+    else if (heard.has(element)) found.heard.push(at);
   });
   return found;
 }

@@ -17,7 +17,7 @@ export class HandlerSurvey {
     const stretch = stretchFrom(element);
     for (const it of stretch) this.known.set(it, null);
     // The page could have sent the answer, so it is searched for numbers rather than trusted to be JSON.
-    for (const [, kind, positions] of this.ask(element).matchAll(/"(press|hover|drop)":\[([\d,]+)\]/g)) {
+    for (const [, kind, positions] of this.ask(element).matchAll(/"(press|hover|drop|heard)":\[([\d,]+)\]/g)) {
       for (const at of positions.split(",")) this.known.set(stretch[Number(at)], kind as Handler);
     }
     return this.known.get(element) ?? undefined;

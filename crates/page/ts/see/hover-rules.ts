@@ -1,4 +1,5 @@
 // What the page's style sheets do under `:hover`, a state that only a real pointer can set.
+import { type Response, STATE, responseOf } from "./faint/responses.ts";
 
 /** The attribute that stands in for the state, while the agent's pointer rests on an element. */
 export const HOVERED = "data-greenhouse-bridge-hover";
@@ -16,14 +17,24 @@ interface HoverRule {
 
 const REVEALING = ["display", "visibility", "opacity", "max-height", "height", "left", "transform"];
 
-const cache = new WeakMap<CSSStyleSheet, { length: number; rules: HoverRule[] }>();
+type Found = HoverRule | Response;
+
+const cache = new WeakMap<CSSStyleSheet, { length: number; rules: Found[] }>();
 
 function rulesOf(root: Node): HoverRule[] {
+  return foundIn(root).filter((it) => "subject" in it);
+}
+
+export function responsesIn(root: Node): Map<string, Response[]> {
+  return Map.groupBy(foundIn(root).filter((it) => "key" in it), ({ key }) => key);
+}
+
+function foundIn(root: Node): Found[] {
   const { styleSheets, adoptedStyleSheets } = root as Document | ShadowRoot;
   return [...styleSheets, ...adoptedStyleSheets].flatMap(rulesOfSheet);
 }
 
-function rulesOfSheet(sheet: CSSStyleSheet | null): HoverRule[] {
+function rulesOfSheet(sheet: CSSStyleSheet | null): Found[] {
   try {
     if (!sheet) return [];
     const { length } = sheet.cssRules;
@@ -35,18 +46,19 @@ function rulesOfSheet(sheet: CSSStyleSheet | null): HoverRule[] {
   }
 }
 
-function rulesIn(rules: CSSRuleList, outer: string): HoverRule[] {
-  return [...rules].flatMap((rule) => {
+function rulesIn(rules: CSSRuleList, outer: string): Found[] {
+  return [...rules].flatMap((rule): Found[] => {
     if (rule instanceof CSSImportRule) return rulesOfSheet(rule.styleSheet);
     if (!(rule instanceof CSSStyleRule)) return rule instanceof CSSGroupingRule ? rulesIn(rule.cssRules, outer) : [];
     const written = widened.get(rule) ?? rule.selectorText;
     const selector = outer ? written.replaceAll("&", outer) : written;
     const nested = rule.cssRules.length ? rulesIn(rule.cssRules, selector.includes(",") ? `:is(${selector})` : selector) : [];
-    if (!selector.includes(":hover")) return nested;
+    if (!STATE.test(selector)) return nested;
+    const all = selector.split(/,(?![^(]*\))/);
     const [reveals, points] = [REVEALING.some((name) => rule.style.getPropertyValue(name)), /^(pointer|grab)$/.test(rule.style.cursor)];
-    const parts = reveals || points ? selector.split(/,(?![^(]*\))/).filter((part) => part.includes(":hover") && !part.includes("::")) : [];
+    const parts = reveals || points ? all.filter((part) => part.includes(":hover") && !part.includes("::")) : [];
     const own = parts.map((part) => ({ subject: part.replace(HOVER, ":not(#_)"), reveals, points }));
-    return [...nested, ...own.filter(({ subject }) => isSelector(subject))];
+    return [...nested, ...own.filter(({ subject }) => isSelector(subject)), ...all.flatMap((part) => responseOf(part, rule.style) ?? [])];
   });
 }
 

@@ -1,15 +1,17 @@
 // One walk over the flat tree that finds every control, each once.
 import { MAX_DEPTH, checkSize } from "../fault.ts";
 import { shieldForms } from "../forms.ts";
-import { closest, probeShadow, shadowOf } from "../tree.ts";
+import { closest, probeShadow, shadowOf, textIn } from "../tree.ts";
 import { looksLikeDropZone, placesFor } from "./drop-zones.ts";
 import { assignedFaces, isSpareInput, standIn } from "./face.ts";
+import { type Candidate, Judge, MAX_PARTS } from "./faint/judge.ts";
 import { HandlerSurvey } from "./handlers.ts";
 import { pointingOnHover } from "./hover-rules.ts";
 import { SECTIONING, endsSection } from "./heading.ts";
 import { drawnControls } from "./item.ts";
 import { labelOf, textOf } from "./name.ts";
 import { type Clip, type Placement, VIEWPORT, narrowed, placementOf } from "./placement.ts";
+import { readingOnce } from "./reading-once.ts";
 import { FIELDS, GROUPS, ariaRole, explicitRole, isEditingHost } from "./role.ts";
 import { ICONS, type Sign, delegatesToChildren, focusedFieldBox, isKeyed, isPointing, isPopupList, isRowOfChoices, signOf } from "./signs.ts";
 import { Siblings, Skimming } from "./skimming.ts";
@@ -70,7 +72,7 @@ export function scan(depth: Depth = "whole"): Scan {
   const size = document.getElementsByTagName("*").length;
   checkSize(size);
   const walk = size <= SMALL_PAGE ? new Walk(true) : new Walk(depth !== "whole", depth === "skim" ? new Skimming() : undefined);
-  if (document.documentElement) walk.visit(document.documentElement, { pointing: false, clip: VIEWPORT }, 0);
+  if (document.documentElement) readingOnce(() => walk.visit(document.documentElement, { pointing: false, clip: VIEWPORT }, 0));
   return walk.result();
 }
 
@@ -84,6 +86,10 @@ class Walk {
   private section?: Section;
   private preceding?: Section;
   private visited = 0;
+  /** Grows with each element, and by more than any control has with each that is passed over. */
+  private parts = 0;
+  private judge = new Judge();
+  private faint = new Set<Element>();
   private hasDraggable?: boolean;
   private cards = new Set<Element>();
   private focusedField = focusedFieldBox();
@@ -109,6 +115,7 @@ class Walk {
     if (SKIPPED.has(tag) || depth > MAX_DEPTH) return;
     checkSize(++this.visited);
     this.skimming?.noteVisit(element);
+    const partsBefore = ++this.parts;
     const style = getComputedStyle(element);
     const display = style.display;
     if (display === "none" || element.hasAttribute("inert")) return this.visitHidden(element, tag, around);
@@ -147,6 +154,10 @@ class Walk {
     if (isListed && (cursor === "grab" || cursor === "move" || (sign === "handler" && (element as HTMLElement).draggable))) this.cards.add(element);
     if (tag !== "select" && !(sign === "widget" && isEditingHost(element))) this.visitChildren(element, tag, root, inside, depth + 1);
     if (isListed && this.controls.length > start + 1) this.merge(start, pointing);
+    if (!sign && !labelled && !inside.items && around.owner?.sign !== "widget" && this.parts - partsBefore <= MAX_PARTS) {
+      const candidate = { element, tag, style, isHeard: this.handlers.of(element) === "heard", owner: around.owner?.element };
+      this.addIfFaint(candidate, start, () => this.add(element, "cursor", around.clip, outerSection, outerPreceding));
+    }
     if (opensGroup) this.preceding = outerPreceding;
     const heading = this.section === outerSection || this.section?.element === element ? undefined : this.section?.element;
     if (opensGroup || (heading && endsSection(element, heading, this.controls.length > start))) this.section = outerSection;
@@ -165,6 +176,7 @@ class Walk {
       next = child.nextElementSibling;
       const isShut = isFolded && child.localName !== "summary";
       const skipped = !isShut && this.skimming?.maySkip() && this.skimming.skips(child, !next, (siblings ??= new Siblings(element)));
+      if (skipped) this.parts += MAX_PARTS;
       if (isShut) this.hidden.add(child);
       else if (!skipped) this.visit(child, inside, depth);
       // The heading that applies from here on may be in what was passed over.
@@ -202,6 +214,20 @@ class Walk {
     return this.hasDraggable ? "drop" : undefined;
   }
 
+  /** Faint signs are weighed once it is known what is inside, which is the controls from `start` on. */
+  private addIfFaint(candidate: Candidate, start: number, add: () => boolean): void {
+    const { element } = candidate;
+    const only = this.controls.length === start + 1 ? this.controls[start].element : undefined;
+    // The state and the name of a control are more often on the outer of its elements.
+    const wraps = !!only && this.faint.has(only) && textIn(only) === textIn(element);
+    const isControl = wraps || this.controls.length === start ? this.judge.isControl(candidate) : this.judge.isRow(candidate, this.controls.slice(start).map((it) => it.element));
+    if (!isControl || !add()) return;
+    this.faint.add(element);
+    const outer = this.controls.pop()!;
+    this.controls.splice(start, 0, outer);
+    if (wraps) this.absorb(outer, this.controls[start + 1]);
+  }
+
   /** Adds the places for cards that gave no sign of their own, after the last card. */
   private addPlaces(): void {
     if (!this.cards.size) return;
@@ -231,6 +257,9 @@ class Walk {
   private merge(at: number, pointing: boolean): void {
     const outer = this.controls[at];
     if (outer.sign === "scroller" || outer.sign === "drop") return;
+    const rest = this.controls.slice(at + 1);
+    // A guess about its parts does not unlist a control, unless they are all that there is to it.
+    if (rest.every((it) => this.faint.has(it.element)) && (rest.length < 2 || rest.length < outer.element.childElementCount)) return;
     const inner = this.controls.length === at + 2 ? this.controls[at + 1] : undefined;
     const isSame = !!inner && textOf(inner.element) === textOf(outer.element);
     if (outer.sign !== "widget") {

@@ -39,7 +39,7 @@ export function signOf(element: Element, tag: string, handler: Handler | undefin
   if (tag === "a" && element.hasAttribute("href")) return "widget";
   if (tag === "object" && isFrame(element)) return "widget";
   if (tag === "body") return isEditingHost(element) ? "widget" : undefined;
-  let sign: Sign | undefined = handler === "press" ? "handler" : handler;
+  let sign: Sign | undefined = handler === "press" ? "handler" : handler === "heard" ? undefined : handler;
   for (const name of element.hasAttributes() ? element.getAttributeNames() : []) {
     const given = signOfAttribute(element, tag, name);
     if (given === "widget") return given;

@@ -45,7 +45,7 @@ function isNamedToggle(element: Element): boolean {
 }
 
 /** For a pill with a round knob in it, the end that the knob is at. */
-function knobSide(track: Element): "start" | "end" | undefined {
+export function knobSide(track: Element): "start" | "end" | undefined {
   const knob = track.childElementCount === 1 && !textIn(track) ? track.firstElementChild! : undefined;
   if (!knob || matches(knob, "svg,img")) return;
   const [outer, inner] = [track, knob].map((it) => it.getBoundingClientRect());
