@@ -75,7 +75,7 @@ export function difference(before: Snapshot, now: Snapshot, circumstances: Circu
   };
   const altered = new Set(now.lines.filter(isAltered));
   const differs = fresh.size + altered.size > 0;
-  const removed = removedRows(before, now, earlier, fresh);
+  const removed = removedRows(before, now, earlier, fresh, new Set(now.lines.filter(circumstances.isTicking).map((line) => line.row)));
   for (const line of removed.survivors) fresh.add(line);
   for (const [line, old] of earlier) if (circumstances.isWanted(line, old)) (line.control ? altered : fresh).add(line);
 
@@ -123,15 +123,15 @@ function reordered(before: Snapshot, now: Snapshot, earlier: Map<Line, Line>): L
   });
 }
 
-/** When a list has only lost rows: those that went, or those that are left if they are fewer. */
-function removedRows(before: Snapshot, now: Snapshot, earlier: Map<Line, Line>, fresh: Set<Line>): { gone: Line[]; survivors: Line[] } {
+/** When a list has only lost rows: those that went, or those that are left if they are fewer. A clock's row only reads otherwise. */
+function removedRows(before: Snapshot, now: Snapshot, earlier: Map<Line, Line>, fresh: Set<Line>, clocks: Set<Element | undefined>): { gone: Line[]; survivors: Line[] } {
   const none = { gone: [], survivors: [] };
   if (before.isPartial || [...fresh].some((line) => line.row && !line.control && !line.isNotice)) return none;
   const kept = new Set(earlier.values());
   const rowsOf = (lines: Line[]) => [...Map.groupBy(lines.filter((line) => line.row && !line.isNotice), (line) => line.row!)];
   // A row that is a control comes back as a new one when its name changes.
   const renewed = new Set([...fresh].filter((line) => line.element === line.row).map((line) => kindOf(line.element)));
-  const lost = rowsOf(before.lines).filter(([row, lines]) => !renewed.has(kindOf(row)) && lines.every((line) => !kept.has(line) && (line.control || before.content.has(line))));
+  const lost = rowsOf(before.lines).filter(([row, lines]) => !clocks.has(row) && !renewed.has(kindOf(row)) && lines.every((line) => !kept.has(line) && (line.control || before.content.has(line))));
   const kinds = new Set(lost.map(([row]) => kindOf(row)));
   const left = rowsOf(now.lines).filter(([row]) => kinds.has(kindOf(row)));
   if (!lost.length || (!left.length && (lost.length > 1 || fresh.size > 1 || lost[0][1].every((line) => line.element === line.row)))) return none;

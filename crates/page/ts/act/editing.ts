@@ -44,6 +44,33 @@ export function selectAll(target: Element): void {
   document.dispatchEvent(new Event("selectionchange"));
 }
 
+/** Selects the first place where `words` show in an element, a whole word before part of one. Returns whether there is one. */
+export function selectWords(target: Element, words: string): boolean {
+  const nodes = isTextField(target) ? [] : shownTexts(target);
+  const whole = isTextField(target) ? target.value : nodes.map((node) => node.data).join("");
+  const pattern = words.trim().split(/\s+/).map((word) => word.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")).join("\\s*");
+  const found = new RegExp(`(?<![\\p{L}\\p{N}])${pattern}(?![\\p{L}\\p{N}])`, "u").exec(whole) ?? new RegExp(pattern).exec(whole);
+  if (!found?.[0]) return false;
+  const [start, end] = [found.index, found.index + found[0].length];
+  if (isTextField(target)) target.setSelectionRange(start, end);
+  else {
+    const [[first, from], [last, to]] = [characterAt(nodes, start), characterAt(nodes, end - 1)];
+    getSelection()?.setBaseAndExtent(first, from, last, to + 1);
+  }
+  document.dispatchEvent(new Event("selectionchange"));
+  return true;
+}
+
+function shownTexts(element: Element): Text[] {
+  return [...element.childNodes].flatMap((node) => (node instanceof Text ? [node] : node instanceof Element && node.checkVisibility() ? shownTexts(node) : []));
+}
+
+function characterAt(nodes: Text[], offset: number): [Text, number] {
+  let at = 0;
+  while (offset >= nodes[at].length) offset -= nodes[at++].length;
+  return [nodes[at], offset];
+}
+
 /** Tells the page that a control's value was set by the user. */
 export function announceValue(target: Element): void {
   target.dispatchEvent(new Event("input", { bubbles: true, composed: true }));

@@ -1,18 +1,19 @@
-// Chooses options in native lists, and in those that a page draws itself.
-import { fail } from "../fault.ts";
+// Chooses options in native lists, and in those that a page draws itself. In a text, it selects words.
+import { Stop, fail } from "../fault.ts";
 import { pause, poll } from "../job.ts";
 import type { Key } from "../protocol.ts";
+import { identify } from "../see/entry.ts";
 import { nameOf, textOf } from "../see/name.ts";
 import { isDropdown } from "../see/nature.ts";
 import { presentOf } from "../see/registry.ts";
-import { ariaRole, checkedState, isDisabled, isReadOnly, isTextField } from "../see/role.ts";
+import { ariaRole, checkedState, isDisabled, isEditingHost, isReadOnly, isTextField } from "../see/role.ts";
 import { type Control, scan } from "../see/scan.ts";
 import { secretOf } from "../see/secret.ts";
 import { COMMANDS, toggleState } from "../see/state.ts";
-import { rawValue, reportedValue } from "../see/value.ts";
+import { hiddenEditorFace, rawValue, reportedValue } from "../see/value.ts";
 import { contains, focusedElement, referenced } from "../tree.ts";
 import { isApproved, requireApproval } from "./approval.ts";
-import { announceValue } from "./editing.ts";
+import { announceValue, selectWords } from "./editing.ts";
 import { factsOf } from "./facts.ts";
 import { focus } from "./focus.ts";
 import { pressKey } from "./key-defaults.ts";
@@ -44,6 +45,11 @@ export async function select(control: Element, wanted: string[], keys: Key[], re
     if (wanted.length !== 1) fail({ kind: "single_choice" });
     return [await chooseInMenu(control, wanted[0], recheck)];
   }
+  if (wanted.length === 1 && holdsProse(control)) {
+    recheck();
+    focus(control);
+    if (selectWords(control, wanted[0])) return wanted;
+  }
   const { submits, link } = factsOf(control);
   // Opening a list takes a click, which a button such as Save would act on.
   const isCommand = !isTextField(control) && !isDropdown(control) && COMMANDS.test(nameOf(control));
@@ -58,7 +64,23 @@ export async function select(control: Element, wanted: string[], keys: Key[], re
     await new Typist(control, keys).replace(value);
     return [value];
   }
-  return new DrawnList(control, keys, recheck).choose(wanted);
+  try {
+    return await new DrawnList(control, keys, recheck).choose(wanted);
+  } catch (error) {
+    // A text may be a list that gives no sign of it, so it counts as mere text only once a click has opened nothing.
+    if (openedNothing(error) && wanted.length === 1 && identify(control).role === "text" && selectWords(control, wanted[0])) return wanted;
+    throw error;
+  }
+}
+
+/** An editor or a text area that offers no list. Whether a secret holds some words must not be told. */
+function holdsProse(control: Element): boolean {
+  const isEditor = isEditingHost(control) || (control instanceof HTMLTextAreaElement && !hiddenEditorFace(control));
+  return isEditor && ariaRole(control) === "textbox" && !secretOf(control);
+}
+
+function openedNothing(error: unknown): boolean {
+  return error instanceof Stop && typeof error.reply === "object" && error.reply.fault.kind === "nothing_opened";
 }
 
 async function selectNative(list: HTMLSelectElement, wanted: string[], recheck: () => void): Promise<string[]> {

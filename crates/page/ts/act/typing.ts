@@ -2,9 +2,10 @@
 import { fail } from "../fault.ts";
 import { breathe, pause } from "../job.ts";
 import type { Key } from "../protocol.ts";
+import { standIn } from "../see/face.ts";
 import { textOf } from "../see/name.ts";
 import { presentOf } from "../see/registry.ts";
-import { isTextField } from "../see/role.ts";
+import { explicitRole, isTextField } from "../see/role.ts";
 import { secretOf } from "../see/secret.ts";
 import { sliderReadout } from "../see/slider.ts";
 import { hiddenEditorFace, rawValue, reportedValue } from "../see/value.ts";
@@ -46,6 +47,7 @@ export async function type(element: Element, given: string, keys: Key[], recheck
   typist.focused();
   // Masks and editors place their caret a moment after they get the focus.
   await pause(20);
+  const echoesBefore = echoes(element, text);
 
   if (isPicked) {
     element.value = text;
@@ -54,14 +56,28 @@ export async function type(element: Element, given: string, keys: Key[], recheck
   else if (isPlain) await typist.replace(text);
   else await typeInEditor(typist, text);
   await quiet(600);
+  if (isPlain && ignoredNumber(element, text, before)) await stepTo(element, text, () => element.value);
   const holders = typist.holders();
   const held = holders.map((it) => rawValue(it) ?? "").join("");
+  const wasPassedOn = !essence(held).includes(essence(text)) && echoes(element, text) > echoesBefore;
+  if (wasPassedOn) return { field: typist.field, value: secretOf(element) ? "(hidden)" : text };
   const value = holders.length === 1 ? reportedValue(typist.field) : holders.some(secretOf) ? "(hidden)" : held;
   const isCutShort = isPlain && element.maxLength >= 0 && text.length > element.maxLength && holders.length === 1;
   if (typist.field.isConnected && (isCutShort || !(took(text, before, held) || becameTags(typist.field, text)))) {
     fail({ kind: "rejected", value: reportedValue(typist.field, 200) });
   }
   return { field: typist.field, value };
+}
+
+/** How often the text shows around a field that is out of sight and only catches keys, as a terminal's does. */
+function echoes(field: Element, text: string): number {
+  const face = field instanceof HTMLInputElement && essence(text) && standIn(field);
+  return face instanceof HTMLElement ? essence(face.innerText).split(essence(text)).length - 1 : 0;
+}
+
+/** A spinner may shut out every key but its arrows. */
+function ignoredNumber(field: HTMLInputElement | HTMLTextAreaElement, text: string, before: string): boolean {
+  return explicitRole(field) === "spinbutton" && field.value === before && !!text.trim() && Math.abs(Number(text) - Number(before)) > 0;
 }
 
 /** A field for tags turns what was typed before each comma into a chip beside it. */
@@ -98,10 +114,10 @@ function positionOf(control: Element): string | undefined {
 }
 
 /** A slider or spin button that a page drew itself answers only to its arrow keys. */
-async function stepTo(control: Element, text: string): Promise<void> {
+async function stepTo(control: Element, text: string, position = () => positionOf(control)): Promise<void> {
   const goal = text.trim() ? Number(text) : Number.NaN;
   if (Number.isNaN(goal)) fail({ kind: "bad_format", expected: "a number" });
-  const distance = () => goal - Number(positionOf(control));
+  const distance = () => goal - Number(position());
   const start = distance();
   for (const [more, less] of [[UP, DOWN], [RIGHT, LEFT]]) {
     for (let left = 2_000, before = distance(); before && left--; before = distance()) {
