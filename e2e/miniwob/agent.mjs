@@ -9,9 +9,10 @@ export function agent(act) {
     const outcome = await act(name, params);
     return { ...outline(outcome.elements), outcome };
   }
-  const list = async () => outline((await act("get_elements", {})).elements);
+  const list = async (query) => outline((await act("get_elements", { query })).elements);
   return {
-    read: async () => (await act("read_page", {})).text,
+    /** The page's Markdown, without its escapes. */
+    read: async () => (await act("read_page", {})).text.replace(/\\(\W)/g, "$1"),
     list,
     /** Lists until a control's name holds `text`, for what a page shows after a delay. */
     listOnceShown: (text) =>
@@ -22,9 +23,12 @@ export function agent(act) {
     click: ({ index }) => change("click", { index }),
     hover: ({ index }) => change("hover", { index }),
     type: ({ index }, text) => change("type", { index, text }),
+    enter: ({ index }, text) => change("type", { index, text, press_enter: true }),
     select: ({ index }, options) => change("select", { index, options }),
     press: ({ index }, key) => change("press_key", { index, key }),
     drag: ({ index }, to) => change("drag", { index, to_index: to.index }),
+    scroll: ({ index }, direction) => act("scroll", { index, direction }),
+    wait: (seconds) => act("wait", { seconds }),
     fill: (...fields) => change("fill_form", { fields: fields.map(([{ index }, value]) => ({ index, value })) }),
   };
 }
@@ -50,3 +54,10 @@ export const hinted = (view, hint) => pick(view, ({ rest }) => rest.includes(`hi
 
 /** The groups of `pattern` in the page's text, then the page's outline. */
 export const look = async (page, pattern) => [...groups(await page.read(), pattern), await page.list()];
+
+/** The outline from the first line that matches `pattern` onwards. */
+export const from = (view, pattern) => outline(groups(view.text, new RegExp(`(${pattern}[^]*)`, "m"))[0]);
+
+export const valueOf = ({ rest }) => JSON.parse(groups(rest, /value=("(?:[^"\\]|\\.)*")/)[0]);
+
+export const submit = (page, view) => page.click(pick(view, ({ role, name }) => role === "button" && name === "Submit"));

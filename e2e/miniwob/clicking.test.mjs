@@ -1,59 +1,6 @@
-import { look, pick, withRole } from "./agent.mjs";
-import { solveAll } from "./episodes.mjs";
+import { IS_SAMPLE, solveAll } from "./episodes.mjs";
+import { clicking } from "./solvers/clicking.mjs";
+import { games } from "./solvers/games.mjs";
+import { unfolding } from "./solvers/unfolding.mjs";
 
-/** Clicks the control that the instruction names. */
-const clickNamed = (pattern) => async (page) => {
-  const [name, view] = await look(page, pattern);
-  await page.click(view.at(name));
-};
-
-/** For a task whose instruction never changes. */
-const clickInTurn = (...names) => async (page) => {
-  const view = await page.list();
-  for (const name of names) await page.click(view.at(name));
-};
-
-async function tickAndSubmit(page) {
-  const [names, view] = await look(page, /Select (.*) and click Submit/);
-  if (names !== "nothing") await page.fill(...names.split(", ").map((name) => [view.at(name), "true"]));
-  await page.click(view.at("Submit"));
-}
-
-solveAll({
-  "click-test": clickInTurn("Click Me!"),
-  "click-test-2": clickInTurn("ONE"),
-  "click-button-sequence": clickInTurn("ONE", "TWO"),
-  "click-dialog": clickInTurn("Close"),
-  "click-button": clickNamed(/Click on the "(.*)" button/),
-  "unicode-test": clickNamed(/Click on the "(.*)" button/),
-  "click-link": clickNamed(/Click on the link "(.*)"\./),
-  "click-tab": clickNamed(/Click on (Tab #\d)/),
-  "click-checkboxes": tickAndSubmit,
-  "click-checkboxes-large": tickAndSubmit,
-
-  async "click-dialog-2"(page) {
-    const [label, view] = await look(page, /labeled "(.*)"/);
-    await page.click(view.at(label === "x" ? "Close" : label));
-  },
-
-  async "click-option"(page) {
-    const [name, view] = await look(page, /Select (.*) and click Submit/);
-    await page.click(view.at(name));
-    await page.click(view.at("Submit"));
-  },
-
-  async "click-widget"(page) {
-    const [kind, view] = await look(page, /Click on a "(.*)" widget/);
-    const kindOf = ({ role, rest }) => (role !== "textbox" ? role : /\bmultiline\b/.test(rest) ? "textarea" : "text");
-    await page.click(pick(view, (control) => kindOf(control) === kind));
-  },
-
-  async "focus-text"(page) {
-    await page.click(withRole(await page.list(), "textbox")[0]);
-  },
-
-  async "focus-text-2"(page) {
-    const [place, view] = await look(page, /Focus into the (\d)/);
-    await page.click(withRole(view, "textbox")[place - 1]);
-  },
-});
+if (!IS_SAMPLE) solveAll({ ...clicking, ...games, ...unfolding });
