@@ -1,5 +1,5 @@
 // Small applications that take several steps.
-import { from, groups, hinted, look, pick, submit, withRole } from "../agent.mjs";
+import { from, groups, look, pick, submit, withRole } from "../agent.mjs";
 import { pickDate } from "./calendar.mjs";
 
 const RESULTS_PER_PAGE = 3;
@@ -21,11 +21,15 @@ async function bookFlight(page) {
   await page.click((await page.list()).at(`Book flight for $${prices[costs.indexOf(Math.min(...costs))]}`));
 }
 
+/** The icon for `label` on each of a user's posts. */
+function iconsOf(user, label, text, view) {
+  const authors = text.match(/@\S+/g);
+  return view.controls.filter(({ rest }) => rest.includes(`hint=${label.toLowerCase()}`)).filter((_, at) => authors[at] === user);
+}
+
 async function markPosts(page) {
   const [label, count = Infinity, user, text, view] = await look(page, /Click the "(.*)" button on (?:all|(\d+)) posts? by (\S+)([^]*)/);
-  const authors = text.match(/@\S+/g);
-  const icons = view.controls.filter(({ rest }) => rest.includes(`hint=${label.toLowerCase()}`));
-  for (const icon of icons.filter((_, at) => authors[at] === user).slice(0, count)) await page.click(icon);
+  for (const icon of iconsOf(user, label, text, view).slice(0, count)) await page.click(icon);
   await submit(page, view);
 }
 
@@ -36,11 +40,9 @@ export const applications = {
   "social-media-some": markPosts,
 
   async "social-media"(page) {
-    const [user, label, view] = await look(page, /For the user (\S+), click on the "(.*)" button/);
-    const isIcon = ["Reply", "Retweet", "Like"].includes(label);
-    const post = from(view, `^text "(?!For the user).*${user} `);
-    if (isIcon) return page.click(hinted(post, label.toLowerCase()));
-    const menu = await page.click(hinted(post, "more"));
+    const [user, label, text, view] = await look(page, /For the user (\S+), click on the "(.*)" button([^]*)/);
+    if (["Reply", "Retweet", "Like"].includes(label)) return page.click(iconsOf(user, label, text, view)[0]);
+    const menu = await page.click(iconsOf(user, "More", text, view)[0]);
     await page.click(pick(menu, ({ name }) => name.startsWith(label)));
   },
 

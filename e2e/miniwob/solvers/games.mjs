@@ -50,7 +50,7 @@ export const games = {
 
   async "stock-market"(page) {
     const [limit, view] = await look(page, /less than \$(\d+\.\d+)/);
-    await until(async () => Number(groups(await page.read(), /Stock price: \$(\S+)/)[0]) <= limit, "a low price");
+    await until(async () => Number(/Stock price: \$(\S+)/.exec(await page.read())?.[1]) <= limit, "a low price");
     await page.click(view.at("Buy"));
   },
 };
