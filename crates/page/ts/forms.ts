@@ -7,26 +7,34 @@ type Method = (this: unknown, ...parameters: unknown[]) => unknown;
 
 /** Fields that many pages have. The script reads a form's attributes instead of these members. */
 const HARMLESS = new Set("id name title action method target role lang dir submit reset".split(" "));
-const FIELDS = ":is(input,button,select,textarea,fieldset,output,object,img):is([name],[id]),form [name]";
 /** The interfaces through which the script can get a form, or give one. */
 const INTERFACES = /^(EventTarget|Node|(HTML\w*|SVG)?Element|CharacterData|Text|Document(Fragment)?|ShadowRoot|TreeWalker|(Abstract)?Range|Selection|KeyframeEffect|\w+Observer|MutationRecord|(Mouse|Focus)?Event)$/;
 const WITH_RELATED_TARGET = ["MouseEvent", "PointerEvent", "DragEvent", "FocusEvent"];
 
 const standIns = new WeakMap<object, object>();
 const originals = new WeakMap<object, object>();
+let members: Set<string> | undefined;
 let isShielded = false;
 
 /** To be called before a tree is read. It costs other pages one query, and changes nothing on them. */
 export function shieldForms(root: Document | ShadowRoot): void {
   if (isShielded || !(root === document ? document.forms.length : root.querySelector("form"))) return;
-  for (const field of root.querySelectorAll(FIELDS)) if (shadowsMember(field)) return shield();
+  const names = (members ??= memberNames());
+  const ids = [...names].filter((name) => root.getElementById(name));
+  for (const field of root.querySelectorAll("[name]")) if (isField(field, names)) return shield();
+  for (const id of ids) for (const field of root.querySelectorAll(`#${id}`)) if (isField(field, names)) return shield();
 }
 
-function shadowsMember(field: Element): boolean {
-  // The script also asks any element for what only a field has, such as `labels`.
-  const isMember = (name: string | null) => !!name && !HARMLESS.has(name) && (name in HTMLFormElement.prototype || name in HTMLInputElement.prototype);
-  if (field instanceof HTMLFormElement || !(isMember(field.getAttribute("name")) || isMember(field.getAttribute("id")))) return false;
-  return !!((field as HTMLInputElement).form ?? field.closest("form"));
+/** The script also asks any element for what only a field has, such as `labels`. */
+function memberNames(): Set<string> {
+  const names = new Set<string>();
+  for (const prototype of [HTMLFormElement.prototype, HTMLInputElement.prototype]) for (const name in prototype) if (!HARMLESS.has(name)) names.add(name);
+  return names;
+}
+
+function isField(element: Element, names: Set<string>): boolean {
+  if (element instanceof HTMLFormElement || !(names.has(element.getAttribute("name")!) || names.has(element.id))) return false;
+  return !!(element as HTMLInputElement).form || element.matches("form :is(img,[name])");
 }
 
 function shield(): void {

@@ -1,4 +1,5 @@
 // The flat tree: the document as it is rendered, through shadow roots and slots.
+import { once } from "./see/reading-once.ts";
 
 export function matches(element: Element, selector: string): boolean {
   return element.matches(selector);
@@ -35,18 +36,21 @@ export function probeShadow(element: Element): ShadowRoot | undefined {
 }
 
 export function childNodesOf(element: Element, root = shadowOf(element)): Node[] {
-  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-  if (assigned.length) return assigned;
-  const nodes: Node[] = [];
-  for (let node = (root ?? element).firstChild; node; node = node.nextSibling) nodes.push(node);
-  return nodes;
+  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
+  return assigned?.length ? assigned : nodesIn(root ?? element).slice();
 }
+
+const nodesIn = once((parent: Node): Node[] => {
+  const nodes: Node[] = [];
+  for (let node = parent.firstChild; node; node = node.nextSibling) nodes.push(node);
+  return nodes;
+});
 
 export function childrenOf(element: Element): Element[] {
   return childNodesOf(element).filter((node) => node instanceof Element);
 }
 
-export function parentOf(node: Node): Element | null {
+export const parentOf = once((node: Node): Element | null => {
   const parent = node.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
@@ -54,7 +58,7 @@ export function parentOf(node: Node): Element | null {
   const closedSlots = closedRoots.get(parent)?.querySelectorAll("slot");
   const slot = closedSlots ? [...closedSlots].find((it) => it.assignedNodes().includes(node)) : (node as Element).assignedSlot;
   return slot ?? parent;
-}
+});
 
 /** The element and its ancestors, innermost first. */
 export function* lineage(element: Element | null): Generator<Element> {

@@ -7,6 +7,8 @@ import { unshadowed } from "./unshadowed.ts";
 
 type Expandos = Record<string, any>;
 
+const MAX_FIELDS = 300;
+
 const KINDS: [keyof Handlers, RegExp][] = [
   ["press", /^(on|__on|__|\$\$)?(click|dblclick|doubleclick|mousedown|mouseup|pointerdown|pointerup)(false|true|\..*)?$/i],
   ["drop", /^(on|__on|\$\$)?(drop|dragover)(false|true)?$/i],
@@ -42,7 +44,7 @@ export function findHandlers(first: Element, survey: string): Handlers {
 
 function eventTypes(element: HTMLElement): string[] | undefined {
   let types = delegations.types.get(element)?.slice();
-  const keys = Object.keys(element);
+  const keys = keysOf(element);
   for (const key of keys) (types ??= []).push(...recordedUnder(key, element));
   // React sets an empty `onclick` on its containers, for Safari's sake.
   if (keys.length && keys.some((key) => /^_+react/.test(key))) return types;
@@ -51,6 +53,11 @@ function eventTypes(element: HTMLElement): string[] | undefined {
   if (own.ondrop) (types ??= []).push("drop");
   else if (own.onmouseenter || own.onmouseover) (types ??= []).push("mouseover");
   return types;
+}
+
+/** A form has a key for each of its fields, and Chrome's time to list them grows with their square. */
+function keysOf(holder: object): string[] {
+  return holder instanceof HTMLFormElement && unshadowed(holder, "length") > MAX_FIELDS ? [] : Object.keys(holder);
 }
 
 function recordedUnder(key: string, element: Expandos): string[] {
@@ -74,7 +81,7 @@ function jQueryEvents(holder: Expandos): string[] {
   const isNew = !holders.has(holder);
   holders.add(holder);
   try {
-    const data = Object.keys(holder).filter((key) => /^jQuery\d/.test(key));
+    const data = keysOf(holder).filter((key) => /^jQuery\d/.test(key));
     const events = data.map((key) => holder[key]?.events).find(Boolean) ?? (window as Expandos).jQuery?._data?.(holder, "events");
     for (const [type, bindings] of Object.entries<{ selector?: string }[]>(events ?? {})) {
       for (const { selector } of bindings) {

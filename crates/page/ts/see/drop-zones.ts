@@ -6,10 +6,11 @@ const MAX_ALIKE = 12;
 
 /** On a page with something to drag, a box whose class, label or outline suggests that it takes drops. */
 export function looksLikeDropZone(element: Element, style: CSSStyleDeclaration): boolean {
-  if (element.hasAttributes() && DROP_CLASS.test(`${element.getAttribute("class")} ${element.getAttribute("id")}`)) return true;
+  const hasAttributes = element.hasAttributes();
+  if (hasAttributes && DROP_CLASS.test(`${element.getAttribute("class")} ${element.getAttribute("id")}`)) return true;
   if (!element.firstElementChild && /\bdrop\b|拖/i.test(element.textContent ?? "")) return true;
   // Without an attribute to select it by, a box is seldom styled apart from its neighbours.
-  return element.hasAttributes() && /^(div|ul|ol|section)$/.test(element.localName) && style.borderLeftStyle === "dashed";
+  return hasAttributes && /^(div|ul|ol|section)$/.test(element.localName) && style.borderLeftStyle === "dashed";
 }
 
 /** The columns of the board that a card is on, and the nearly empty boxes near it. */

@@ -28,6 +28,7 @@ const FORMATTED = new Set(["color", "date", "datetime-local", "file", "month", "
 /** Within the 200 characters that an outline shows. */
 const MAX_VALUE = 196;
 const FLAGS = ["selected", "pressed", "required", "invalid", "current"].map((flag) => [flag, `aria-${flag}`]);
+const FLAGGED = `[required],${FLAGS.map(([, attribute]) => `[${attribute}]`)}`;
 
 /** How each element was last listed, which decides the role and name of a few. */
 const listings = new WeakMap<Element, Pick<Control, "sign" | "section">>();
@@ -143,7 +144,7 @@ function statesOf(element: Element, sign: Sign | undefined): string[] {
   }
   const isOpen = element.localName === "summary" ? `${!!element.parentElement?.hasAttribute("open")}` : element.getAttribute("aria-expanded");
   if (isOpen) states.push(isOpen === "true" ? "expanded" : "collapsed");
-  for (const [flag, attribute] of FLAGS) {
+  for (const [flag, attribute] of element.matches(FLAGGED) ? FLAGS : []) {
     const state = element.getAttribute(attribute);
     if ((state && state !== "false") || (flag === "required" && element.hasAttribute(flag))) states.push(flag);
   }

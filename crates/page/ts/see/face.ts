@@ -2,7 +2,7 @@
 // hidden checkbox, or the editor around a hidden textarea.
 import { editContextOf } from "../edit-context.ts";
 import { childrenOf, lineage, parentOf } from "../tree.ts";
-import { labelsOf } from "./name.ts";
+import { labelsOf } from "./own-labels.ts";
 import { once } from "./reading-once.ts";
 import { isTextField } from "./role.ts";
 
@@ -52,10 +52,10 @@ export function isRendered(element: Element): boolean {
   return display === "contents" && visibility === "visible" && !!parent && isRendered(parent);
 }
 
-export function isClippedAway(style: CSSStyleDeclaration): boolean {
-  const { clip, clipPath } = style;
-  if (clip !== "auto" && /absolute|fixed/.test(style.position)) {
-    const [top, right, bottom, left] = clip.match(/-?[\d.]+(?=px)/g)?.map(Number) ?? [];
+export function isClippedAway(style: CSSStyleDeclaration, position = style.position): boolean {
+  const { clipPath } = style;
+  if (position === "absolute" || position === "fixed") {
+    const [top, right, bottom, left] = style.clip.match(/-?[\d.]+(?=px)/g)?.map(Number) ?? [];
     if (right - left <= 1 || bottom - top <= 1) return true;
   }
   return clipPath !== "none" && isEmptyShape(clipPath);

@@ -5,6 +5,7 @@ const MAX_WORDS = 60;
 
 /** What an element with no text of its own is called. One with no size counts only in a table's cell. */
 export function iconText(element: Element, inCell: boolean): string {
+  if (!element.hasAttributes() && element.localName !== "svg") return "";
   const isVector = element instanceof SVGSVGElement;
   const drawn = isVector ? element.querySelector(":scope > title")?.textContent : element.localName === "img" ? element.getAttribute("alt") : null;
   const given = element.getAttribute("aria-label") || drawn || element.getAttribute("title");

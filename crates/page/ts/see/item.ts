@@ -3,7 +3,7 @@
 import { childNodesOf, lineage, matches, textIn, tidy } from "../tree.ts";
 import { iconText } from "./icon.ts";
 import { forgetBackgrounds, hidesAll, showsOwnText } from "./legibility.ts";
-import { isReadingOnce, once, readingOnce } from "./reading-once.ts";
+import { isReadingOnce, once, readingOnce, styleOf } from "./reading-once.ts";
 
 export const CELLS = " | ";
 export const TABLE_ROWS = "tr,[role=row]";
@@ -48,13 +48,13 @@ export function itemAround(inner: Element): Element | undefined {
 const isPartOfPage = once((element) => !!element.getElementsByTagName("*")[MAX_ELEMENTS] || matches(element, "dialog,[role$=dialog]"));
 
 /** The label that leads a part of a form. The part is known by it alone, as its hints and errors come and go. */
-export function captionOf(group: Element): Element | undefined {
+export const captionOf = once((group: Element): Element | undefined => {
   const label = group.firstElementChild;
   const field = label?.nextElementSibling;
   if (label?.localName !== "label" || !field || matches(group, `${ROWS},${NEVER_ROWS}`) || label.querySelector(OPERATED)) return;
   const isField = field.childElementCount > 0 || matches(field, OPERATED) || drawnControls.has(field);
   return isField && group.querySelectorAll(":scope > label").length === 1 && textIn(label) ? label : undefined;
-}
+});
 
 /** Whether an element that has a namesake in its neighbour is a row, and not a column of the page. */
 export function liesLikeRow(element: Element): boolean {
@@ -119,19 +119,21 @@ function read(row: Element): string[] {
     if (element !== row && element instanceof HTMLLabelElement && element.control) return;
     // The first words of a row are what it is known by, even if they can be clicked.
     if (element !== row && drawnControls.has(element) && (cells.length || text.trim())) return;
-    const style = getComputedStyle(element);
+    const nodes = childNodesOf(element);
+    const hasText = nodes.some((node) => node instanceof Text && node.data.trim());
+    // A cell that holds only a button has nothing to say, whatever its style.
+    if (!hasText && nodes.length === 1 && nodes[0] instanceof Element && matches(nodes[0], "button,input,select,textarea")) return;
+    const style = styleOf(element);
     if (hidesAll(element, style, true)) return;
     const icon = element === row || drawnControls.has(element) || inLink ? "" : iconText(element, inCell);
     if (icon) return void ([text, isLink] = [`${text} ${icon} `, false]);
-    const nodes = childNodesOf(element);
-    const hasText = nodes.some((node) => node instanceof Text && node.data.trim());
     const shows = hasText && showsOwnText(element, style);
     for (const node of nodes) {
       if (node instanceof Text) {
         text += shows ? node.data : " ";
         isLink &&= inLink || !/[\p{L}\p{N}]/u.test(node.data);
       } else if (node instanceof Element) {
-        const runsOn = hasText && node.localName !== "br" && getComputedStyle(node).display === "inline";
+        const runsOn = hasText && node.localName !== "br" && styleOf(node).display === "inline";
         if (!runsOn) flush();
         collect(node, inLink || matches(node, "a[href]"), inCell || matches(node, TABLE_CELLS));
         if (!runsOn) flush();
@@ -148,6 +150,8 @@ function read(row: Element): string[] {
 /** A row as one line. Rows often differ only at their ends, so long pieces lose their middles. */
 export function abridged(cells: string[]): string {
   const cut = (most: number) => cells.map((cell) => withoutMiddle(cell, most)).join(CELLS);
+  const whole = cells.join(CELLS);
+  if (whole.length <= MAX_TEXT) return whole;
   let most = MAX_TEXT;
   while (most > MIN_CELL && cut(most).length > MAX_TEXT) most -= 8;
   return withoutMiddle(cut(most), 2 * MAX_TEXT);

@@ -2,6 +2,7 @@
 import { closest, lineage, matches, tidy } from "../tree.ts";
 import { faceOf, isRendered } from "./face.ts";
 import { cellsOf, kindOf } from "./item.ts";
+import { once } from "./reading-once.ts";
 
 const MAX_LEVELS = 4;
 const MAX_LOOSE = 50;
@@ -25,10 +26,12 @@ export function fieldLabel(field: Element): string {
   return found?.isCaption && !closest(field, "tbody") ? found.text : columnHead(field) || accepted(found);
 }
 
+const firstChildrenOf = once((parent) => [...parent.children].slice(0, 100));
+
 /** The words beside a checkbox or a switch that has no name. A box usually comes first, and a switch last. */
 export function toggleLabel(toggle: Element): string {
   const face = faceOf(toggle);
-  const siblings = [...(face.parentElement?.children ?? [])].slice(0, 100).filter((it) => kindOf(it) === kindOf(face));
+  const siblings = (face.parentElement ? firstChildrenOf(face.parentElement) : []).filter((it) => kindOf(it) === kindOf(face));
   const comesFirst = siblings.length > 1 ? !!neighbour(siblings.at(-1)!, "nextSibling") : matches(toggle, "input");
   const found = beside(face, comesFirst ? ["nextSibling", "previousSibling"] : ["previousSibling", "nextSibling"]);
   return found ? tidy(found.text, 80) : "";

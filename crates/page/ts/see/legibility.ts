@@ -1,15 +1,20 @@
 // Whether a person could see an element's text. Hidden text is where pages put words that are
 // meant only for a model.
-import { childrenOf, contains, lineage, shadowOf } from "../tree.ts";
+import { childrenOf, contains, lineage, parentOf, shadowOf } from "../tree.ts";
 import { isClippedAway } from "./face.ts";
+import { styleOf } from "./reading-once.ts";
 
 /** Whether nothing in the element can show, whatever its descendants' styles. */
 export function hidesAll(element: Element, style: CSSStyleDeclaration, inScroller: boolean): boolean {
   const { display, position } = style;
   if (display === "none" || Number(style.opacity) < 0.05 || style.contentVisibility === "hidden") return true;
-  if (display === "contents" || element === document.body || element === document.documentElement) return false;
-  if (isClippedAway(style) || isWipedOut(style)) return true;
-  if (position === "static" && isPlainlyOnPage(element) && style.backfaceVisibility === "visible") return false;
+  if (display === "contents" || element instanceof HTMLBodyElement || element instanceof HTMLHtmlElement) return false;
+  if (isClippedAway(style, position) || isWipedOut(style)) return true;
+  if (position === "static") {
+    // Only a margin can move a run of text.
+    const isRun = display === "inline" && element instanceof HTMLElement && !!element.firstChild && !element.matches("video,object,canvas,iframe");
+    if (isRun ? !style.margin.includes("-") : isPlainlyOnPage(element) && style.backfaceVisibility === "visible") return false;
+  }
   const isTransformed = style.transform !== "none" || style.scale !== "none" || style.translate !== "none";
   const isMoved = position !== "static" || isTransformed || /(^| )-/.test(style.margin);
   const clips = (overflow: string) => display !== "inline" && (overflow !== "visible" || /paint|strict/.test(style.contain));
@@ -80,9 +85,9 @@ export function showsOwnText(element: Element, style: CSSStyleDeclaration): bool
   if (style.visibility !== "visible" || Number.parseFloat(style.fontSize) * element.currentCSSZoom < 3 || Number.parseFloat(style.textIndent) < -500) return false;
   if (element instanceof SVGElement) return style.stroke !== "none" || (style.fill !== "none" && Number(style.fillOpacity) * (channels(style.fill)?.[3] ?? 1) >= 0.05);
   const ink = channels(style.webkitTextFillColor);
-  if (!ink || style.textShadow !== "none") return true;
-  if (ink[3] < 0.05) return [...lineage(element)].slice(0, 4).some((it) => getComputedStyle(it).backgroundClip === "text");
-  return !blendsIn(element, ink);
+  if (!ink) return true;
+  const shows = ink[3] < 0.05 ? [...lineage(element)].slice(0, 4).some((it) => getComputedStyle(it).backgroundClip === "text") : !blendsIn(element, ink);
+  return shows || style.textShadow !== "none";
 }
 
 const converted = new Map<string, number[]>();
@@ -114,13 +119,13 @@ export function forgetBackgrounds(): void {
 function backgroundOf(element: Element): number[] | null {
   const unknown: Element[] = [];
   let found: number[] | null | undefined;
-  for (const at of lineage(element)) {
+  for (let at: Element | null = element; at; at = parentOf(at)) {
     if ((found = backgrounds.get(at)) !== undefined) break;
     unknown.push(at);
-    const style = getComputedStyle(at);
-    const colour = channels(style.backgroundColor);
-    if (style.backgroundImage === "none" && colour?.[3] === 0) continue;
-    found = style.backgroundImage === "none" && colour?.[3] === 1 ? colour : null;
+    const { backgroundColor, backgroundImage } = styleOf(at);
+    const colour = channels(backgroundColor);
+    if (backgroundImage === "none" && colour?.[3] === 0) continue;
+    found = backgroundImage === "none" && colour?.[3] === 1 ? colour : null;
     break;
   }
   if (found === undefined) found = getComputedStyle(document.documentElement).colorScheme.includes("dark") || window !== top ? null : [255, 255, 255];

@@ -2,9 +2,12 @@
 // into closed shadow roots, and put the value of a password field into the label around it.
 import { MAX_DEPTH } from "../fault.ts";
 import { childNodesOf, isCustom, probeShadow, referenced, shadowOf, tidy } from "../tree.ts";
+import { labelsOf } from "./own-labels.ts";
 import { once } from "./reading-once.ts";
 import { FIELDS, ariaRole, isTextField, roleOf } from "./role.ts";
 import { secretOf } from "./secret.ts";
+
+export { labelsOf };
 
 export const MAX_NAME = 120;
 const SILENT = new Set(["script", "style", "template", "noscript", "desc", "iframe"]);
@@ -92,13 +95,6 @@ function native(element: Element, walk: Walk): string {
   }
   const caption = element.localName === "fieldset" && element.querySelector(":scope > legend");
   return caption ? content(caption, walk, 0) : alternative(element);
-}
-
-export function labelsOf(element: Element): HTMLLabelElement[] {
-  // `labels` searches the whole document, which is only needed when there is an id to refer to.
-  if (element.hasAttribute("id")) return [...((element as HTMLInputElement).labels ?? [])];
-  const around = "labels" in element ? element.closest("label") : null;
-  return around?.control === element ? [around] : [];
 }
 
 function alternative(element: Element): string {

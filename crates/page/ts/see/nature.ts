@@ -4,6 +4,7 @@ import { lineage, matches } from "../tree.ts";
 import { describe } from "./entry.ts";
 import { faceOf, isRendered } from "./face.ts";
 import { kindOf } from "./item.ts";
+import { once } from "./reading-once.ts";
 import { ariaRole, isReadOnly, isTextField } from "./role.ts";
 import { choicesAround, toggleState } from "./state.ts";
 
@@ -35,16 +36,18 @@ export function isDropdown(element: Element): boolean {
   return !!next && next.childElementCount > 1 && !next.checkVisibility() && !next.querySelector("input,p,form") && new Set([...next.children].map(kindOf)).size === 1;
 }
 
+const radiosByName = once((root: ParentNode) => Map.groupBy(root.querySelectorAll<HTMLInputElement>("input[type=radio]"), (radio) => radio.name));
+
 /** The toggles that answer the same question as this one, itself included, in the page's order. */
 export function groupOf(toggle: Element): Element[] {
   const name = toggle instanceof HTMLInputElement && toggle.type === "radio" ? toggle.name : "";
   if (name) {
-    const named = (toggle.getRootNode() as ParentNode).querySelectorAll<HTMLInputElement>(`input[type=radio][name="${CSS.escape(name)}"]`);
-    return [...named].filter((it) => it.form === (toggle as HTMLInputElement).form).slice(0, MAX_PEERS);
+    const named = radiosByName(toggle.getRootNode() as ParentNode).get(name) ?? [];
+    return named.filter((it) => it.form === (toggle as HTMLInputElement).form).slice(0, MAX_PEERS);
   }
   const role = ariaRole(toggle);
   for (const around of [...lineage(toggle)].slice(1, 5)) {
-    if (around.getElementsByTagName("*").length > 10 * MAX_PEERS) break;
+    if (around.getElementsByTagName("*")[10 * MAX_PEERS]) break;
     const isPeer = (it: Element) => ariaRole(it) === role && (!!role || kindOf(it) === kindOf(toggle)) && toggleState(it) !== undefined;
     const peers = [...around.querySelectorAll(CSS.escape(toggle.localName))].filter(isPeer);
     if (peers.length > 1) return peers.slice(0, MAX_PEERS);

@@ -1,6 +1,7 @@
 // ARIA roles, as the browser maps HTML to them.
 import { isFrame } from "../frames.ts";
 import { closest, isCustom } from "../tree.ts";
+import { once } from "./reading-once.ts";
 
 const set = (words: string) => new Set(words.split(" "));
 
@@ -35,9 +36,7 @@ export function explicitRole(element: Element): string | undefined {
   return tokens?.find((token) => WIDGETS.has(token) || GROUPS.has(token) || OTHERS.has(token));
 }
 
-export function ariaRole(element: Element): string | undefined {
-  return explicitRole(element) ?? implicitRole(element);
-}
+export const ariaRole = once((element: Element): string | undefined => explicitRole(element) ?? implicitRole(element));
 
 function implicitRole(element: Element): string | undefined {
   const tag = element.localName;
@@ -77,8 +76,10 @@ export function roleOf(element: Element): string {
 
 export function isDisabled(element: Element): boolean {
   if (element.matches(":disabled") || (isCustom(element) && element.hasAttribute("disabled"))) return true;
-  return closest(element, (it) => it.hasAttribute("aria-disabled"))?.getAttribute("aria-disabled") === "true";
+  return closest(element, saysIfDisabled)?.getAttribute("aria-disabled") === "true";
 }
+
+const saysIfDisabled = once((element) => element.hasAttribute("aria-disabled"));
 
 export function isReadOnly(element: Element): boolean {
   return element.hasAttribute("readonly") || element.getAttribute("aria-readonly") === "true";

@@ -2,7 +2,7 @@
 // has given its row to another item.
 import { childNodesOf, lineage, shadowOf, tidy } from "../tree.ts";
 import { nameOf } from "./name.ts";
-import { once } from "./reading-once.ts";
+import { childCountOf, once } from "./reading-once.ts";
 
 export interface Row {
   element: Element;
@@ -11,6 +11,7 @@ export interface Row {
 }
 
 const MAX_LEVELS = 7;
+const MAX_POSITION = 30;
 const MAX_PIECES = 8;
 const MAX_CANDIDATES = 12;
 const NOT_CONTEXT = "button,select,textarea,script,style,[role=button],[contenteditable],[role=textbox]";
@@ -22,25 +23,28 @@ export function rowOf(control: Element, name: string): Row | undefined {
   for (let row: Element | null = control; row && path.length <= MAX_LEVELS; row = row.parentElement ?? hostOf(row)) {
     const found = path.length ? asRow(row, control, name, path) : undefined;
     if (found) return found;
-    let position = 0;
-    for (let before = row.previousElementSibling; before; before = before.previousElementSibling) if (++position > 30) return;
+    const position = positionOf(row);
+    if (position > MAX_POSITION) return;
     path.unshift(position);
   }
 }
 
+const positionOf = once((element): number => {
+  let position = 0;
+  for (let before = element.previousElementSibling; before && position <= MAX_POSITION; before = before.previousElementSibling) position++;
+  return position;
+});
+
 function asRow(row: Element, control: Element, name: string, path: number[]): Row | undefined {
-  const [before, after] = [row.previousElementSibling, row.nextElementSibling];
-  if (!before && !after) {
+  if (!row.previousElementSibling && !row.nextElementSibling) {
     const isAlone = row.matches(ROWS) && (row.localName !== "tr" || !!row.closest("table")?.tHead);
     const key = isAlone ? piecesOf(row, control).filter((piece, at) => !at && /\p{L}/u.test(piece)) : [];
     return key.length ? { element: row, key } : undefined;
   }
-  // Rows of details or dividers may lie between the rows of items.
-  const further = row.localName === "tr" || row.localName === "li" ? [before?.previousElementSibling, after?.nextElementSibling] : [];
-  for (const neighbour of [before, after, ...further]) {
-    const twin = neighbour?.localName === row.localName ? twinIn(neighbour, row, control, path) : undefined;
+  for (const neighbour of neighboursOf(row)) {
+    const twin = twinIn(neighbour, row, control, path);
     if (!twin || nameOf(twin) !== name) continue;
-    const [own, other] = [piecesOf(row, control), piecesOf(neighbour!, twin)];
+    const [own, other] = [piecesOf(row, control), piecesOf(neighbour, twin)];
     const differs = (piece: string, at: number) => piece !== other[at];
     const worded = own.findIndex((piece, at) => differs(piece, at) && /\p{L}/u.test(piece));
     // What comes first may be only a badge that its neighbour lacks.
@@ -49,12 +53,20 @@ function asRow(row: Element, control: Element, name: string, path: number[]): Ro
   }
 }
 
+const neighboursOf = once((row): Element[] => {
+  const [tag, before, after] = [row.localName, row.previousElementSibling, row.nextElementSibling];
+  // Rows of details or dividers may lie between the rows of items.
+  const further = tag === "tr" || tag === "li" ? [before?.previousElementSibling, after?.nextElementSibling] : [];
+  return [before, after, ...further].filter((it): it is Element => it?.localName === tag);
+});
+
 /** The like control of a neighbouring row: in the same place, or anywhere if a badge has shifted it. */
 function twinIn(neighbour: Element, row: Element, control: Element, path: number[]): Element | undefined {
   const inPlace = follow(neighbour, path);
-  if (inPlace?.localName === control.localName && readsAlike(inPlace, control)) return inPlace;
+  const isSameTag = inPlace?.localName === control.localName;
+  if (inPlace && isSameTag && readsAlike(inPlace, control)) return inPlace;
   const kind = (it: Element) => it.getAttribute("class")?.split(" ")[0];
-  const isShifted = inPlace?.localName !== control.localName || neighbour.childElementCount !== row.childElementCount;
+  const isShifted = !isSameTag || childCountOf(neighbour) !== childCountOf(row);
   if (!isShifted || !(row.matches(ROWS) || (kind(row) && kind(row) === kind(neighbour)))) return;
   const candidates = neighbour.querySelectorAll(CSS.escape(control.localName));
   return candidates.length > MAX_CANDIDATES ? undefined : [...candidates].find((it) => readsAlike(it, control));
@@ -62,7 +74,7 @@ function twinIn(neighbour: Element, row: Element, control: Element, path: number
 
 /** A row that was found by its markup, known by its first words if they come before the control. */
 export function keyedRow(row: Element, control: Element): Row {
-  const [first = ""] = piecesOf(row, control);
+  const first = readPieces(row, control, 1)[0] ?? piecesOf(row, control)[0] ?? "";
   const leads = /\p{L}/u.test(first) && !/\d/.test(first) && tidy(row.textContent, 200).startsWith(first);
   return { element: row, key: leads ? [first] : [] };
 }
@@ -82,7 +94,7 @@ export function nearbyText(control: Element): string {
     const around = inner.parentElement ?? hostOf(inner);
     if (!around) break;
     // Among other controls, the text just before this one is the likeliest to be about it.
-    const isShared = around.querySelectorAll(control.localName).length > 1 || around === document.body;
+    const isShared = !!around.getElementsByTagName(control.localName)[1] || around === document.body;
     const text = isShared ? adjacentText(inner, control) : rowText(around, control);
     if (text || around === document.body) return text;
   }
@@ -112,8 +124,10 @@ function follow(from: Element, path: number[]): Element | undefined {
 }
 
 function readsAlike(one: Element, other: Element): boolean {
-  return one.textContent === other.textContent && one.getAttribute("aria-label") === other.getAttribute("aria-label");
+  return wordingOf(one) === wordingOf(other);
 }
+
+const wordingOf = once((element) => `${element.textContent}\0${element.getAttribute("aria-label")}`);
 
 /** A row with no text of its own is known by its first button, such as a name that opens the item. */
 function piecesOf(row: Element, control: Element): string[] {
@@ -132,22 +146,24 @@ function ownPieces(row: Element, control: Element): string[] {
   return known.get(omitted)!;
 }
 
+const isShown = once((element) => element.checkVisibility({ visibilityProperty: true, opacityProperty: true }) || getComputedStyle(element).display === "contents");
+
 const piecesIn = once(() => new Map<Element | undefined, string[]>());
 
-function readPieces(row: Element, control: Element | undefined): string[] {
+function readPieces(row: Element, control: Element | undefined, most = MAX_PIECES): string[] {
   const pieces: string[] = [];
   let budget = 200;
   const collect = (element: Element) => {
     if (element === control || budget-- < 0 || (element !== row && element.matches(NOT_CONTEXT))) return;
     if (element === row && element.matches("textarea,select,script,style,[contenteditable]")) return;
-    if (!element.checkVisibility({ visibilityProperty: true, opacityProperty: true }) && getComputedStyle(element).display !== "contents") return;
+    if (!isShown(element)) return;
     let text = "";
     const flush = () => {
       if (text.trim()) pieces.push(tidy(text));
       text = "";
     };
     for (const node of childNodesOf(element)) {
-      if (pieces.length >= MAX_PIECES) return;
+      if (pieces.length >= most) return;
       if (node instanceof Text) text += node.data;
       else if (node instanceof Element) {
         flush();

@@ -105,7 +105,7 @@ class Walk {
   }
 
   private enter(root: Document | ShadowRoot): void {
-    shieldForms(root);
+    if (root !== document) shieldForms(root);
     this.roots.push(root);
     for (const element of pointingOnHover(root)) this.pointsOnHover.add(element);
   }
@@ -158,6 +158,7 @@ class Walk {
       const candidate = { element, tag, style, isHeard: this.handlers.of(element) === "heard", owner: around.owner?.element };
       this.addIfFaint(candidate, start, () => this.add(element, "cursor", around.clip, outerSection, outerPreceding));
     }
+    if (!sign) this.skimming?.countRow(element, this.controls.length - start);
     if (opensGroup) this.preceding = outerPreceding;
     const heading = this.section === outerSection || this.section?.element === element ? undefined : this.section?.element;
     if (opensGroup || (heading && endsSection(element, heading, this.controls.length > start))) this.section = outerSection;
@@ -243,7 +244,7 @@ class Walk {
 
   private add(element: Element, sign: Sign, clip: Clip, section: Section | undefined, preceding = this.preceding): boolean {
     assignedFaces.delete(element);
-    this.skimming?.text.exclude(element);
+    if (sign !== "widget" || this.skimming?.text.isLong) this.skimming?.text.exclude(element);
     const placement = placementOf(element, clip);
     if (!placement) this.hidden.add(element);
     if (!placement || this.skimming?.defers(placement)) return false;
@@ -294,7 +295,7 @@ class Walk {
     if (!isHeadingTag && !GROUP_TAGS.has(tag) && !element.hasAttribute("role")) return false;
     const role = ariaRole(element) ?? "";
     if (role === "heading") {
-      this.skimming?.text.exclude(element);
+      if (this.skimming?.text.isLong) this.skimming.text.exclude(element);
       const level = Number(element.getAttribute("aria-level")) || (isHeadingTag ? Number(tag[1]) : 2);
       let outer = this.section;
       while (outer && outer.level >= level) outer = outer.outer;

@@ -3,6 +3,7 @@
 import type { Secret } from "../protocol.ts";
 import { SECRET_WORDS } from "../secret-words.ts";
 import { referenced } from "../tree.ts";
+import { labelsOf } from "./own-labels.ts";
 
 /** As `named_by` in `crates/actions/src/secret.rs`, for several names with one to a line. */
 const BY_LABEL = SECRET_WORDS.map(({ kind, phrases, names }): [Secret, RegExp] => {
@@ -35,7 +36,7 @@ function classify(element: Element): Secret | undefined {
 
 function labels(element: Element): string {
   const own = ["name", "id", "aria-label", "placeholder", "title"].map((name) => element.getAttribute(name));
-  const labelled = element.hasAttribute("id") ? ((element as HTMLInputElement).labels ?? []) : [element.closest("label")];
+  const labelled = element.hasAttribute("id") ? labelsOf(element) : [element.closest("label")];
   // A code is often split over boxes of one character, with only their group labelled.
   const group = element.getAttribute("maxlength") === "1" ? element.closest("fieldset,[role=group]") : null;
   const sources = [...labelled, ...referenced(element, "aria-labelledby"), group];

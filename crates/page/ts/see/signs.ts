@@ -77,6 +77,7 @@ function signOfAttribute(element: Element, tag: string, name: string): Sign | un
 
 /** A list that floats over the page, such as an autocomplete's. Its items are what one clicks. */
 export function isPopupList(element: Element, tag: string, style: CSSStyleDeclaration, justAppeared: boolean, field?: DOMRect): boolean {
+  if (!field && !justAppeared && !LISTS.has(tag) && !element.hasAttributes()) return false;
   const role = element.getAttribute("role");
   if (role === "listbox" || role === "menu") return true;
   const isNamed = POPUP_CLASS.test(`${element.getAttribute("class")} ${element.getAttribute("id")}`);

@@ -1,6 +1,7 @@
 // Large pages are mostly rows. Once a scan has more than one result can show, it passes over
 // those that are out of view, and they are scanned only if a cursor gets that far.
-import { parentOf } from "../tree.ts";
+import { parentOf, tidy } from "../tree.ts";
+import { CELLS, isItem } from "./item.ts";
 import type { Placement } from "./placement.ts";
 import { PlainText } from "./plain-text.ts";
 
@@ -8,6 +9,9 @@ import { PlainText } from "./plain-text.ts";
 const ENOUGH_BYTES = 7_800;
 /** What a line takes apart from its name and address. */
 const LINE_BYTES = 18;
+const ROW_BYTES = 8;
+const MAX_ROW_CONTROLS = 8;
+const ROW_TEXT = ":is(td,p,div,span):not([role],[class*=sr-only],[class*=hidden])";
 /** Rows are taken to stay below the view, but every so often one is measured. */
 const MEASURE_EVERY = 256;
 /** A row is above the view if the one this much further on is. */
@@ -17,7 +21,7 @@ const NOT_YET_ROWS = 3;
 /** In nested sections each level has its few, so no more than this many elements are visited for their sake. */
 const SPARE_VISITS = 200;
 const NATIVE = "a[href],button,input:not([type=hidden]),select,textarea,summary";
-const FLOATING = ["dialog[open]", "[role$=dialog]", "[popover]:popover-open", "[style*=fixed]"];
+const FLOATING = "dialog[open],[role$=dialog],[popover]:popover-open,[style*=fixed]";
 
 type Side = "below" | "above";
 
@@ -44,7 +48,8 @@ export class Siblings {
   seriesOf(child: Element): Series {
     const [tag, classes] = [child.localName, child.getAttribute("class")];
     if (this.last?.tag === tag && this.last.classes === classes) return this.last;
-    const kind = `${tag} ${classes}`;
+    // A row's classes may hold its number, as in `post post-12`.
+    const kind = `${tag} ${classes?.replace(/\d+/g, "")}`;
     if (!this.kinds.has(kind)) this.kinds.set(kind, { tag, classes, seen: 0, unmeasured: 0 });
     return (this.last = this.kinds.get(kind)!);
   }
@@ -66,6 +71,7 @@ export class Skimming {
   private last: Placement = "view";
   /** What may be in view although the row around it is not. */
   private pinned?: Set<Element>;
+  private lastRow?: Element;
   private spare = SPARE_VISITS;
   readonly text = new PlainText();
 
@@ -81,6 +87,19 @@ export class Skimming {
     const name = element.getAttribute("aria-label") ?? (element.firstElementChild ? "" : (element.textContent ?? "").trim());
     const path = element.getAttribute("href")?.replace(/^\w+:\/\/[^/]*/, "") ?? "";
     this.bytes[placement] += LINE_BYTES + Math.min(name.length + path.length, 100);
+  }
+
+  /** Counts the line of text that the controls of a row stand under, given an element just after its visit. */
+  countRow(row: Element, controls: number): void {
+    if (controls < 2 || controls > MAX_ROW_CONTROLS || this.isFull(this.last) || (this.lastRow && row.contains(this.lastRow)) || !isItem(row)) return;
+    this.lastRow = row;
+    let length = 0;
+    for (let cell = row.firstElementChild; cell; cell = cell.nextElementSibling) {
+      // Text that might be hidden or a control's own is left out, since too few lines would cost a scan of the whole page.
+      const isSure = cell.matches(ROW_TEXT) && !cell.querySelector(":not(b,i,em,strong)") && cell.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+      if (isSure) length += tidy(cell.textContent).length + CELLS.length;
+    }
+    if (length) this.bytes[this.last] += ROW_BYTES + Math.min(length, 150);
   }
 
   /** Whether the last control that was found is in view, or none has been, early in the page. */
@@ -101,7 +120,7 @@ export class Skimming {
     this.pinned ??= holdersOfFloating();
     if (isLast || (this.pinned.size && this.pinned.has(child))) return;
     const series = siblings.seriesOf(child);
-    if (series.seen++ < NOT_YET_ROWS && (this.spare > 0 || siblings.parent === document.body)) return;
+    if (series.seen++ < NOT_YET_ROWS && this.spare > (siblings.parent === document.body ? -SPARE_VISITS : 0)) return;
     const isMeasured = series.unmeasured-- <= 0;
     if (isMeasured) siblings.measure(child, series);
     const { side } = series;
@@ -128,9 +147,7 @@ export class Skimming {
 
 function holdersOfFloating(): Set<Element> {
   const all = new Set<Element>();
-  for (const selector of FLOATING) {
-    for (const found of document.querySelectorAll(selector)) for (let at: Element | null = found; at && !all.has(at); at = parentOf(at)) all.add(at);
-  }
+  for (const found of document.querySelectorAll(FLOATING)) for (let at: Element | null = found; at && !all.has(at); at = parentOf(at)) all.add(at);
   return all;
 }
 

@@ -2,6 +2,7 @@
 import { childrenOf, matches, textIn } from "../tree.ts";
 import { kindOf } from "./item.ts";
 import { channels } from "./legibility.ts";
+import { childCountOf } from "./reading-once.ts";
 import { ariaRole, checkedState } from "./role.ts";
 
 const TOGGLE_CLASS = /(?:^|[\s_-])(?:switch|toggle|checkbox|radio)(?:$|[\s_])|(?:^|\s)(?:switch|toggle|checkbox|radio|check|tick)(?:$|\s|--)|(?:^|\s)(?:radio|checkbox)[_-]+(?:option|item|circle|dot|box|indicator)(?:$|\s)|[a-z](?:Switch|Toggle|Checkbox|Radio)(?:$|\s)/;
@@ -23,6 +24,7 @@ export function toggleState(element: Element): boolean | "mixed" | undefined {
 
 /** `undefined` for what is no drawn toggle. */
 export function drawnToggleState(element: Element): boolean | undefined {
+  if (!element.firstElementChild && !isNamedToggle(element)) return;
   if (matches(element, SAYS_ITS_STATE) || (ariaRole(element) ?? "button") !== "button" || element.getElementsByTagName("*").length > 12) return;
   const inputs = element.querySelectorAll<HTMLInputElement>("input");
   if (inputs.length) {
@@ -70,7 +72,7 @@ export function isMarked(element: Element): boolean {
 export function isDrawnAsChosen(element: Element): boolean {
   if (matches(element, SAYS_ITS_STATE) || checkedState(element) !== undefined) return false;
   const parent = element.parentElement;
-  const choice = parent?.childElementCount === 1 && parent.localName === "li" ? parent : element;
+  const choice = parent?.localName === "li" && parent.childElementCount === 1 ? parent : element;
   return isMarked(element) || isMarked(choice) || hasMark(element) || standsOut(choice);
 }
 
@@ -83,7 +85,7 @@ function hasMark(choice: Element): boolean {
 /** The like siblings among which a control is one choice, itself included. */
 export function choicesAround(choice: Element): Element[] {
   const parent = choice.parentElement;
-  if (!parent || parent.childElementCount > MAX_CHOICES) return [choice];
+  if (!parent || childCountOf(parent) > MAX_CHOICES) return [choice];
   const cursor = getComputedStyle(choice).cursor;
   const alike = childrenOf(parent).filter((it) => it.localName === choice.localName && getComputedStyle(it).cursor === cursor && it.checkVisibility());
   const ofItsKind = alike.filter((it) => kindOf(it) === kindOf(choice));
@@ -94,7 +96,7 @@ function standsOut(choice: Element): boolean {
   // Stripes and `:hover` come from a style sheet alone, and leave the markup the same.
   const markup = (it: Element) => `${it.getAttribute("class")} ${it.getAttribute("style")}`;
   const parent = choice.parentElement;
-  if (!parent || parent.childElementCount > MAX_CHOICES || childrenOf(parent).every((it) => it.localName !== choice.localName || markup(it) === markup(choice))) return false;
+  if (!parent || childCountOf(parent) > MAX_CHOICES || childrenOf(parent).every((it) => it.localName !== choice.localName || markup(it) === markup(choice))) return false;
   const choices = choicesAround(choice);
   if (new Set(choices.map(markup)).size < 2) return false;
   const isCommand = (it: Element) => COMMANDS.test(textIn(it)) || /primary|danger|disabled|odd|even/.test(markup(it).replace(/\S*(?:bg|text|border|var)\S*/g, "")) || matches(it, ":disabled");

@@ -74,7 +74,8 @@ function neighboursOf(row: Element): (string | undefined)[] {
 /** A list of one item has no row that could be recognised, but its words still come before its buttons. */
 function leadOf(element: Element): Portrait["lead"] {
   for (const [level, around] of [...lineage(element)].slice(0, 4).entries()) {
-    if (around === document.body || around.getElementsByTagName("*").length > 30) return;
+    if (around === document.body || around.getElementsByTagName("*")[30]) return;
+    if (element.localName === "button" && around.childElementCount === 1 && textIn(around) === textIn(element)) continue;
     const cells = level ? cellsOf(around) : [];
     const words = cells.find((cell) => /\p{L}|\d{3}/u.test(cell));
     if (!words) continue;

@@ -3,7 +3,7 @@ import { textIn } from "../../tree.ts";
 import { kindOf } from "../item.ts";
 import { once } from "../reading-once.ts";
 import { isMarked } from "../state.ts";
-import { HINT, NONE, SURE, type Weight, isCommand } from "./words.ts";
+import { HINT, NONE, SURE, type Weight, isCommand, keyOf } from "./words.ts";
 
 const MAX_CHOICES = 60;
 const MAY_BE_MARKED = "[class*=activ i],[class*=select i],[class*=current i],[class*=chosen i],[class*=check i],[class$=on],[aria-current],[data-state],[data-active],[data-selected]";
@@ -33,6 +33,9 @@ const choicesIn = once((parent): Set<Element> | undefined => {
   return alike.length > marked.length && !isMenu ? new Set(alike) : undefined;
 });
 
+/** Whether an element has several children, all alike. */
+export const isOfOneKind = once((parent): boolean => parent.childElementCount > 1 && new Set([...parent.children].slice(0, MAX_CHOICES).map(kindOf)).size === 1);
+
 export function isAmongChoices(element: Element): boolean {
   const parent = element.parentElement;
   return !!parent && !!choicesIn(parent)?.has(element);
@@ -60,7 +63,7 @@ export function sortsColumn(head: Element, text: string): boolean {
 }
 
 function isFoldedAway(element: Element | null): boolean {
-  if (!element || (element as HTMLElement).offsetHeight > 1 || !/^(div|p|ul|ol|dd|section|tr)$/.test(element.localName)) return false;
+  if (!element || !/^(div|p|ul|ol|dd|section|tr)$/.test(element.localName) || (element as HTMLElement).offsetHeight > 1) return false;
   return !!textIn(element) && getComputedStyle(element).display !== "contents" && !element.matches("[role$=dialog],[role=alert],[role=tooltip],[class*=error i],[class*=modal i]");
 }
 
@@ -81,6 +84,17 @@ function foldsBeside(head: Element, item: Element): boolean {
   const others = [head.nextElementSibling?.nextElementSibling, head.previousElementSibling?.previousElementSibling];
   if (item.firstElementChild === head) others.push(item.nextElementSibling?.firstElementChild, item.previousElementSibling?.firstElementChild);
   return others.some((it) => it && kindOf(it) === kindOf(head) && isFoldedAway(it.nextElementSibling));
+}
+
+/** One of a row of short items that each carry a key for a listener, or among which the focus roves. */
+export function weightAmongKeyed(element: Element, tag: string, text: string): Weight {
+  const isShort = tag === "td" ? /^\d{1,2}$/.test(text) : tag !== "tr" && text.length <= 40;
+  const others = isShort ? [element.previousElementSibling, element.nextElementSibling].filter((it) => it && kindOf(it) === kindOf(element)) : [];
+  if (!others.length) return NONE;
+  if (element.getAttribute("tabindex") === "-1" && others.some((it) => it!.hasAttribute("tabindex"))) return SURE;
+  const key = keyOf(element);
+  // A virtual list numbers its rows for its own sake.
+  return key && !key.endsWith("index") && others.every((it) => it!.hasAttribute(key)) ? HINT : NONE;
 }
 
 /** A command next to another, as in "Edit Delete". */

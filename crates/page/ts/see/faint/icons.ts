@@ -1,5 +1,5 @@
 // Icons and glyphs that do something, unlike those that adorn a label or report a state.
-import { once } from "../reading-once.ts";
+import { childCountOf, once } from "../reading-once.ts";
 import { HINT, NONE, SURE, type Weight, captionIn, isCommand, onlyTells } from "./words.ts";
 
 const CROSS = /^[×✕✖╳⨯❌xX]$/u;
@@ -34,7 +34,8 @@ export function weightAsIcon(element: Element, tag: string, text: string): Weigh
   const { width, height } = element.getBoundingClientRect();
   if (height > MAX_SIZE || height < 8 || (!text && width > MAX_SIZE)) return NONE;
   if (isPaired) return SURE;
-  if (FAVOURITE.test(glyph)) return /[★☆♥♡].*[★☆♥♡]/su.test(element.parentElement?.textContent ?? "") ? HINT : SURE;
+  // Several in a row are a rating, which is mostly only shown.
+  if (FAVOURITE.test(glyph)) return [element.previousSibling, element.nextSibling, element.previousElementSibling, element.nextElementSibling].some((it) => /^\s*[★☆♥♡]+\s*$/u.test(it?.textContent ?? "")) ? HINT : SURE;
   const place = placeOf(element);
   if (isCross) {
     const list = element.closest("table,ul,ol");
@@ -56,7 +57,7 @@ function hasOpposite(element: Element, glyph: string, name: string): boolean {
   const opposites = glyph.length === 1 ? PAIRS.filter((pair) => pair.includes(glyph)).map((pair) => pair.replace(glyph, "")) : [];
   const side = PAGER_NAME.exec(name)?.[1];
   const parent = element.parentElement;
-  if ((!opposites.length && !side) || !parent || parent.childElementCount > 12 || parent.closest("th,p") || element.matches("td,kbd")) return false;
+  if ((!opposites.length && !side) || !parent || childCountOf(parent) > 12 || parent.closest("th,p") || element.matches("td,kbd")) return false;
   const isOpposite = (it: Element) => (side ? (PAGER_NAME.exec(it.getAttribute("class") ?? it.textContent ?? "")?.[1] ?? side) !== side : opposites.includes(it.textContent?.trim() ?? ""));
   return [...parent.children].some(isOpposite);
 }
@@ -64,7 +65,7 @@ function hasOpposite(element: Element, glyph: string, name: string): boolean {
 /** Where an icon stands with respect to the words around it. */
 function placeOf(icon: Element): "afloat" | "apart" | "adorning" {
   let unit = icon;
-  for (let left = 2; left-- && unit.parentElement?.childElementCount === 1 && unit.parentElement.textContent?.trim() === unit.textContent?.trim(); ) unit = unit.parentElement;
+  for (let left = 2; left-- && unit.parentElement && childCountOf(unit.parentElement) === 1 && unit.parentElement.textContent?.trim() === unit.textContent?.trim(); ) unit = unit.parentElement;
   const { float, position } = getComputedStyle(unit);
   if (float === "right" || position === "absolute" || position === "fixed") return "afloat";
   if (unit.matches("td") || unit.parentElement === document.body) return "apart";

@@ -3,21 +3,26 @@
 import { textIn } from "../../tree.ts";
 import { responsesIn } from "../hover-rules.ts";
 import { isItem, kindOf } from "../item.ts";
+import { once } from "../reading-once.ts";
 import { knobSide } from "../state.ts";
-import { isAmongChoices, sortsColumn, weightAmongCommands, weightAsFold } from "./company.ts";
+import { isAmongChoices, isOfOneKind, sortsColumn, weightAmongCommands, weightAmongKeyed, weightAsFold } from "./company.ts";
 import { isIcon, weightAsIcon } from "./icons.ts";
 import { weightOfLooks } from "./looks.ts";
-import { type Response, weightOfResponses } from "./responses.ts";
+import { weightOfResponses } from "./responses.ts";
 import { mentionsInScripts } from "./scripts.ts";
-import { HINT, NONE, SURE, type Weight, isNamedAsControl, weightOfMarkup, weightOfText } from "./words.ts";
+import { HINT, NONE, SURE, type Weight, isNamedAsControl, onlyTells, weightOfMarkup, weightOfText } from "./words.ts";
 
 /** A control has no more elements in it than this. */
 export const MAX_PARTS = 40;
 const MAX_TEXT = 400;
 const MAX_INNER = 6;
-const NEVER = new Set("html body main nav form fieldset legend table thead tbody tfoot caption ul ol dl menu details dialog pre code kbd hr slot input video audio".split(" "));
+const NEVER = new Set("html body main nav form fieldset legend table thead tbody tfoot caption ul ol dl menu details dialog pre code kbd hr slot input textarea video audio".split(" "));
 const PROSE = /^(?:p|h[1-6]|dt|dd|b|strong|em|u|small|sup|sub|blockquote|figcaption|cite|time|abbr|label)$/;
+const PLAIN = /^(?:p|td|b|i|em|strong)$/;
+const RUNS = /^(?:td|span|b|i|em|strong|u|small|sup|sub)$/;
 const CURSORS = /^(?:copy|zoom-out|context-menu)$/;
+
+const filedIn = once(responsesIn);
 
 export interface Candidate {
   element: Element;
@@ -31,7 +36,6 @@ export interface Candidate {
 
 /** Judges the elements of one scan. */
 export class Judge {
-  private readonly responses = new Map<Node, Map<string, Response[]>>();
   private readonly mentioned = mentionsInScripts();
 
   /** For an element with no control in it. */
@@ -71,9 +75,7 @@ export class Judge {
   }
 
   private responding({ element, tag }: Candidate): Weight {
-    const root = element.getRootNode();
-    if (!this.responses.has(root)) this.responses.set(root, responsesIn(root));
-    return weightOfResponses(element, tag, this.responses.get(root)!);
+    return weightOfResponses(element, tag, filedIn(element.getRootNode()));
   }
 
   /** An item of a list that listens for all of them. */
@@ -82,20 +84,22 @@ export class Judge {
     const holder = list?.localName === "tbody" && !this.mentioned!(list) ? list.parentElement : list;
     if (!holder || holder === document.body || this.mentioned!(holder) < SURE) return false;
     if (tag === "li" || tag === "tr") return !element.querySelector("th");
-    const isLikeIt = (it: Element) => kindOf(it) === kindOf(element);
     const isOneOfMany = [holder.previousElementSibling, holder.nextElementSibling].some((it) => it && kindOf(it) === kindOf(holder) && this.mentioned!(it));
-    return !isOneOfMany && element.hasAttributes() && holder.childElementCount > 1 && [...holder.children].every(isLikeIt);
+    return !isOneOfMany && element.hasAttributes() && isOfOneKind(holder);
   }
 
   private appearance({ element, tag, style, owner }: Candidate, text: string): Weight {
-    const isProse = PROSE.test(tag) || /^h[1-6]$/.test(element.parentElement?.localName ?? "");
     const hasAttributes = element.hasAttributes();
+    // With nothing to select it by, a paragraph, a cell or an emphasis is text, unless it is a glyph.
+    if (!hasAttributes && text.length > 3 && PLAIN.test(tag) && !isAmongChoices(element)) return NONE;
+    const isProse = PROSE.test(tag) || /^h[1-6]$/.test(element.parentElement?.localName ?? "");
     if ((tag === "th" || (hasAttributes && element.getAttribute("role") === "columnheader")) && sortsColumn(element, text)) return SURE;
     if (isAmongChoices(element) || (tag.includes("-") && isNamedAsControl(tag))) return SURE;
     let weight = hasAttributes ? weightOfMarkup(element, text, isProse) : NONE;
+    if (hasAttributes && !isProse && !onlyTells(element)) weight += weightAmongKeyed(element, tag, text);
     if (text.length <= 30) weight += weightAsIcon(element, tag, text);
     if (!text) return weight + (element.firstElementChild && knobSide(element) ? SURE : NONE) + (hasAttributes && CURSORS.test(style.cursor) ? SURE : NONE);
-    if (tag !== "td" && tag !== "span") weight += weightAsFold(element, text);
+    if (!RUNS.test(tag)) weight += weightAsFold(element, text);
     // The parts of a small control share its look and its words.
     if (weight >= SURE || (!hasAttributes && (isProse || tag === "td")) || (owner && owner.clientHeight < innerHeight / 3)) return weight;
     weight += weightOfLooks(element, tag, style, text) + (hasAttributes && CURSORS.test(style.cursor) ? SURE : NONE);

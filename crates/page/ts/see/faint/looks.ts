@@ -2,6 +2,7 @@
 import { parentOf } from "../../tree.ts";
 import { kindOf } from "../item.ts";
 import { channels } from "../legibility.ts";
+import { isOfOneKind } from "./company.ts";
 import { HINT, NONE, SURE, type Weight, isCommand, onlyTells } from "./words.ts";
 
 const MAX_LABEL = 40;
@@ -13,10 +14,12 @@ const TITLE_BARS = "[class*=head i],[class*=title i],[class*=footer i],:has(> :i
 export function weightOfLooks(element: Element, tag: string, style: CSSStyleDeclaration, text: string): Weight {
   if (!text || text.length > 2 * MAX_LABEL) return NONE;
   const unselectable = style.userSelect === "none" ? weightAsUnselectable(element, text) : NONE;
+  // A badge's class is cheaper to read than its style.
+  if (onlyTells(element)) return NONE;
   const isLabel = text.length <= MAX_LABEL && /^(div|span|li)$|-/.test(tag) && element.childElementCount <= 2;
   const weight = unselectable + (isLabel ? weightAsButton(element, style, text) || weightAsLink(element, style, text) : NONE);
-  const wrapper = element.parentElement?.childElementCount === 1 ? element.parentElement : element;
-  return weight && !onlyTells(element) && !onlyTells(wrapper) ? weight : NONE;
+  const wrapper = element.previousElementSibling || element.nextElementSibling ? element : (element.parentElement ?? element);
+  return weight && !onlyTells(wrapper) ? weight : NONE;
 }
 
 /** A page keeps a control's text from being selected by a double click. It does so for line numbers too. */
@@ -29,7 +32,7 @@ function weightAsUnselectable(element: Element, text: string): Weight {
   if (!isUnselectable(parent)) return SURE;
   if (parent === document.body || isUnselectable(parentOf(parent!))) return NONE;
   // A bar of tabs says it once for all of them.
-  return parent!.childElementCount > 1 && [...parent!.children].every((it) => kindOf(it) === kindOf(element)) ? SURE : NONE;
+  return isOfOneKind(parent!) ? SURE : NONE;
 }
 
 function weightAsButton(element: Element, style: CSSStyleDeclaration, text: string): Weight {
@@ -43,7 +46,7 @@ function weightAsButton(element: Element, style: CSSStyleDeclaration, text: stri
   const fitsItsText = isCentred || width <= 2 * padding + (text.length + 4) * Number.parseFloat(style.fontSize) * 0.7;
   // "Open" is also what a ticket is.
   if (isCommand(text) && (height >= MIN_HEIGHT || !/^open$/i.test(text))) return SURE;
-  const isShaped = style.borderTopLeftRadius !== "0px" || style.boxShadow !== "none" || style.borderTopStyle === "outset";
+  const isShaped = style.borderTopLeftRadius !== "0px" || style.boxShadow !== "none" || style.borderTopStyle === "outset" || style.display.startsWith("inline-") || isVivid(style.backgroundColor);
   const isFigure = !/\p{L}{2}|\p{Lo}/u.test(text) || /[:.!]$|: /.test(text) || (width <= height * 1.2 && /^\p{Lu}{2}$/u.test(text));
   if (!fitsItsText || width > MAX_WIDTH || isFigure || height < MIN_HEIGHT || Number.parseFloat(style.fontSize) < 13) return NONE;
   if (element.matches(TITLE_BARS)) return NONE;
@@ -55,7 +58,11 @@ function weightAsLink(element: Element, style: CSSStyleDeclaration, text: string
   const isUnderlined = style.textDecorationLine === "underline" && style.textDecorationStyle === "solid";
   if (!isUnderlined && !isCommand(text)) return NONE;
   const parent = parentOf(element);
-  const [red, green, blue] = channels(style.color) ?? [0, 0, 0];
-  const isColoured = !!parent && getComputedStyle(parent).color !== style.color && Math.max(red, green, blue) - Math.min(red, green, blue) > 60;
+  const isColoured = !!parent && getComputedStyle(parent).color !== style.color && isVivid(style.color);
   return (isUnderlined ? HINT : NONE) + (isColoured && !/^open$/i.test(text) ? HINT : NONE);
+}
+
+function isVivid(colour: string): boolean {
+  const [red, green, blue, alpha] = channels(colour) ?? [0, 0, 0, 0];
+  return alpha * (Math.max(red, green, blue) - Math.min(red, green, blue)) > 60;
 }

@@ -44,6 +44,11 @@ export function weightOfText(text: string): Weight {
   return text.length > 40 ? NONE : INVITATION.test(text) ? SURE : isCommand(text) ? HINT : NONE;
 }
 
+/** The attribute by which a listener on a container would tell the element from its siblings. */
+export function keyOf(element: Element): string | undefined {
+  return element.getAttributeNames().find((name) => KEY_ATTRIBUTE.test(name));
+}
+
 export function onlyTells(element: Element): boolean {
   return TELLS.test(element.getAttribute("class") ?? "");
 }
