@@ -221,7 +221,7 @@ class Walk {
     const only = this.controls.length === start + 1 ? this.controls[start].element : undefined;
     // The state and the name of a control are more often on the outer of its elements.
     const wraps = !!only && this.faint.has(only) && textIn(only) === textIn(element);
-    const isControl = wraps || this.controls.length === start ? this.judge.isControl(candidate) : this.judge.isRow(candidate, this.controls.slice(start).map((it) => it.element));
+    const isControl = wraps || this.controls.length === start ? this.judge.isControl(candidate) : this.judge.isRow(candidate, this.controls.slice(start).map((it) => it.element), this.faint);
     if (!isControl || !add()) return;
     this.faint.add(element);
     const outer = this.controls.pop()!;

@@ -53,16 +53,16 @@ export class Judge {
   }
 
   /** For an element with controls in it, which is one more only as a row with words of its own. */
-  isRow(candidate: Candidate, inner: Element[]): boolean {
+  isRow(candidate: Candidate, inner: Element[], faint: Set<Element>): boolean {
     const { element, tag, owner } = candidate;
     if (NEVER.has(tag) || owner || inner.length > MAX_INNER) return false;
     // What is not one of a list more likely listens on behalf of the controls in it.
     const listening = this.listening(candidate);
     let weight = (listening && isItem(element) ? listening : NONE) + (isAmongChoices(element) ? SURE : NONE);
     const responding = weight < SURE ? this.responding(candidate) : NONE;
-    // A card lights up for the sake of its link, and often of its buttons.
+    // A card lights up for the sake of its link, and often of its buttons. A page that marks those would mark the card too.
     if (responding && !inner.some((it) => it.matches("a[href]"))) {
-      weight += inner.some((it) => it.matches("button,select,textarea,input:not([type=checkbox])")) ? HINT : responding;
+      weight += inner.every((it) => faint.has(it) || it.matches("[type=checkbox]")) ? responding : HINT;
       weight += Math.min(weightOfMarkup(element, "row", true), HINT);
     }
     if (weight < SURE) return false;
