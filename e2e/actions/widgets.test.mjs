@@ -23,7 +23,7 @@ test("text that an unseen field passes on to the page counts as typed, and text 
 test("a selection in an editor or a text area selects those words, for the next key to act on", async () => {
   const page = await it.open(`<div id=draft contenteditable aria-label=Draft>A category, a cat <i>(and</i> a dog)</div>
     <textarea id=notes aria-label=Notes>one two three</textarea>`);
-  await it.ok("select", { ...page.at("Draft"), options: ["(and a"] });
+  assert.equal((await it.ok("select", { ...page.at("Draft"), options: ["(and a"] })).changed, true);
   assert.equal(await selected(), "(and a");
   await it.ok("select", { ...page.at("Draft"), options: ["cat"] });
   await it.ok("press_key", { ...page.at("Draft"), key: "Control+b" });
@@ -43,8 +43,17 @@ test("a selection in plain text selects those words, unless the text opens a lis
   const select = async (query, words) => it.ok("select", { ...(await it.list({ query })).at(query), options: [words] });
   await select("Quote this line", "this line");
   assert.equal(await selected(), "this line");
+  await select("Quote this line", "Quote this line");
+  assert.equal(await selected(), "Quote this line");
   await select("Weekly digest", "Weekly");
   assert.equal(await it.page(() => period.innerText), "Weekly");
+});
+
+test("the swatches of a colour picker are listed by their colours", async () => {
+  const swatch = (colour) => `<span style="float:left;width:16px;height:16px;cursor:pointer;background:${colour}"></span>`;
+  const page = await it.open(`<button onclick="palette.hidden = false">Colour</button>
+    <div id=palette class=options hidden style="position:absolute">${swatch("red")}${swatch("#06c")}</div>`);
+  assert.deepEqual((await it.lines("click", page.at("Colour"))).join().match(/hint=[#\w]+/g), ["hint=#ff0000", "hint=#0066cc"]);
 });
 
 test("a row that holds a countdown is not reported as gone when it ticks", async () => {

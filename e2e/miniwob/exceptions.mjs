@@ -1,7 +1,7 @@
 // The tasks that need no sight and are not held to pass on every seed. `docs/miniwob.md` gives each one's reason.
 
 /** These have no solver. */
-export const UNSOLVED = ["click-menu-2", "highlight-text-2", "text-editor"];
+export const UNSOLVED = ["click-menu-2"];
 
 /** These race the page's clock, so their solvers run but a failure is only reported. */
 export const RACES = ["button-delay", "stock-market"];

@@ -33,6 +33,7 @@ export const reading = {
   "copy-paste": copy,
   "copy-paste-2": copy,
   "highlight-text": highlight,
+  "highlight-text-2": highlight,
 
   async "read-table-2"(page) {
     const [text, view] = [await page.read(), await page.list()];

@@ -1,5 +1,5 @@
-// Calendars, sliders, suggestions, sortable lists and text that scrolls.
-import { groups, look, pick, submit, withRole } from "../agent.mjs";
+// Calendars, sliders, suggestions, sortable lists and text that scrolls or is edited.
+import { groups, hinted, look, pick, submit, valueOf, withRole } from "../agent.mjs";
 import { pickDate } from "./calendar.mjs";
 
 async function chooseDate(page) {
@@ -32,6 +32,9 @@ async function complete(page) {
 async function scrollToEnd(page, area, direction) {
   while (!(await page.scroll(area, direction)).at_end);
 }
+
+const STYLES = { bold: "bold", italics: "italic", underlined: "underline" };
+const SWATCHES = { red: "#e60000", orange: "#ff9900", yellow: "#ffff00", green: "#008a00", blue: "#0066cc", purple: "#9933ff" };
 
 export const widgets = {
   "choose-date": chooseDate,
@@ -66,6 +69,15 @@ export const widgets = {
       await page.drag(item, items[place]);
       items.splice(place, 0, ...items.splice(items.indexOf(item), 1));
     }
+    await submit(page, view);
+  },
+
+  async "text-editor"(page) {
+    const [word, wish, view] = await look(page, /(?:the text (\S+)|everything) the (?:style|color) (\w+)/);
+    const [editor] = withRole(view, "textbox");
+    await page.select(editor, [word ?? valueOf(editor)]);
+    if (wish in STYLES) await page.click(hinted(view, `ql-${STYLES[wish]}`));
+    else await page.click(hinted(await page.click(hinted(view, "ql-picker")), SWATCHES[wish]));
     await submit(page, view);
   },
 

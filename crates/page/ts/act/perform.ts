@@ -121,7 +121,9 @@ async function typeIn(element: Element, text: string, keys: Key[], enter: boolea
 
 async function choose(element: Element, options: string[], keys: Key[], recheck: () => void): Promise<Report> {
   const labels = await select(element, options, keys, recheck);
-  return { value: reportedValue(presentOf(element)) || (secretOf(element) ? "(hidden)" : labels.join(", ")) };
+  const value = reportedValue(presentOf(element)) || (secretOf(element) ? "(hidden)" : labels.join(", "));
+  // Words that are selected in a text leave its markup as it was.
+  return { value, changed: !secretOf(element) && !!labels[0] && getSelection()?.toString() === labels[0] };
 }
 
 async function fill(element: Element, text: string, keys: Key[], recheck: () => void): Promise<Report> {

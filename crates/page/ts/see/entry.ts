@@ -17,6 +17,7 @@ import type { Sign } from "./signs.ts";
 import { sliderReadout } from "./slider.ts";
 import { drawnToggleState, isDrawnAsChosen, toggleState } from "./state.ts";
 import { portraitOf } from "./succession.ts";
+import { swatchColour } from "./swatch.ts";
 import { reportedValue } from "./value.ts";
 
 interface Identity {
@@ -166,6 +167,8 @@ function statesOf(element: Element, sign: Sign | undefined): string[] {
 
 /** For a control with no name, the word that its author knew it by, such as an icon's class. */
 function hintsOf(element: Element): string[] {
+  const colour = swatchColour(element);
+  if (colour) return [`hint=${colour}`];
   const icon = element.querySelector("use,img,i,svg,[class*=icon]");
   const file = (icon?.getAttribute("href") ?? (icon ?? element).getAttribute("src"))?.match(/([\w-]+)(\.\w+)?$/)?.[1];
   const sources = [element.getAttribute("name"), element.getAttribute("id"), file, icon?.getAttribute("class"), element.getAttribute("class")];

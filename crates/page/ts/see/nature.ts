@@ -1,7 +1,7 @@
 // What kind of value a control takes, whatever it is made of.
 import type { Nature } from "../protocol.ts";
 import { lineage, matches } from "../tree.ts";
-import { describe } from "./entry.ts";
+import { describe, identify } from "./entry.ts";
 import { faceOf, isRendered } from "./face.ts";
 import { kindOf } from "./item.ts";
 import { once } from "./reading-once.ts";
@@ -21,6 +21,8 @@ export function natureOf(element: Element, labelsIn: (list: Element) => string[]
 
 /** An option, a tab or a menu's item, among others. */
 export function isChoice(element: Element): boolean {
+  // Paragraphs that give no sign of being controls are only prose.
+  if (element.localName === "p" && identify(element).role === "text") return false;
   return /^(option|tab|menuitem|treeitem|)$/.test(ariaRole(element) ?? "") && !isDropdown(element) && choicesAround(element).length > 1;
 }
 

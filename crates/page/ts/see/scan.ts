@@ -15,6 +15,7 @@ import { readingOnce } from "./reading-once.ts";
 import { FIELDS, GROUPS, ariaRole, explicitRole, isEditingHost } from "./role.ts";
 import { ICONS, type Sign, delegatesToChildren, focusedFieldBox, isKeyed, isPointing, isPopupList, isRowOfChoices, signOf } from "./signs.ts";
 import { Siblings, Skimming } from "./skimming.ts";
+import { swatchColour } from "./swatch.ts";
 
 /** A heading or a named group, with those that it is under. */
 export interface Section {
@@ -203,6 +204,7 @@ class Walk {
     if (own === "widget") return tag === "textarea" && isSpareInput(element) ? undefined : own;
     if (tag === "html" || tag === "body" || (tag === "label" && (element as HTMLLabelElement).control)) return;
     if (own === "handler" || own === "focusable") return own;
+    if (items && pointing && swatchColour(element)) return "item";
     if (items) return element.matches("[role=separator],[role=group],hr") || !(element.textContent?.trim() || element.matches(ICONS)) ? own : "item";
     const isInWidget = owner?.sign === "widget" && !/^(treeitem|listbox|combobox)$/.test(ariaRole(owner.element) ?? "");
     if (isInWidget) return;
