@@ -28,7 +28,6 @@ export function agent(act) {
     press: ({ index }, key) => change("press_key", { index, key }),
     drag: ({ index }, to) => change("drag", { index, to_index: to.index }),
     scroll: ({ index }, direction) => act("scroll", { index, direction }),
-    wait: (seconds) => act("wait", { seconds }),
     fill: (...fields) => change("fill_form", { fields: fields.map(([{ index }, value]) => ({ index, value })) }),
   };
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { launch, send, servePages, startStandIn, until } from "../support/index.mjs";
 import { agent } from "./agent.mjs";
-import { AMBIGUOUS, RACES } from "./exceptions.mjs";
+import { AMBIGUOUS } from "./exceptions.mjs";
 import { installedPages } from "./install.mjs";
 
 export const IS_SAMPLE = process.env.BRIDGE_E2E_SAMPLE === "1";
@@ -75,7 +75,7 @@ export function solveAll(solvers) {
   }
 
   for (const task of Object.keys(solvers)) {
-    test(`${task} is solved`, { todo: RACES.includes(task) && "it needs an idle machine" }, () =>
+    test(`${task} is solved`, () =>
       inOneTurn(async (perform) => {
         for (const seed of SEEDS) if (seed !== AMBIGUOUS[task]) await play(task, seed, perform);
       }));

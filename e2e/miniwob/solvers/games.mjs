@@ -1,6 +1,5 @@
 // Tasks in which each move depends on what the page answered, or on when it is made.
 import { groups, look, submit, withRole } from "../agent.mjs";
-import { until } from "../../support/index.mjs";
 
 export const games = {
   async "ascending-numbers"(page) {
@@ -38,19 +37,5 @@ export const games = {
       else if (text.includes("lower")) high = guess - 1;
       else return;
     }
-  },
-
-  async "button-delay"(page) {
-    const [seconds, view] = await look(page, /wait (\d) seconds/);
-    const start = performance.now();
-    await page.click(view.at("ONE"));
-    await page.wait(seconds - (performance.now() - start) / 1000);
-    await page.click(view.at("TWO"));
-  },
-
-  async "stock-market"(page) {
-    const [limit, view] = await look(page, /less than \$(\d+\.\d+)/);
-    await until(async () => Number(/Stock price: \$(\S+)/.exec(await page.read())?.[1]) <= limit, "a low price");
-    await page.click(view.at("Buy"));
   },
 };

@@ -2,6 +2,9 @@
 import { lineage } from "../tree.ts";
 
 const DROP_CLASS = /drop(?!down|-down|-?shadow|cap)|sortable|kanban|lane\b|column|bucket|zone|trash|target|\bbin\b/i;
+const FILE_ZONE = /drop[-_]?(zone|area)|file[-_]?drop|upload[-_]?(zone|area)/i;
+const INVITATION = /^\W*(or )?(drag|drop)\b.{0,40}\b(files?|images?|photos?|documents?|attachments?|pdf|csv|here|upload)\b|拖.{0,12}(文件|图片|上传|此处|这里)/i;
+const MAX_INVITATION = 160;
 const MAX_ALIKE = 12;
 
 /** On a page with something to drag, a box whose class, label or outline suggests that it takes drops. */
@@ -11,6 +14,18 @@ export function looksLikeDropZone(element: Element, style: CSSStyleDeclaration):
   if (!element.firstElementChild && /\bdrop\b|拖/i.test(element.textContent ?? "")) return true;
   // Without an attribute to select it by, a box is seldom styled apart from its neighbours.
   return hasAttributes && /^(div|ul|ol|section)$/.test(element.localName) && style.borderLeftStyle === "dashed";
+}
+
+/** Files come from outside, so a zone for them needs nothing on the page to drag. A drop on its words reaches it. */
+export function invitesFiles(element: Element, tag: string): boolean {
+  if (tag === "div" && isMarkedForFiles(element)) return !isMarkedForFiles(element.parentElement);
+  const first = element.firstChild;
+  if (!(first instanceof Text) || first.length > MAX_INVITATION || !INVITATION.test(first.data)) return false;
+  return ![...lineage(element)].slice(1, 4).some(isMarkedForFiles);
+}
+
+function isMarkedForFiles(element: Element | null): boolean {
+  return !!element?.hasAttributes() && FILE_ZONE.test(`${element.getAttribute("class")} ${element.id}`);
 }
 
 /** The columns of the board that a card is on, and the nearly empty boxes near it. */

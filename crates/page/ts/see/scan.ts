@@ -2,7 +2,7 @@
 import { MAX_DEPTH, checkSize } from "../fault.ts";
 import { shieldForms } from "../forms.ts";
 import { closest, probeShadow, shadowOf, textIn } from "../tree.ts";
-import { looksLikeDropZone, placesFor } from "./drop-zones.ts";
+import { invitesFiles, looksLikeDropZone, placesFor } from "./drop-zones.ts";
 import { assignedFaces, isSpareInput, standIn } from "./face.ts";
 import { type Candidate, Judge, MAX_PARTS } from "./faint/judge.ts";
 import { HandlerSurvey } from "./handlers.ts";
@@ -212,6 +212,7 @@ class Walk {
     // An icon with a name of its own, inside a clickable row.
     if (pointing && owner && !element.textContent && element.matches("[aria-label],[title]:not(img)")) return "cursor";
     if (own || owner) return own ?? (owner?.sign === "handler" && !pointing && isKeyed(element) ? "cursor" : undefined);
+    if (invitesFiles(element, tag)) return "drop";
     if (this.hasDraggable === false || !looksLikeDropZone(element, style)) return;
     this.hasDraggable ??= !!document.querySelector(DRAGGABLE);
     return this.hasDraggable ? "drop" : undefined;
