@@ -67,6 +67,24 @@ test("a hidden list that loads through an observer grows as it is scrolled, and 
   }
 });
 
+test("a list whose observer came with its page grows too, and the user has their tab back", async () => {
+  const { tab, act } = await behind(`${ENDLESS.replace("Promise.resolve().then(more)", "setTimeout(more, 50)")}<script>follow(list)</script>`);
+  const scrolled = await act("scroll", "Row 1", { direction: "down" });
+  assert.deepEqual([scrolled.at_end, await tab.evaluate(() => rows.children.length)], [false, 6]);
+  await it.tab.waitForFunction(() => !document.hidden, null, { polling: 50 });
+  await tab.waitForFunction(() => document.hidden, null, { polling: 50 });
+});
+
+test("a hidden page's interval outruns Chrome's pace through a plain wait", async () => {
+  const { tab, tab_id, act } = await behind(`<button onclick="setInterval(() => log.push(0), 10)">Start</button>`);
+  await act("click", "Start");
+  const count = () => tab.evaluate(() => [log.length, performance.now() / 1000]);
+  const [before, since] = await count();
+  await it.ok("wait", { seconds: 2, tab_id });
+  const [after, until] = await count();
+  assert.ok(after - before > until - since + 1, `${after - before} runs in ${until - since} s`);
+});
+
 test("a hidden page's observers are told of a size once, and of nothing that they gave up", async () => {
   const { tab, act } = await behind(`<button id=show>Show</button><div id=box style="width:200px;padding:5px"></div><script>
     show.onclick = () => {

@@ -51,7 +51,7 @@ for (const [what, html] of [
     const { output, error, card } = await upload(page.at("Add"), "scans.zip");
     assert.equal(error, undefined);
     assert.equal(output.value, "scans.zip");
-    assert.match(card, /Upload to “Add”\s+site\.test:\d+\s+scans\.zip\s+1 kB, attached by you\s+Allow once\s+Decline$/);
+    assert.match(card, /Upload to “Add”\s+site\.test:\d+\s+(Shown as: .*\s+)?scans\.zip\s+1 kB, attached by you\s+Allow once\s+Decline$/);
     assert.deepEqual(await got(), [`scans.zip,application/zip,${[...ZIP]}`]);
   });
 }

@@ -85,6 +85,10 @@ pub enum Request<'a> {
         element: Option<Expected<'a>>,
         direction: Direction,
     },
+    /// Ends once the document has drawn a frame, or cannot.
+    Drawn,
+    /// Where the last scroll stands, once its list has had time to grow.
+    Remeasure,
     Perform(Input<'a>),
     PassFocus(Tabbing),
     /// Ends a drag that a permit began and that is being held.

@@ -8,6 +8,7 @@
 mod access;
 mod aim;
 pub mod attachments;
+mod background;
 mod browsing;
 mod clock;
 mod dialogs;

@@ -6,13 +6,16 @@ use actions::{
     dialog::Acceptance,
     outline::Entry,
     output::{FieldOutcome, Outcome},
-    parameters::{Click, FieldValue, FillForm, GetElements, Hover, PressKey, Scroll, Select, Type},
+    parameters::{
+        Click, Direction, FieldValue, FillForm, GetElements, Hover, PressKey, Scroll, Select, Type,
+    },
 };
 use page_protocol::{Fault, Purpose, Request, Scrolled};
 use session::ToolError;
 
 use crate::{
     aim::expect,
+    background,
     document::Element,
     error::ActionError,
     executor::Executor,
@@ -263,7 +266,18 @@ impl Executor<'_> {
                 {
                     holder.frame.document.clone()
                 }
-                (Scrolled::Area { position, changed }, _) => {
+                (
+                    Scrolled::Area {
+                        mut position,
+                        changed,
+                    },
+                    _,
+                ) => {
+                    if position.at_end && call.direction == Direction::Down {
+                        position = background::after_a_frame(&document)
+                            .await
+                            .unwrap_or(position);
+                    }
                     return Ok(self.scrolled(watch, position, changed).await.into());
                 }
             };

@@ -9,9 +9,9 @@ use actions::{
     parameters::{MAX_WAIT_SECONDS, ReadPage, Wait},
     reading::{PAGE_BYTES, part},
 };
-use chrome::timer::sleep;
 
 use crate::{
+    background,
     clock::{Deadline, pause},
     error::{ActionError, PageError},
     executor::Executor,
@@ -82,7 +82,11 @@ impl Executor<'_> {
             if let Some(tab) = call.tab_id {
                 chrome::tabs::get(tab.0).await?;
             }
-            sleep(Duration::from_secs_f64(seconds)).await;
+            background::wait(
+                self.call.tab(call.tab_id).ok(),
+                Duration::from_secs_f64(seconds),
+            )
+            .await;
             let acted_on = self.memory().acted_on.clone();
             return Ok(Output::Waited {
                 waited_seconds: seconds,

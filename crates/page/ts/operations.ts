@@ -6,7 +6,7 @@ import { clearHighlights, highlight } from "./act/highlight.ts";
 import { layout } from "./act/layout.ts";
 import { locate } from "./act/locate.ts";
 import { hoverOver, perform } from "./act/perform.ts";
-import { scroll } from "./act/scroll.ts";
+import { drawn, remeasure, scroll } from "./act/scroll.ts";
 import { labelsMeant } from "./act/select.ts";
 import { passFocus } from "./act/tabbing.ts";
 import { through } from "./act/through-frame.ts";
@@ -50,6 +50,10 @@ function dispatch(request: Request, deadline: number): Reply | Promise<Reply> {
       return start(() => hoverOver(request.element), deadline);
     case "scroll":
       return start(async () => scroll(request.element && verify(request.element), request.direction), deadline);
+    case "drawn":
+      return start(drawn, deadline);
+    case "remeasure":
+      return start(remeasure, deadline);
     case "downloads":
       return start(() => takeDownloads(request.max_bytes), deadline);
     case "resume":
@@ -59,7 +63,7 @@ function dispatch(request: Request, deadline: number): Reply | Promise<Reply> {
   }
 }
 
-function immediate(request: Exclude<Request, { op: "perform" | "hover" | "scroll" | "downloads" | "resume" }>): unknown {
+function immediate(request: Exclude<Request, { op: "perform" | "hover" | "scroll" | "drawn" | "remeasure" | "downloads" | "resume" }>): unknown {
   switch (request.op) {
     case "hello":
       return hello();

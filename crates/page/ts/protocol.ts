@@ -14,7 +14,7 @@ former: boolean, } | { "op": "nature", element: Expected, wanted: Array<string>,
 /**
  * A point outside the viewport means the nearest one in it.
  */
-clamp: boolean, } | { "op": "layout" } | { "op": "through", id: number, points: Array<[number, number]>, } | { "op": "highlight", id: number, } | { "op": "watch" } | { "op": "activity" } | { "op": "changes" } | { "op": "dialogs" } | { "op": "downloads", max_bytes: number, } | { "op": "hover", element: Expected, } | { "op": "scroll", element: Expected | null, direction: Direction, } | { "op": "perform" } & Input | { "op": "pass_focus" } & Tabbing | { "op": "let_go", dropped: boolean, } | { "op": "traverse" } & Move | { "op": "resume",
+clamp: boolean, } | { "op": "layout" } | { "op": "through", id: number, points: Array<[number, number]>, } | { "op": "highlight", id: number, } | { "op": "watch" } | { "op": "activity" } | { "op": "changes" } | { "op": "dialogs" } | { "op": "downloads", max_bytes: number, } | { "op": "hover", element: Expected, } | { "op": "scroll", element: Expected | null, direction: Direction, } | { "op": "drawn" } | { "op": "remeasure" } | { "op": "perform" } & Input | { "op": "pass_focus" } & Tabbing | { "op": "let_go", dropped: boolean, } | { "op": "traverse" } & Move | { "op": "resume",
 /**
  * The answer, if the script paused to ask about an option.
  */

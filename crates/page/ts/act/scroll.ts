@@ -1,7 +1,8 @@
 // Scrolls whichever element really scrolls.
+import { fail } from "../fault.ts";
 import { isFrame } from "../frames.ts";
 import { poll } from "../job.ts";
-import type { Direction, Scrolled } from "../protocol.ts";
+import type { Direction, ScrollPosition, Scrolled } from "../protocol.ts";
 import { describe } from "../see/entry.ts";
 import { boxOf, faceOf } from "../see/face.ts";
 import { modalOf } from "../see/modal.ts";
@@ -16,6 +17,11 @@ type Axis = "x" | "y";
 /** The share of the view that one scroll moves, which leaves some of it in sight. */
 const STRIDE = 0.8;
 const LOADING_MORE_MS = 600;
+/** A hidden tab's timers may run only once a second. */
+const LOADING_HIDDEN_MS = 1_600;
+const DRAWING_MS = 1_500;
+
+let last: { scroller: WeakRef<Element>; axis: Axis; sign: number } | undefined;
 
 const page = () => document.scrollingElement ?? document.documentElement;
 
@@ -142,8 +148,28 @@ export async function scroll(element: Element | null, direction: Direction): Pro
   // An endless list grows when it nears its end, so the end is judged after it has had time to.
   await quiet(1_500);
   if (moved && sign > 0) await poll(LOADING_MORE_MS, () => canMove(scroller, axis, sign));
+  last = { scroller: new WeakRef(scroller), axis, sign };
+  const position = positionOf(scroller, axis, sign);
+  return { area: { position: { ...position, at_end: position.at_end && !isTaken }, changed: isTaken || moved !== 0 } };
+}
+
+function positionOf(scroller: Element, axis: Axis, sign: number): ScrollPosition {
   const { size, visible } = extent(scroller, axis);
   const [scroll_x, scroll_y] = [scroller.scrollLeft, scroller.scrollTop].map(Math.round);
-  const position = { scroll_x, scroll_y, size, visible, at_end: !isTaken && !canMove(scroller, axis, sign) };
-  return { area: { position, changed: isTaken || moved !== 0 } };
+  return { scroll_x, scroll_y, size, visible, at_end: !canMove(scroller, axis, sign) };
+}
+
+/** Observers are told after the first frame's callbacks, so the second shows that they have been. */
+export async function drawn(): Promise<void> {
+  let hasDrawn = false;
+  requestAnimationFrame(() => requestAnimationFrame(() => (hasDrawn = true)));
+  await poll(DRAWING_MS, () => hasDrawn);
+}
+
+export async function remeasure(): Promise<ScrollPosition> {
+  const scroller = last?.scroller.deref();
+  if (!last || !scroller) fail({ kind: "gone" });
+  const { axis, sign } = last;
+  await poll(LOADING_HIDDEN_MS, () => canMove(scroller, axis, sign));
+  return positionOf(scroller, axis, sign);
 }

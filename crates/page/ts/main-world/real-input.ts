@@ -3,6 +3,7 @@
 import { CAPTURED, DROPPED_ELSEWHERE, POPUP_BLOCKED, emit } from "../channel.ts";
 import type { Patches } from "./patches.ts";
 import { noticeReadingOfDrops, standInForPickers } from "./pickers.ts";
+import { unshadowed } from "./unshadowed.ts";
 
 export function standInForRealInput(patches: Patches): void {
   const wrap = patches.wrap.bind(patches);
@@ -24,7 +25,7 @@ export function standInForRealInput(patches: Patches): void {
 
   wrap(window, "open", (call, _, [url]) => {
     const opened = call();
-    if (!opened) emit(window, POPUP_BLOCKED, url ? URL.parse(String(url), document.baseURI)?.href : "");
+    if (!opened) emit(window, POPUP_BLOCKED, url ? URL.parse(String(url), unshadowed(document, "baseURI"))?.href : "");
     return opened;
   });
 
