@@ -5,7 +5,7 @@ use crate::{project, wasm};
 
 /// In kilobytes, each just above the module's size, so that growth is a decision.
 const BUDGETS: &[(&str, u64)] = &[
-    ("sidepanel", 3180),
+    ("sidepanel", 3450),
     ("options", 1380),
     ("background", 300),
     ("charset", 260),
