@@ -29,7 +29,7 @@ test("a disabled or covered target is an error that names the cause", async () =
     <input type=file aria-label=Photo>`);
   assert.match(await it.fails("click", page.at("Off")), /disabled/);
   assert.match(await it.fails("click", page.at("Under")), /covered by dialog "Cookie notice"/);
-  assert.match(await it.fails("click", page.at("Photo")), /ask the user/);
+  assert.match(await it.fails("click", page.at("Photo")), /browser_upload/);
   assert.deepEqual(await log(), []);
 });
 

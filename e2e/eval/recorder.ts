@@ -33,7 +33,8 @@ export async function startRecorder(endpoint: Endpoint) {
     const body = await buffer(incoming);
     const { method = "GET", url = "/" } = incoming;
     const exchange: Exchange = { path: url.split("?")[0], request: {}, status: 0, reply: "", seconds: 0 };
-    if (method === "POST") {
+    // Ollama is asked by a POST whether its model takes images.
+    if (method === "POST" && !exchange.path.endsWith("/api/show")) {
       exchange.request = JSON.parse(body.toString());
       if (!exchange.request.tools && body.includes(ASKS_FOR_TITLE)) return void response.destroy();
       if (!admit(exchanges)) return;

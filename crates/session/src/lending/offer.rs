@@ -88,8 +88,12 @@ impl Offer {
     }
 
     /// The `client_actions` of a chat request: the panel's own, and these in the places left.
-    pub fn actions(&self) -> Vec<ClientAction> {
+    /// `shows_pictures` is whether the station can give its model a screenshot.
+    pub fn actions(&self, shows_pictures: bool) -> Vec<ClientAction> {
         let mut actions = actions::descriptors();
+        if !shows_pictures {
+            actions::withhold_sight(&mut actions);
+        }
         let room = MAX_ACTIONS.saturating_sub(actions.len());
         if self.tools.len() <= room {
             actions.extend(self.descriptors());

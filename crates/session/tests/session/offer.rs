@@ -23,7 +23,10 @@ fn offering(names: &[impl AsRef<str>]) -> Offer {
 }
 
 fn lent_names(offer: &Offer) -> Vec<String> {
-    let lent = offer.actions().into_iter().skip(actions::Action::ALL.len());
+    let lent = offer
+        .actions(true)
+        .into_iter()
+        .skip(actions::Action::ALL.len());
     lent.map(|action| action.name).collect()
 }
 
@@ -61,7 +64,7 @@ fn names_are_made_valid_and_a_valid_one_keeps_its_place() {
 #[test]
 fn a_plugin_cannot_replace_an_action_of_the_panel() {
     let offer = offering(&["browser_click", "browser_future", "save_to_knowledge"]);
-    assert_eq!(offer.actions(), actions::descriptors());
+    assert_eq!(offer.actions(true), actions::descriptors());
     assert_eq!(offer.route("browser_click", &json!({})), None);
     assert!(!offer.provides("browser_future"));
     let by_name = offer.route("plugin_call", &json!({"name": "browser_click"}));
@@ -117,7 +120,7 @@ fn a_saved_workflow_is_one_tool_that_keeps_its_typed_values_to_itself() {
     );
     let offer = Offer::new(vec![lent], vec![Workflow::parse(&file("Sign up")).unwrap()]);
     assert_eq!(lent_names(&offer), ["sign_up"]);
-    assert!(!json!(offer.actions()).to_string().contains("ada@"));
+    assert!(!json!(offer.actions(true)).to_string().contains("ada@"));
     assert!(matches!(
         offer.route("sign_up", &json!({})),
         Some(Route::Workflow(..))
@@ -129,7 +132,7 @@ proptest! {
     fn a_station_accepts_every_action_whatever_the_plugins_are_named(
         names in prop::collection::vec("[aB_2é.-]{0,3}|a{62,66}[bB]|plugin_call|call", 0..40),
     ) {
-        let actions = offering(&names).actions();
+        let actions = offering(&names).actions(true);
         prop_assert!(actions.len() <= MAX_ACTIONS);
         for (at, action) in actions.iter().enumerate() {
             let name = &action.name;

@@ -138,10 +138,7 @@ async fn request(
     let (session, offer) = futures::join!(session(chat), chat.lending.renew(link));
     let session = session?;
 
-    let (caller, mut client_actions) = (chat.caller(), offer.actions());
-    if !link.announces(Extra::Sight) {
-        actions::withhold_sight(&mut client_actions);
-    }
+    let (caller, client_actions) = (chat.caller(), offer.actions(link.announces(Extra::Sight)));
     let own_words = match question.author {
         Author::User => question.text.clone(),
         Author::Other => String::new(),

@@ -53,17 +53,20 @@ impl Model {
             return None;
         }
         let native = |route| self.url.native_route(route);
+        let shown_by_ollama = async {
+            // Another server might take any POST for a chat request.
+            self.get(native("api/version")).await["version"].as_str()?;
+            let request = self.http.post(native("api/show"));
+            Some(self.ask(request.json(&json!({"model": self.name}))).await)
+        };
         let (ollama, lm_studio, llama_cpp) = tokio::join!(
-            self.ask(
-                self.http
-                    .post(native("api/show"))
-                    .json(&json!({"model": self.name}))
-            ),
+            shown_by_ollama,
             self.get(native("api/v0/models")),
-            self.get(native("props")),
+            self.get(native("props"))
         );
         let kind = self.entry(&lm_studio["data"], "id")["type"].as_str();
-        holds(&ollama["capabilities"], "vision")
+        ollama
+            .and_then(|it| holds(&it["capabilities"], "vision"))
             .or(kind.map(|kind| kind == "vlm"))
             .or(llama_cpp["modalities"]["vision"].as_bool())
     }

@@ -131,6 +131,9 @@ async fn the_setting_decides_and_else_what_the_server_says() {
     ] {
         let world = World::with_config(config).await;
         world.model.describes_itself("/v1/models", json!({}));
+        world
+            .model
+            .describes_itself("/api/version", json!({"version": "0.12.0"}));
         world.model.describes_itself(route, says.clone());
         assert_eq!(offers_sight(&world).await, [sees; 2], "{config} {says}");
     }

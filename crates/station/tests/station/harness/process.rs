@@ -145,10 +145,15 @@ impl Folder {
 
     /// Whether any file in the data folder holds `text`.
     pub fn stores(&self, text: &str) -> bool {
-        let mut files = std::fs::read_dir(self.data()).unwrap();
-        files.any(|file| {
-            String::from_utf8_lossy(&std::fs::read(file.unwrap().path()).unwrap()).contains(text)
-        })
+        fn holds(path: &std::path::Path, text: &str) -> bool {
+            match std::fs::read_dir(path) {
+                Ok(entries) => entries.flatten().any(|entry| holds(&entry.path(), text)),
+                Err(_) => {
+                    std::fs::read(path).is_ok_and(|it| String::from_utf8_lossy(&it).contains(text))
+                }
+            }
+        }
+        holds(&self.data(), text)
     }
 }
 
