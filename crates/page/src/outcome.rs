@@ -272,16 +272,20 @@ impl Executor<'_> {
         if by_the_action {
             self.call.tabs().opened.insert(TabId(id));
         }
-        if loaded(TabId(id)).await.is_ok()
-            && let Ok(tab) = tabs::get(id).await
+        let load = loaded(TabId(id)).await;
+        let tab = tabs::get(id).await.ok();
+        // Chrome closes a new tab whose address is a download, but only a moment after it has loaded.
+        let shows_page = tab
+            .as_ref()
+            .is_some_and(|it| Host::of_url(&it.url).is_some());
+        if let Some(url) =
+            link.filter(|_| !shows_page && !matches!(load, Ok(Load::Slow | Load::Blocked)))
+            && let Some(download) = self.download_at(url, Some(&watch.top.host)).await
         {
+            outcome.downloads.push(download);
+        } else if let Some(tab) = tab {
             outcome.new_tab = Some(self.report(&summarized(tab)));
             outcome.changed = true;
-        } else if let Some(url) = link {
-            // Chrome closes a new tab whose address is a download.
-            outcome
-                .downloads
-                .extend(self.download_at(url, Some(&watch.top.host)).await);
         }
     }
 }
