@@ -28,7 +28,8 @@ impl Executor<'_> {
         for request in requested {
             downloads.extend(match request {
                 Requested::Made {
-                    name, is_too_large,
+                    name,
+                    is_too_large,
                     media_type,
                     base64,
                 } => {
@@ -41,12 +42,22 @@ impl Executor<'_> {
                             bytes: bytes.into(),
                             origin: Origin::Site(document.host.clone()),
                         });
-                    Some(self.downloaded(name, file.ok_or(if is_too_large { Unfetched::TooLarge } else { Unfetched::Failed })).await)
+                    let why = if is_too_large {
+                        Unfetched::TooLarge
+                    } else {
+                        Unfetched::Failed
+                    };
+                    Some(self.downloaded(name, file.ok_or(why)).await)
                 }
                 Requested::Linked { name, url } => Some(self.linked(&name, url).await),
                 // A link that only does something, such as a vote, must not do it again.
-                Requested::Visited { url, control } if !suggests_file(&url, &control) => { self.call.provenance().saw_link(&url); Some(unread(String::new(), format!("The page asked for {} and stayed. If that was a download, browser_open_tab on it reads the file.", address(&url)))) }
-                Requested::Visited { url, .. } => self.download_at(&url, Some(&document.host)).await,
+                Requested::Visited { url, control } if !suggests_file(&url, &control) => {
+                    self.call.provenance().saw_link(&url);
+                    Some(not_fetched(&url))
+                }
+                Requested::Visited { url, .. } => {
+                    self.download_at(&url, Some(&document.host)).await
+                }
                 Requested::Posted => Some(unread(String::new(), POSTED)),
             });
         }
@@ -61,11 +72,7 @@ impl Executor<'_> {
 
     /// For an address that was loaded and did not become a page. `within` is a site that is allowed.
     pub async fn download_at(&self, url: &str, within: Option<&Host>) -> Option<Download> {
-        let by_address = Head {
-            url: url.into(),
-            ..Head::default()
-        }
-        .name(None);
+        let by_address = name_without_head(url, None);
         if Host::of_url(url).as_ref() != within && !access::is_allowed(url).await {
             return Some(unread(by_address, NOT_ALLOWED));
         }
@@ -97,14 +104,7 @@ impl Executor<'_> {
                 self.downloaded(name.clone(), fetched.into_file(name).await)
                     .await
             }
-            Err(error) => unread(
-                Head {
-                    url,
-                    ..Head::default()
-                }
-                .name(Some(suggested)),
-                error,
-            ),
+            Err(error) => unread(name_without_head(&url, Some(suggested)), error),
         }
     }
 
@@ -129,6 +129,23 @@ impl Executor<'_> {
         }
         download
     }
+}
+
+/// What a file is called when its server has not answered, or may not be asked.
+fn name_without_head(url: &str, suggested: Option<&str>) -> String {
+    let head = Head {
+        url: url.into(),
+        ..Head::default()
+    };
+    head.name(suggested)
+}
+
+fn not_fetched(url: &str) -> Download {
+    let note = format!(
+        "The page asked for {} and stayed. If that was a download, browser_open_tab on it reads the file.",
+        address(url)
+    );
+    unread(String::new(), note)
 }
 
 fn unread(name: String, why: impl ToString) -> Download {

@@ -6,14 +6,13 @@ import { describe } from "../see/entry.ts";
 import { boxOf, faceOf } from "../see/face.ts";
 import { knownNumber } from "../see/registry.ts";
 import { scan } from "../see/scan.ts";
-import { secretOf } from "../see/secret.ts";
+import { MAY_HOLD_SECRET, secretOf } from "../see/secret.ts";
 import { elementAt } from "../tree.ts";
 import { isPartOf } from "./aim.ts";
 import { clearHighlights } from "./highlight.ts";
 import { type Rect, rectOf, spotsIn, targetBox } from "./spots.ts";
 import { viewportOf } from "./through-frame.ts";
 
-const FIELDS = "input,textarea,select,[contenteditable],[role=textbox]";
 /** How many of a control's places are tried before it is taken to be covered. */
 const TRIES = 9;
 
@@ -25,7 +24,7 @@ export function layout(): Layout {
   const { controls, roots } = scan("thorough");
   const all = (selector: string) => roots.flatMap((root) => [...root.querySelectorAll(selector)]).filter(isInView);
   const frames = document.contentType === "application/pdf" ? [] : all("iframe,frame,embed,object").filter(isFrame);
-  const secrets = roots.flatMap((root) => [...root.querySelectorAll(FIELDS)]).filter(secretOf);
+  const secrets = roots.flatMap((root) => [...root.querySelectorAll(MAY_HOLD_SECRET)]).filter(secretOf);
   return {
     size: [innerWidth, innerHeight],
     controls: controls.flatMap(({ element, placement }): [number, Rect][] => {

@@ -5,6 +5,8 @@ import { SECRET_WORDS } from "../secret-words.ts";
 import { referenced } from "../tree.ts";
 import { labelsOf } from "./own-labels.ts";
 
+export const MAY_HOLD_SECRET: string = "input,textarea,select,[contenteditable],[role=textbox]";
+
 /** As `named_by` in `crates/actions/src/secret.rs`, for several names with one to a line. */
 const BY_LABEL = SECRET_WORDS.map(({ kind, phrases, names }): [Secret, RegExp] => {
   const anywhere = phrases.map((it) => (/^[ -~]+$/.test(it) ? `\\b${it.replaceAll(" ", " *")}\\b` : it));
@@ -21,7 +23,7 @@ export function secretOf(element: Element): Secret | undefined {
 }
 
 function classify(element: Element): Secret | undefined {
-  if (!element.matches("input,textarea,select,[contenteditable],[role=textbox]")) return;
+  if (!element.matches(MAY_HOLD_SECRET)) return;
   const type = element instanceof HTMLInputElement ? element.type : "";
   if (/^(button|checkbox|color|file|image|radio|range|reset|submit)$/.test(type)) return;
   const tokens = element.getAttribute("autocomplete")?.toLowerCase().split(/\s+/) ?? [];
