@@ -1,6 +1,8 @@
 // Chrome drops the event that woke the worker unless its listener is registered before the
 // first await, so the listeners are here and each waits for the wasm.
 import init, { answer, installMenu, leaveRequest } from "./background.js";
+import * as link from "./link.js";
+import { hostLink } from "./scripts/link-host.js";
 
 const ready = Promise.all([
   init(),
@@ -15,6 +17,8 @@ chrome.runtime.onMessage.addListener((message, sender, reply) => {
   ready.then(() => answer(message)).then(reply);
   return true;
 });
+
+hostLink(link, (message) => ready.then(() => answer(message)));
 
 // Unlike `openPanelOnActionClick`, this grants `activeTab`.
 chrome.action.onClicked.addListener(({ windowId }) => chrome.sidePanel.open({ windowId }));

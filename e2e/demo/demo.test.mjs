@@ -31,7 +31,7 @@ async function told(plan) {
 test("each card is allowed, the form arrives, and the screenshot is wider than the page alone", async () => {
   model.reply(LOOK, type(/\] \w+ \W*Name/, "Robin Example"), type(/\] \w+ \W*Email/, "robin@example.test"));
   model.reply(click(/\] button \W*Sign up/), "You are signed up.");
-  assert.match(await told(), /Allowed.*Robin Example.*Allowed.*robin@example.test.*Allowed.*Sign up.*You are on the list/s);
+  assert.match(await told(), /Allowed.*Robin Example.*Allowed.*Sign up.*robin@example.test.*You are on the list.*2 cards/s);
   assert.ok(readFileSync(files.screenshot).readUInt32BE(16) > 1100);
 });
 

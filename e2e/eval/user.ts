@@ -1,4 +1,4 @@
-// The user in the side panel, who sends one message and allows every action.
+// The user in the side panel, who sends one message and allows the task, or else the action.
 import type { Page } from "playwright-core";
 import { send } from "../support/index.mjs";
 
@@ -55,7 +55,7 @@ function nextCard() {
 function answerCard() {
   const card = document.querySelector(".asking");
   card?.setAttribute("data-answered", "");
-  const allow = card?.querySelector<HTMLElement>(".primary");
+  const allow = card?.querySelector<HTMLElement>(".for-task:enabled") ?? card?.querySelector<HTMLElement>(".primary");
   const decline = card?.querySelector<HTMLElement>(".button:not(.primary, .standing)");
   (allow?.textContent === "Allow access" ? decline : allow)?.click();
 }

@@ -2,7 +2,7 @@
 // polling would take longer than the scenarios do.
 import { PATIENCE_MS } from "../support/waiting.mjs";
 
-const BUTTONS = { allow: ".primary", grant: ".standing", decline: ".button:not(.primary, .standing)" };
+const BUTTONS = { allow: ".primary", task: ".for-task", grant: ".for-chat", decline: ".button:not(.primary, .standing)" };
 
 export function hands(panel) {
   const step = (name) => (argument) => panel.evaluate(inPanel, [name, argument, PATIENCE_MS]);
@@ -11,6 +11,8 @@ export function hands(panel) {
     send: step("send"),
     /** The text of the next card, or nothing once an answer that holds `over` is complete. */
     nextCard: step("nextCard"),
+    /** Ends the wait for a card, where no answer will. */
+    mark: step("mark"),
     answer: (choice) => step("press")(`.asking ${BUTTONS[choice]}:enabled`),
   };
 }
@@ -45,11 +47,12 @@ function inPanel([name, argument, patience]) {
     async nextCard(over) {
       const isOver = (answer) => answer.textContent.includes(over) && !answer.querySelector("[data-pending]");
       const unseen = () => find(".asking:not([data-seen])");
-      await when(() => unseen() || [...document.querySelectorAll("article.answer:not([aria-busy])")].some(isOver));
+      await when(() => unseen() || document.body.dataset.over === over || [...document.querySelectorAll("article.answer:not([aria-busy])")].some(isOver));
       const card = unseen();
       card?.setAttribute("data-seen", "");
       return card?.innerText;
     },
+    mark: (over) => void (document.body.dataset.over = over),
     press: async (selector) => (await when(() => find(selector))).click(),
   };
   return steps[name](argument);

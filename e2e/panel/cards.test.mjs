@@ -143,7 +143,6 @@ test("parallel requests queue, each gets its own answer, and the log says why", 
 
 for (const [name, end] of [
   ["Stop", () => button("Stop").click()],
-  ["a new chat", () => button("New chat").click()],
   ["a cut stream", (rest) => rest.release()],
 ]) {
   test(`${name} withdraws the card, and releases its action and the one behind it`, async () => {

@@ -79,15 +79,19 @@ test("a new chat or another station in mid-stream shows nothing of the old turn"
   t.after(other.close);
   await rig.browser.signIn(rig.station, other);
   const switches = [
-    () => button("New chat").click(),
-    async () => {
-      await rig.panel.getByRole("button", { name: /^Station:/ }).click();
-      await rig.panel.getByRole("button", { name: new URL(other.url).host }).click();
-    },
+    [() => button("New chat").click(), []],
+    // That ends the turn too, so its click gets no result.
+    [
+      async () => {
+        await rig.panel.getByRole("button", { name: /^Station:/ }).click();
+        await rig.panel.getByRole("button", { name: new URL(other.url).host }).click();
+      },
+      CLICK_FIRST,
+    ],
   ];
-  for (const leave of switches) {
+  for (const [leave, calls] of switches) {
     const rest = hold();
-    rig.station.reply(["Old start", rest, "Old end", ...CLICK_FIRST]);
+    rig.station.reply(["Old start", rest, "Old end", ...calls]);
     await send(rig.panel, "Old question");
     await rig.panel.getByText("Old start").waitFor();
     await leave();

@@ -97,6 +97,7 @@ test("what has been stored since release 0.1 opens unchanged", async () => {
   const page = await browser.openOptions();
   await section(page, "Activity log").getByRole("listitem").nth(3).waitFor();
   await section(page, "Activity log").getByText(/may have happened/i).waitFor();
+  await section(page, "Standing instructions").getByText("shop.example:8443").waitFor();
   assert.deepEqual(await browser.storage.get(), local);
 });
 

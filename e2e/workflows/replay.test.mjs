@@ -32,7 +32,6 @@ const rig = lendingRig({
   "/ambiguous": form(...Object.values(part), part.submit),
 });
 const sent = () => rig.page.evaluate(() => window.sent);
-const trustSite = () => rig.browser.storage.set({ "automation-yolo-sites": [new URL(rig.site.url()).host] });
 
 /** The index of the `nth` control of this name, in the outline that the model was given. */
 function indexOf({ messages }, name, nth = 0) {
@@ -45,7 +44,7 @@ let recorded;
 /** Has the agent fill the form and saves that as `/sign-up`; later tests reuse what was stored. */
 async function record() {
   if (recorded) return rig.browser.storage.set(recorded);
-  await trustSite();
+  await rig.trustSite();
   await rig.page.goto(rig.site.url());
   const field = (request, value, ...control) => ({ index: indexOf(request, ...control), value });
   await rig.turn(
@@ -93,7 +92,7 @@ test("a saved run replays on a reordered, restyled page, through the gate, with 
 
 test("it works with any station, as a command and as a tool", async () => {
   await record();
-  await trustSite();
+  await rig.trustSite();
   await rig.activate(rig.team);
   await (await replayOn("/")).getByText("Finished").waitFor();
   assert.equal((await sent()).name, "Grace");
@@ -106,7 +105,7 @@ test("it works with any station, as a command and as a tool", async () => {
 
 test("it stops at a missing target, touches no namesake, and hands over without the secret", async () => {
   await record();
-  await trustSite();
+  await rig.trustSite();
   const card = await replayOn("/missing");
   assert.equal(await card.getByRole("alert").textContent(), "Stopped at step 1. The page does not have “City” in “Shipping”.");
   assert.equal(await rig.page.getByLabel("City").inputValue(), "");
@@ -123,7 +122,7 @@ test("it stops at a missing target, touches no namesake, and hands over without 
 
 test("it stops at an ambiguous target, and shows the steps that had run", async () => {
   await record();
-  await trustSite();
+  await rig.trustSite();
   const card = await replayOn("/ambiguous");
   assert.equal(await card.getByRole("alert").textContent(), "Stopped at step 4. 2 controls on the page could be “Sign up”.");
   assert.equal(await card.getByRole("img", { name: "done", exact: true }).count(), 3);
@@ -132,7 +131,7 @@ test("it stops at an ambiguous target, and shows the steps that had run", async 
 });
 
 test("the fields that a failed form did fill are saved with the rest", async () => {
-  await trustSite();
+  await rig.trustSite();
   await rig.page.goto(rig.site.url());
   const field = (request, name, value) => ({ index: indexOf(request, name), value });
   await rig.turn(
@@ -149,7 +148,7 @@ test("the fields that a failed form did fill are saved with the rest", async () 
 });
 
 test("a workflow that release 0.1 saved finds controls that now have other names", async () => {
-  await trustSite();
+  await rig.trustSite();
   const steps = [
     { capability: "browser_type", input: { target: { role: "textbox", name: "", context: "Amount" }, text: "7" } },
     { capability: "browser_click", input: { target: { role: "clickable", name: "Bo Due Withdraw", context: "" } } },
@@ -163,7 +162,7 @@ test("a workflow that release 0.1 saved finds controls that now have other names
 });
 
 test("a run that opened a tab replays in a tab of its own", async () => {
-  await trustSite();
+  await rig.trustSite();
   await rig.page.goto(rig.site.url("/missing"));
   const lastOutline = ({ messages }) => ({ messages: messages.slice(-1) });
   await rig.turn(

@@ -25,7 +25,7 @@ pub struct Dialog {
 }
 
 /// A wish to say yes to the questions that an action raises.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Acceptance {
     /// What the control asked the last time, in order. A card shows them.
     pub messages: Vec<String>,

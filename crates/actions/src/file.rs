@@ -2,6 +2,8 @@
 
 use std::{collections::VecDeque, fmt, sync::Arc};
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use crate::{Host, file_kind::FileKind, outline::clip};
 
 pub const MAX_FILE_MIB: usize = 25;
@@ -11,19 +13,29 @@ pub const MAX_UPLOAD_MIB: usize = 40;
 const MAX_KEPT_BYTES: usize = 100 << 20;
 const MAX_NAME: usize = 200;
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct File {
     pub name: String,
     pub media_type: String,
+    /// A file is serialised only for a card, which shows its size and never its content.
+    #[serde(serialize_with = "size_of", deserialize_with = "blank_of_size")]
     pub bytes: Arc<[u8]>,
     pub origin: Origin,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Origin {
     Attached,
     /// Downloaded from this site, or made of its table.
     Site(Host),
+}
+
+fn size_of<S: Serializer>(bytes: &[u8], to: S) -> Result<S::Ok, S::Error> {
+    bytes.len().serialize(to)
+}
+
+fn blank_of_size<'de, D: Deserializer<'de>>(from: D) -> Result<Arc<[u8]>, D::Error> {
+    Ok(vec![0; usize::deserialize(from)?.min(MAX_KEPT_BYTES)].into())
 }
 
 impl fmt::Debug for File {
@@ -98,7 +110,7 @@ impl Files {
         })
     }
 
-    fn all(&self) -> impl Iterator<Item = &File> {
+    pub fn all(&self) -> impl Iterator<Item = &File> {
         self.attached.iter().chain(&self.kept)
     }
 

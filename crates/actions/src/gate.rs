@@ -1,20 +1,23 @@
 //! The gate: the only maker of permits.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    CapabilityCall, Class, Decision, Grant, Host, Operation, Place, Preferences, Provenance,
+    CapabilityCall, Class, Decision, Grant, Host, Mode, Operation, Place, Preferences, Provenance,
     Reason, SaveRequest, Signal, Target, decide_action,
     dialog::Accepting,
     fragments::squash,
     policy::grants_for,
     sheet::without_numbers,
     signal::{Concern, concerns},
+    unattended::Unattended,
     vocabulary::is_destructive,
 };
 
 /// What the user is asked to approve.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Card {
     pub operation: Operation,
     /// The host of the target's frame, or of the destination.
@@ -22,11 +25,14 @@ pub struct Card {
     pub signals: Vec<Signal>,
     /// What [`Answer::ForConversation`] would grant. When empty, that answer is not offered.
     pub grants: Vec<Grant>,
+    /// Where [`Answer::ForTask`] would let ordinary writes run. Without it, that answer is not offered.
+    pub task: Option<Place>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Answer {
     Once,
+    ForTask,
     ForConversation,
     Decline,
 }
@@ -72,10 +78,15 @@ pub enum Ruling {
 }
 
 /// One conversation's gate, with its grants and what it has read.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Gate {
     grants: BTreeSet<Grant>,
+    /// The revision under which the user last allowed each tool that may change.
+    #[serde(with = "crate::pairs")]
+    allowed_as: BTreeMap<(Place, String), String>,
     pub provenance: Provenance,
+    #[serde(skip)]
+    pub unattended: Option<Unattended>,
 }
 
 impl Gate {
@@ -84,15 +95,31 @@ impl Gate {
         self.grants.iter().map(Grant::place)
     }
 
+    pub fn grants(&self) -> &BTreeSet<Grant> {
+        &self.grants
+    }
+
+    pub fn end_task(&mut self) {
+        self.grants.retain(|grant| !matches!(grant, Grant::Task(_)));
+    }
+
     pub fn revoke(&mut self, place: &Place) {
         self.grants.retain(|grant| grant.place() != place);
     }
 
     /// Collects the operation's signals and applies the policy in every place that it touches.
-    pub fn rule(&self, operation: Operation, preferences: &Preferences) -> Ruling {
+    pub fn rule(&self, mut operation: Operation, preferences: &Preferences) -> Ruling {
+        let strictly = (self.unattended.as_ref()).map(|_| Unattended::without_waivers(preferences));
+        let preferences = strictly.as_ref().unwrap_or(preferences);
         let concerns = concerns(&operation, preferences, &self.provenance);
+        if let Some((tool, definition)) = operation.changeable_tool()
+            && (self.allowed_as.get(&tool)).is_some_and(|allowed| *allowed != definition.revision)
+        {
+            definition.has_changed = true;
+            return self.ask(operation, &concerns, preferences);
+        }
         let mut reason = Reason::Harmless;
-        for Concern {
+        for concern @ Concern {
             class,
             place,
             signals,
@@ -108,21 +135,62 @@ impl Gate {
                 &self.grants,
             ) {
                 Decision::Run(why) => reason = reason.max(why),
-                Decision::Ask => return Ruling::Ask(Pending(card(operation, &concerns))),
+                Decision::Ask
+                    if self
+                        .unattended
+                        .iter()
+                        .any(|it| it.covers(&operation, concern)) =>
+                {
+                    reason = reason.max(Reason::Schedule);
+                }
+                Decision::Ask => return self.ask(operation, &concerns, preferences),
             }
         }
         Ruling::Run(Permit { operation, reason })
     }
 
+    fn ask(&self, operation: Operation, concerns: &[Concern], preferences: &Preferences) -> Ruling {
+        let task = match concerns {
+            // It is offered only where it would spare a card.
+            [
+                Concern {
+                    class: Class::Write,
+                    place: Some(place),
+                    signals,
+                },
+            ] if preferences.mode == Mode::Ask && !signals.contains(&Signal::SensitiveHost) => {
+                let covering = [Grant::Task(place.clone()), Grant::Act(place.clone())];
+                (!covering.iter().any(|it| self.grants.contains(it))).then(|| place.clone())
+            }
+            _ => None,
+        };
+        Ruling::Ask(Pending(card(operation, concerns, task)))
+    }
+
     /// Applies the user's answer. A declined operation gets no permit.
-    pub fn settle(&mut self, Pending(card): Pending, answer: Answer) -> Option<Permit> {
-        let reason = match answer {
-            Answer::Decline => return None,
-            Answer::ForConversation if !card.grants.is_empty() => {
+    pub fn settle(&mut self, Pending(mut card): Pending, answer: Answer) -> Option<Permit> {
+        if answer != Answer::Decline
+            && let Some((tool, definition)) = card.operation.changeable_tool()
+        {
+            let before = (self.allowed_as).insert(tool.clone(), definition.revision.clone());
+            // A site's grants were not given for this tool alone, so they stay.
+            if before.is_some_and(|it| it != definition.revision)
+                && matches!(tool.0, Place::Capability(_))
+            {
+                self.revoke(&tool.0);
+            }
+        }
+        let reason = match (answer, card.task) {
+            (Answer::Decline, _) => return None,
+            (Answer::ForTask, Some(place)) => {
+                self.grants.insert(Grant::Task(place));
+                Reason::ApprovedForTask
+            }
+            (Answer::ForConversation, _) if !card.grants.is_empty() => {
                 self.grants.extend(card.grants);
                 Reason::ApprovedForConversation
             }
-            Answer::Once | Answer::ForConversation => Reason::ApprovedOnce,
+            (Answer::Once | Answer::ForTask | Answer::ForConversation, _) => Reason::ApprovedOnce,
         };
         Some(Permit {
             operation: card.operation,
@@ -131,7 +199,7 @@ impl Gate {
     }
 }
 
-fn card(operation: Operation, concerns: &[Concern]) -> Card {
+fn card(operation: Operation, concerns: &[Concern], task: Option<Place>) -> Card {
     let signals: BTreeSet<_> = concerns.iter().flat_map(|c| c.signals.clone()).collect();
     // A card names one place, so an operation that spans several can only be allowed once.
     let grants = match concerns {
@@ -149,6 +217,7 @@ fn card(operation: Operation, concerns: &[Concern]) -> Card {
         operation,
         signals: signals.into_iter().collect(),
         grants,
+        task,
     }
 }
 
@@ -177,24 +246,31 @@ impl Permit {
     }
 
     /// Whether it extends to the option that a value, a part of a label or a key turns out to choose.
-    /// One that raises a signal is covered only if the gate saw its label.
+    /// One that raises a signal is covered only if the gate saw its label, and a card covers no option
+    /// that reads otherwise than what it showed.
     pub fn covers_option(&self, label: &str) -> bool {
-        let is_it = |seen: &str| squash(seen) == squash(label);
-        !is_destructive(label)
-            || match &self.operation {
-                Operation::Select { options, .. } => options.iter().any(|it| is_it(it)),
-                Operation::FillForm { fields } => {
-                    fields.iter().any(|it| it.value.lines().any(is_it))
-                }
-                _ => false,
+        let given: Vec<_> = match &self.operation {
+            Operation::Select { options, .. } => options.iter().map(|it| squash(it)).collect(),
+            Operation::FillForm { fields } => {
+                (fields.iter().flat_map(|it| it.value.lines()).map(squash)).collect()
             }
+            _ => return !is_destructive(label),
+        };
+        let chosen = squash(label);
+        let reads_alike =
+            |it: &String| !it.is_empty() && (chosen.contains(it) || it.contains(&chosen));
+        given.contains(&chosen)
+            || !is_destructive(label) && (!self.reason.was_shown() || given.iter().any(reads_alike))
     }
 
     /// The questions that its card showed. Where the user has waived the cards, and the control has
     /// asked nothing yet, it is whichever comes first.
     pub fn accepting(&self) -> Option<Accepting<'_>> {
         let acceptance = self.operation.acceptance()?;
-        let is_waived = matches!(self.reason, Reason::TrustedSite | Reason::ConversationGrant);
+        let is_waived = matches!(
+            self.reason,
+            Reason::TrustedSite | Reason::ConversationGrant | Reason::Schedule
+        );
         Some(Accepting {
             messages: Some(&*acceptance.messages).filter(|it| !(is_waived && it.is_empty())),
             text: acceptance.text.as_deref(),
@@ -223,7 +299,7 @@ impl Permit {
 
     pub fn into_save(self) -> Option<SavePermit> {
         match self.operation {
-            Operation::Save(request) => Some(SavePermit(request)),
+            Operation::Save { request, .. } => Some(SavePermit(request)),
             _ => None,
         }
     }

@@ -17,7 +17,7 @@ impl fmt::Display for Index {
 }
 
 /// An element as the model last saw it.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Listed<Element> {
     pub element: Element,
     pub role: String,
@@ -47,6 +47,24 @@ impl<Element> Default for Indices<Element> {
             listed: Vec::new(),
             latest: HashMap::new(),
         }
+    }
+}
+
+impl<Element: Serialize> Serialize for Indices<Element> {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        self.listed.serialize(to)
+    }
+}
+
+impl<'de, Element: Deserialize<'de> + Clone + Eq + Hash> Deserialize<'de> for Indices<Element> {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let listed = Vec::<Listed<Element>>::deserialize(from)?;
+        let latest = listed
+            .iter()
+            .map(|it| it.element.clone())
+            .zip(0..)
+            .collect();
+        Ok(Self { listed, latest })
     }
 }
 

@@ -5,6 +5,7 @@
 //! and a permit holds the very operation that was ruled on.
 
 mod arguments;
+pub mod deed;
 pub mod dialog;
 pub mod download;
 mod encodings;
@@ -20,16 +21,21 @@ pub mod naming;
 mod operation;
 pub mod outline;
 pub mod output;
+pub mod page_tool;
+pub mod pairs;
 pub mod parameters;
 pub mod pointer;
 mod policy;
 mod provenance;
 pub mod reading;
+pub mod remarks;
 pub mod secret;
 pub mod sheet;
+pub mod shown;
 mod signal;
 mod slips;
 mod table;
+mod unattended;
 mod vocabulary;
 
 pub use arguments::ArgumentError;
@@ -38,7 +44,9 @@ pub use host::{Host, InvalidHost};
 pub use index::{Index, Indices, Listed, Rebinding};
 pub use key::Key;
 pub use log::{LogEntry, Shortfall, Verdict};
-pub use operation::{CapabilityCall, Facts, Field, Operation, Spot, TabSummary, Target};
+pub use operation::{
+    CapabilityCall, Definition, Facts, Field, Operation, PageToolCall, Spot, TabSummary, Target,
+};
 pub use output::Output;
 pub use parameters::{TabId, Traversal};
 pub use policy::{Class, Decision, Grant, Mode, Place, Preferences, Reason, decide_action};
@@ -50,3 +58,5 @@ pub use table::{
     Action, BROWSER_PREFIX, Call, as_understood, descriptors, index_pointers, is_browser_action,
     is_builtin, is_reserved, meant, respell, withhold_sight,
 };
+pub use unattended::Unattended;
+pub use vocabulary::is_destructive;

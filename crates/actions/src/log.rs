@@ -8,6 +8,9 @@ pub struct LogEntry {
     /// The name of the action or capability.
     pub action: String,
     pub host: Option<Host>,
+    /// The other agent that asked. `None` for the panel.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub client: Option<String>,
     pub verdict: Verdict,
     /// `None` if it ran to its end, or if the verdict says why it did not run.
     #[serde(default, rename = "outcome", skip_serializing_if = "Option::is_none")]

@@ -5,12 +5,16 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use crate::{
-    Action, Class, Host, Index, Key, SaveRequest, Secret, TabId, Traversal, dialog::Acceptance,
-    file::File, pointer::Clicking, vocabulary::is_destructive,
+    Action, Class, Host, Index, Key, Place, SaveRequest, Secret, TabId, Traversal,
+    dialog::Acceptance,
+    file::File,
+    pointer::Clicking,
+    shown::Shown,
+    vocabulary::{is_destructive, may_send_fields},
 };
 
 /// One proposed action on one target. A card shows it and a permit carries it.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Operation {
     Click {
         target: Target,
@@ -64,12 +68,17 @@ pub enum Operation {
     CloseTab {
         tab: TabSummary,
     },
-    Save(SaveRequest),
+    Save {
+        request: SaveRequest,
+        /// The title of the document that it appends to, if the station could say.
+        known_as: Option<String>,
+    },
     Capability(CapabilityCall),
+    PageTool(PageToolCall),
 }
 
 /// A control as it was when the action was proposed.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Target {
     pub index: Index,
     pub role: String,
@@ -81,9 +90,24 @@ pub struct Target {
     pub facts: Facts,
     /// Set where the call gave a point, and this is what lies there.
     pub spot: Option<Spot>,
+    pub shown: Box<Shown>,
 }
 
 impl Target {
+    pub(crate) fn takes_text(&self) -> bool {
+        matches!(&*self.role, "textbox" | "searchbox" | "spinbutton")
+    }
+
+    pub(crate) fn is_toggle(&self) -> bool {
+        matches!(&*self.role, "checkbox" | "radio" | "switch")
+    }
+
+    /// Whether activating it sends what has been entered, going by its kind or by its name.
+    fn may_send(&self) -> bool {
+        let is_named_so = may_send_fields(&self.name);
+        self.facts.submits || (is_named_so && !self.facts.field && !self.facts.link)
+    }
+
     /// Whether one approval may cover many clicks on it.
     pub fn may_turn_pages(&self) -> bool {
         !(self.facts.field || is_destructive(&self.name) || is_destructive(&self.facts.caption))
@@ -91,7 +115,7 @@ impl Target {
 }
 
 /// In CSS pixels.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Spot {
     pub tab: TabId,
     pub tab_width: f64,
@@ -115,6 +139,8 @@ pub struct Facts {
     pub field: bool,
     /// Activating it submits a form.
     pub submits: bool,
+    /// It is a search box, or belongs to a form that only searches its own site.
+    pub searches: bool,
     pub secret: Option<Secret>,
     /// Its `autocomplete`, `name` and `id` attributes.
     pub hints: String,
@@ -122,13 +148,13 @@ pub struct Facts {
     pub caption: String,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Field {
     pub target: Target,
     pub value: String,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TabSummary {
     pub id: TabId,
     pub url: String,
@@ -137,12 +163,35 @@ pub struct TabSummary {
     pub opened_here: bool,
 }
 
-/// A call of a plugin's capability.
-#[derive(Debug, Clone, PartialEq)]
+/// A call of a plugin's capability, or of an MCP server's tool.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct CapabilityCall {
     pub name: String,
     pub read_only: bool,
     pub input: Value,
+    /// Present where the tool's provider may change it at any time.
+    pub definition: Option<Definition>,
+}
+
+/// A call of a tool that a page declares through WebMCP.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct PageToolCall {
+    pub host: Host,
+    pub name: String,
+    pub input: Value,
+    pub definition: Definition,
+    /// It stands for a form, or the page itself says that it has consequences.
+    pub submits: bool,
+}
+
+/// What a tool says of itself.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Definition {
+    pub description: String,
+    /// Differs whenever its description or schema does.
+    pub revision: String,
+    /// The user allowed it under another revision.
+    pub has_changed: bool,
 }
 
 impl Operation {
@@ -155,6 +204,34 @@ impl Operation {
         }
     }
 
+    /// The control by which it may send a form, which its card then shows.
+    pub fn sender(&mut self) -> Option<&mut Target> {
+        let (sends, target) = match self {
+            Self::Click { target, .. } => (target.may_send(), target),
+            Self::Type {
+                target,
+                press_enter,
+                ..
+            } => (*press_enter, target),
+            Self::PressKey { target, key, .. } => match key.name() {
+                "Enter" => (target.facts.field || target.may_send(), target),
+                name => (name == " " && target.may_send(), target),
+            },
+            _ => return None,
+        };
+        sends.then_some(target)
+    }
+
+    /// Whether it leaves its checkbox, radio button or switch ticked, if it is a plain click on one.
+    pub fn ticks(&self) -> Option<bool> {
+        let target = match self {
+            Self::Click { target, how, .. } if *how == Clicking::default() => target,
+            Self::PressKey { target, key, .. } if key.name() == " " => target,
+            _ => return None,
+        };
+        Some(!target.shown.ticked? || target.role.ends_with("radio"))
+    }
+
     pub fn acceptance(&self) -> Option<&Acceptance> {
         match self {
             Self::Click { accepts, .. }
@@ -164,11 +241,31 @@ impl Operation {
         }
     }
 
+    /// The tool that it calls, if that is one whose provider may change it.
+    pub(crate) fn changeable_tool(&mut self) -> Option<((Place, String), &mut Definition)> {
+        match self {
+            Self::Capability(CapabilityCall {
+                name, definition, ..
+            }) => Some((
+                (Place::Capability(name.clone()), name.clone()),
+                definition.as_mut()?,
+            )),
+            Self::PageTool(PageToolCall {
+                host,
+                name,
+                definition,
+                ..
+            }) => Some(((Place::Site(host.clone()), name.clone()), definition)),
+            _ => None,
+        }
+    }
+
     /// That of its action in the table, unless it would move or close one of the user's own tabs.
     pub fn class(&self) -> Class {
         let action = match self {
             Self::Capability(call) if call.read_only => return Class::ReadOnlyCapability,
             Self::Capability(_) => return Class::Capability,
+            Self::PageTool(_) => return Class::Write,
             Self::Navigate { tab, .. } | Self::Traverse { tab, .. } | Self::CloseTab { tab }
                 if !tab.opened_here =>
             {
@@ -185,7 +282,7 @@ impl Operation {
             Self::OpenTab { .. } => Action::OpenTab,
             Self::Navigate { .. } | Self::Traverse { .. } => Action::Navigate,
             Self::CloseTab { .. } => Action::CloseTab,
-            Self::Save(_) => Action::Save,
+            Self::Save { .. } => Action::Save,
         };
         action.class()
     }
@@ -210,7 +307,9 @@ impl Operation {
         match self {
             Self::OpenTab { url } | Self::Navigate { url, .. } => Host::of_url(url),
             Self::Traverse { tab, .. } | Self::CloseTab { tab } => Host::of_url(&tab.url),
-            Self::SaveTable { host, .. } => Some(host.clone()),
+            Self::SaveTable { host, .. } | Self::PageTool(PageToolCall { host, .. }) => {
+                Some(host.clone())
+            }
             _ => self.targets().first().map(|target| target.host.clone()),
         }
     }

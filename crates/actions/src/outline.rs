@@ -68,6 +68,8 @@ pub struct Former {
     pub name: String,
     pub context: String,
     pub section: String,
+    /// It is in one of a list's records, which that release knew only by a namesake in the next.
+    pub in_record: bool,
 }
 
 impl Entry {
@@ -365,8 +367,13 @@ pub fn address_within(url: &str, limit: usize) -> String {
     clip(&format!("{path}?{}", pairs.join("&")), limit)
 }
 
+/// The same at its full length, for a card.
+pub fn without_secrets(url: &str) -> String {
+    address_within(url, usize::MAX / 4)
+}
+
 fn is_secret_parameter(name: &str) -> bool {
-    secret::named_by(name).is_some() || is_payment(name)
+    secret::named_by(name).is_some() || is_payment(name) || name.eq_ignore_ascii_case("cc")
 }
 
 /// A JSON string that no reader takes for more than one line.

@@ -73,6 +73,8 @@ pub struct PageOutline {
 
 /// The field of a screenshot's result that holds the picture. A station takes it out, and so stores an outline.
 pub const PICTURE: &str = "image";
+/// The same for the images of a [`CapabilityOutput`].
+pub const PICTURES: &str = "images";
 
 /// A picture of a tab's viewport, with the controls whose indices are drawn on it.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -129,6 +131,9 @@ pub struct Outcome {
     pub elements: Option<Lines>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_cursor: Option<String>,
+    /// In a workflow's step, the page's new words once its work was over.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub said: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub new_tab: Option<TabInfo>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -227,6 +232,9 @@ pub struct CapabilityOutput {
     /// The plugin's own name for what was run.
     pub capability: String,
     pub content: String,
+    /// `data:` URLs.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub images: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -219,6 +219,14 @@ pub struct FieldValue {
 }
 
 #[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+pub struct HandOver {
+    /// What they are to do.
+    #[schemars(length(max = 500))]
+    pub request: String,
+    pub tab_id: Option<TabId>,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 pub struct Plan {
     #[schemars(length(min = 1, max = MAX_PLAN_STEPS))]
     pub steps: Vec<String>,

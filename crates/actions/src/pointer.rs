@@ -28,7 +28,7 @@ pub enum Modifier {
 }
 
 /// The default is a plain click.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, TS)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Clicking {
     pub button: Button,
     pub double: bool,

@@ -38,25 +38,36 @@ pub enum Class {
 }
 
 /// Where an action has its effect.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Place {
     Site(Host),
     Capability(String),
 }
 
-/// A standing "yes" that lasts for one conversation and is never stored.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+impl std::fmt::Display for Place {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Site(host) => host.fmt(out),
+            Self::Capability(name) => name.fmt(out),
+        }
+    }
+}
+
+/// A standing "yes" that lasts for one conversation at most, and is never stored.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Grant {
     /// Writes on a site, or calls of a capability.
     Act(Place),
     /// Taking text from one site to one place. `from` is `None` for what has no known site.
     Carry { from: Option<Host>, to: Place },
+    /// Writes on a site that raise no signal, until the task ends.
+    Task(Place),
 }
 
 impl Grant {
     /// Where it lets something happen.
     pub fn place(&self) -> &Place {
-        let (Self::Act(place) | Self::Carry { to: place, .. }) = self;
+        let (Self::Act(place) | Self::Task(place) | Self::Carry { to: place, .. }) = self;
         place
     }
 }
@@ -68,10 +79,21 @@ pub enum Reason {
     /// It reads or navigates, which never asks.
     Harmless,
     AutoMode,
+    TaskGrant,
     TrustedSite,
     ConversationGrant,
+    /// The user approved this step for a schedule.
+    Schedule,
     ApprovedOnce,
+    ApprovedForTask,
     ApprovedForConversation,
+}
+
+impl Reason {
+    /// Whether the user saw this very operation on a card.
+    pub fn was_shown(self) -> bool {
+        self >= Self::ApprovedOnce
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -93,7 +115,10 @@ pub fn decide_action(
         Class::Read => return Decision::Run(Reason::Harmless),
         Class::Upload | Class::Save => return Decision::Ask,
         Class::Navigate | Class::ReadOnlyCapability => Some(Reason::Harmless),
-        Class::Write => (mode == Mode::Auto).then_some(Reason::AutoMode),
+        Class::Write if mode == Mode::Auto => Some(Reason::AutoMode),
+        Class::Write => place
+            .filter(|&place| grants.contains(&Grant::Task(place.clone())))
+            .map(|_| Reason::TaskGrant),
         Class::Capability => None,
     };
     match (unprompted, place) {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{
@@ -16,7 +17,7 @@ const MAX_REMEMBERED: usize = 8_000_000;
 const BOUNDARY: char = '\n';
 
 /// Where the model learnt a text.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Source {
     Site(Host),
     /// Some site, before the conversation was reopened. A station does not store which frame.
@@ -25,9 +26,10 @@ pub enum Source {
     Private,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Provenance {
     /// Squashed.
+    #[serde(with = "crate::pairs")]
     read: BTreeMap<Source, String>,
     /// What the user wrote, squashed. They may take their own words anywhere.
     said: String,

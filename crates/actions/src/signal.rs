@@ -4,22 +4,27 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
-    Class, Field, Host, Operation, Place, Preferences, Provenance, Secret, Target,
+    Class, Field, Host, Operation, PageToolCall, Place, Preferences, Provenance, Secret, Target,
     dialog::Acceptance,
     encodings::embedded_hosts,
     file::Origin,
     fragments::Outgoing,
     provenance::leaves,
     secret,
-    vocabulary::{is_destructive, is_payment, is_sensitive, is_submission},
+    vocabulary::{
+        is_destructive, is_destructive_choice, is_payment, is_removal, is_sensitive, is_submission,
+        is_submission_by_link,
+    },
 };
 
 /// Each costs a search of all that was read. A URL that holds more always asks.
 const MAX_EMBEDDED_HOSTS: usize = 16;
 
 /// A reason to ask even in Auto mode.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Signal {
     Password,
     Payment,
@@ -135,30 +140,57 @@ impl Survey<'_> {
             }
             Operation::FillForm { fields } => {
                 for field in fields {
-                    match field.target.role.as_str() {
-                        "textbox" | "searchbox" | "spinbutton" => {
-                            self.entry(&field.target, &field.value)
-                        }
-                        _ => self.choice(&field.target, &field.value),
+                    match field.target.takes_text() {
+                        true => self.entry(&field.target, &field.value),
+                        false => self.choice(&field.target, &field.value),
                     }
                 }
                 self.spread_over(fields);
             }
             Operation::OpenTab { url } | Operation::Navigate { url, .. } => self.navigation(url),
-            Operation::Traverse { .. } | Operation::CloseTab { .. } | Operation::Save(_) => {
+            Operation::Traverse { .. } | Operation::CloseTab { .. } | Operation::Save { .. } => {
                 self.note(operation.host().map(Place::Site), self.class, []);
             }
             Operation::Capability(call) => {
-                let texts = [leaves(&call.input), keys(&call.input)].concat();
-                let texts: Vec<_> = texts.iter().map(String::as_str).collect();
-                let carried = self.provenance.carried(&Outgoing::texts(&texts), None);
+                let carried = self.carried_in(&call.input, None);
                 self.note(
                     Some(Place::Capability(call.name.clone())),
                     self.class,
                     carried,
                 );
             }
+            Operation::PageTool(call) => self.page_tool(call),
         }
+    }
+
+    fn carried_in(&self, input: &Value, to: Option<&Host>) -> Vec<Signal> {
+        let texts = [leaves(input), keys(input)].concat();
+        let texts: Vec<_> = texts.iter().map(String::as_str).collect();
+        self.provenance.carried(&Outgoing::texts(&texts), to)
+    }
+
+    /// Its name and description stand for a button's label, and its parameters for a form's fields.
+    fn page_tool(&mut self, call: &PageToolCall) {
+        let label = format!("{} {}", call.name, call.definition.description);
+        let fields = keys(&call.input);
+        let secrets = Vec::from_iter(fields.iter().filter_map(|name| secret::named_by(name)));
+        let has = |kind| secrets.contains(&kind);
+        let signals = [
+            (Signal::Password, has(Secret::Password) || has(Secret::Code)),
+            (
+                Signal::Payment,
+                has(Secret::Card) || fields.iter().any(|name| is_payment(name)),
+            ),
+            (Signal::Submit, call.submits || is_submission(&label)),
+            (Signal::Destructive, is_destructive(&label)),
+            (
+                Signal::SensitiveHost,
+                is_sensitive(&call.host, &self.preferences.sensitive),
+            ),
+        ];
+        let carried = self.carried_in(&call.input, Some(&call.host));
+        let place = Some(Place::Site(call.host.clone()));
+        self.note(place, self.class, raised(signals).chain(carried));
     }
 
     fn note(
@@ -179,7 +211,9 @@ impl Survey<'_> {
             name, host, facts, ..
         } = target;
         let labels = format!("{name} {}", facts.hints);
-        let named = secret::named_by(&labels).filter(|_| facts.field);
+        // "Show password" holds none.
+        let may_hold = |kind: &Secret| *kind == Secret::Card || !target.is_toggle();
+        let named = secret::named_by(&labels).filter(|kind| facts.field && may_hold(kind));
         let is = |kind| [facts.secret, named].contains(&Some(kind));
         let signals = [
             (Signal::Password, is(Secret::Password) || is(Secret::Code)),
@@ -187,28 +221,26 @@ impl Survey<'_> {
                 Signal::Payment,
                 is(Secret::Card) || (facts.field && is_payment(&labels)),
             ),
-            (
-                Signal::Destructive,
-                is_destructive(name) || is_destructive(&facts.caption),
-            ),
+            (Signal::Destructive, is_named_as_destructive(target)),
             (
                 Signal::SensitiveHost,
                 is_sensitive(host, &self.preferences.sensitive),
             ),
         ];
-        let raised = signals
-            .into_iter()
-            .filter_map(|(signal, raised)| raised.then_some(signal));
         self.note(
             Some(Place::Site(host.clone())),
             self.class,
-            raised.chain(extra),
+            raised(signals).chain(extra),
         );
     }
 
     fn activation(&mut self, target: &Target) {
         let Target { facts, name, .. } = target;
-        let submits = facts.submits || (!facts.field && is_submission(name));
+        let is_named_so = match leads_to_another_page(target) {
+            true => is_submission_by_link(name),
+            false => !facts.field && is_submission(name),
+        };
+        let submits = (facts.submits || is_named_so) && !facts.searches;
         self.control(target, submits.then_some(Signal::Submit));
         if facts.link || facts.submits {
             self.departure(target);
@@ -225,7 +257,7 @@ impl Survey<'_> {
     }
 
     fn submission(&mut self, target: &Target) {
-        self.control(target, Some(Signal::Submit));
+        self.control(target, (!target.facts.searches).then_some(Signal::Submit));
         self.departure(target);
     }
 
@@ -266,7 +298,10 @@ impl Survey<'_> {
         self.control(target, submits.then_some(Signal::Submit));
         self.control(
             target,
-            is_destructive(options).then_some(Signal::Destructive),
+            options
+                .lines()
+                .any(is_destructive_choice)
+                .then_some(Signal::Destructive),
         );
     }
 
@@ -294,6 +329,32 @@ impl Survey<'_> {
     fn is_new(&self, host: &Host) -> bool {
         self.preferences.strict && !self.provenance.has_visited(host)
     }
+}
+
+/// A button's name says what it does. A field's mostly says what it holds, as "Post code" does.
+fn is_named_as_destructive(target: &Target) -> bool {
+    let Target { name, facts, .. } = target;
+    let is_in_form = facts.destination.is_some();
+    if !facts.field || facts.submits {
+        is_destructive(name) || is_destructive(&facts.caption)
+    } else if target.takes_text() {
+        false
+    } else if target.is_toggle() && !is_in_form {
+        // No submit will follow, so it takes effect at once.
+        is_destructive_choice(name)
+    } else {
+        is_removal(name)
+    }
+}
+
+fn leads_to_another_page(Target { facts, .. }: &Target) -> bool {
+    let is_other = |url: &str| url.split('#').next() != facts.page.split('#').next();
+    let destination = facts.destination.as_deref();
+    facts.link && destination.is_some_and(|url| Host::of_url(url).is_some() && is_other(url))
+}
+
+fn raised(signals: impl IntoIterator<Item = (Signal, bool)>) -> impl Iterator<Item = Signal> {
+    (signals.into_iter()).filter_map(|(signal, is_raised)| is_raised.then_some(signal))
 }
 
 /// The model chooses these as freely as the values.

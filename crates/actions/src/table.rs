@@ -92,6 +92,8 @@ actions! {
         "Give attached or downloaded files to a file input, upload button or drop zone.";
     SaveTable = "browser_save_table", Write,
         "Save the page's table as a CSV file.";
+    HandOver = "browser_hand_over", Read,
+        "Have the user sign in or solve a check in the tab, and wait until they have.";
     Plan = "browser_plan", Read,
         "Show the user a long task's plan. Call again as steps are done.";
     Save = "save_to_knowledge", Save,
@@ -104,6 +106,11 @@ impl Action {
             .iter()
             .copied()
             .find(|action| action.name() == name)
+    }
+
+    /// Those that need no conversation, and so are offered over MCP and to the shell.
+    pub fn for_other_agents() -> impl Iterator<Item = Self> {
+        (Self::ALL.iter().copied()).filter(|it| is_browser_action(it.name()) && *it != Self::Plan)
     }
 
     /// Whether it may change anything.

@@ -1,8 +1,8 @@
 //! Refreshing a station's tokens: one request per refresh token, however many callers want it.
 
-use std::{cell::RefCell, pin::pin, time::Duration};
+use std::cell::RefCell;
 
-use chrome::{runtime, timer};
+use chrome::runtime::staying_awake;
 use client::{ApiError, auth};
 use extension_state::refresh::{Attempt, Plan, plan, settle};
 use extension_state::registry::StationId;
@@ -10,9 +10,6 @@ use futures::future::{FutureExt, LocalBoxFuture, Shared};
 use protocol::AccessToken;
 
 use crate::{changes::revoke, store::Transaction};
-
-/// Well inside the 30 seconds after which Chrome stops a worker that is only waiting on a fetch.
-const HEARTBEAT: Duration = Duration::from_secs(20);
 
 type Flight = Shared<LocalBoxFuture<'static, Result<AccessToken, ApiError>>>;
 
@@ -53,14 +50,4 @@ async fn rotate(attempt: Attempt) -> Result<AccessToken, ApiError> {
     transaction.commit().await?;
     revoke(settled.discarded).await;
     settled.reply
-}
-
-async fn staying_awake<T>(work: impl Future<Output = T>) -> T {
-    let mut work = pin!(work);
-    loop {
-        match timer::within(HEARTBEAT, work.as_mut()).await {
-            Some(output) => return output,
-            None => runtime::postpone_idle_stop(),
-        }
-    }
 }

@@ -12,6 +12,9 @@ use crate::ChromeError;
 extern "C" {
     #[wasm_bindgen(catch, js_namespace = ["navigator", "locks"])]
     fn request(name: &str, on_granted: &JsValue) -> Result<Promise, JsValue>;
+
+    #[wasm_bindgen(catch, js_namespace = ["navigator", "locks"])]
+    fn query() -> Result<Promise, JsValue>;
 }
 
 /// A held lock. Dropping it, or closing its context, releases it.
@@ -37,4 +40,18 @@ pub async fn acquire(name: &str) -> Result<Lock, ChromeError> {
         Either::Right((Err(refusal), _)) => Err(refusal.into()),
         _ => Err(ChromeError(format!("the lock {name} was not granted"))),
     }
+}
+
+/// The names of the locks that any of the extension's contexts holds.
+pub async fn held() -> Result<Vec<String>, ChromeError> {
+    #[derive(serde::Deserialize)]
+    struct Snapshot {
+        held: Vec<Held>,
+    }
+    #[derive(serde::Deserialize)]
+    struct Held {
+        name: String,
+    }
+    let snapshot: Snapshot = crate::json::from_js(&JsFuture::from(query()?).await?)?;
+    Ok(snapshot.held.into_iter().map(|it| it.name).collect())
 }

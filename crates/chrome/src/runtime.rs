@@ -42,7 +42,13 @@ pub fn open_options_page() {
     js_open_options_page();
 }
 
-/// Restarts the 30 seconds after which Chrome stops an idle worker. Any extension call does that.
-pub fn postpone_idle_stop() {
-    js_get_platform_info();
+/// Chrome stops a worker that has made no extension call for 30 seconds, even if it waits on a fetch.
+pub async fn staying_awake<T>(work: impl Future<Output = T>) -> T {
+    let mut work = std::pin::pin!(work);
+    loop {
+        match timer::within(Duration::from_secs(20), work.as_mut()).await {
+            Some(output) => return output,
+            None => js_get_platform_info(),
+        }
+    }
 }

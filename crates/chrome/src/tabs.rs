@@ -81,6 +81,8 @@ pub struct Query {
     pub active: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub current_window: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub window_id: Option<i32>,
 }
 
 async fn reply<T: DeserializeOwned>(call: Result<Promise, JsValue>) -> Result<T, ChromeError> {
@@ -100,9 +102,8 @@ pub async fn query(query: Query) -> Result<Vec<Tab>, ChromeError> {
     reply(js_query(&to_js(&query)?)).await
 }
 
-/// Opens `url` in a new, active tab.
-pub async fn create(url: &str) -> Result<Tab, ChromeError> {
-    reply(js_create(&to_js(&json!({ "url": url }))?)).await
+pub async fn create(url: &str, active: bool) -> Result<Tab, ChromeError> {
+    reply(js_create(&to_js(&json!({ "url": url, "active": active }))?)).await
 }
 
 pub async fn navigate(id: i32, url: &str) -> Result<Tab, ChromeError> {

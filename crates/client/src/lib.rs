@@ -7,6 +7,7 @@ pub mod access;
 pub mod activity;
 mod api;
 pub mod auth;
+pub mod clock;
 mod http;
 mod key;
 pub mod page_store;
@@ -16,12 +17,14 @@ pub mod site_file;
 pub mod sites;
 pub mod stations;
 pub mod transfer;
+mod turns;
 mod worker;
 
 pub use api::Api;
 pub use extension_state::api_error::ApiError;
 pub use http::Chunks;
 pub use key::set_aside;
+pub use worker::answer_with;
 
 /// A failure of the browser itself, as opposed to the station or the network.
 pub fn browser_fault(fault: impl Into<chrome::ChromeError>) -> ApiError {

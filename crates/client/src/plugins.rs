@@ -3,8 +3,16 @@
 use std::time::Duration;
 
 use actions::CapabilityPermit;
-use extension_state::{address::BaseUrl, api_error::ApiError, registry::StationId};
-use protocol::{CapabilityRequest, CapabilityResult, Extra, PluginList};
+use extension_state::{
+    address::BaseUrl,
+    api_error::ApiError,
+    registry::{Station, StationId},
+};
+use protocol::{
+    AcceptRequest, CapabilityRequest, CapabilityResult, Extra, PluginList, SignInPage,
+    SignInRequest,
+};
+use serde::de::IgnoredAny;
 
 use crate::{Api, auth, http::limited};
 
@@ -30,6 +38,14 @@ pub async fn list(lender: &StationId) -> Result<Option<PluginList>, ApiError> {
     }
 }
 
+/// The same of a station that may have none.
+pub async fn of(station: &Station) -> Result<Option<PluginList>, ApiError> {
+    match are_at(&station.base_url).await? {
+        true => list(&station.id).await,
+        false => Ok(None),
+    }
+}
+
 /// Makes the very call that the gate allowed.
 pub async fn call(
     lender: &StationId,
@@ -39,8 +55,26 @@ pub async fn call(
     let request = CapabilityRequest {
         capability: call.name,
         input: call.input,
+        revision: call.definition.map(|it| it.revision),
     };
     Api::new(lender.clone())
         .post("/api/plugins/call", &request)
         .await
+}
+
+/// Accepts an MCP server's word that some of its tools only read, or takes that back.
+pub async fn accept(lender: &StationId, request: &AcceptRequest) -> Result<(), ApiError> {
+    let api = Api::new(lender.clone());
+    api.post::<_, IgnoredAny>("/api/plugins/accept", request)
+        .await
+        .map(drop)
+}
+
+/// Begins a sign-in to an MCP server, and gives the address where the user is to finish it.
+pub async fn sign_in(lender: &StationId, server: String) -> Result<String, ApiError> {
+    let api = Api::new(lender.clone());
+    let page: SignInPage = api
+        .post("/api/plugins/sign-in", &SignInRequest { server })
+        .await?;
+    Ok(page.url)
 }

@@ -5,11 +5,13 @@ use std::collections::BTreeSet;
 use actions::Host;
 use chrome::ChromeError;
 use extension_state::api_error::ApiError;
-use extension_state::prompts;
 use extension_state::settings_file::{ListedStation, Settings};
+use extension_state::{instructions, prompts};
 use workflow::saved;
 
-use crate::settings::{MODE, PROFILE, PROMPTS, SENSITIVE_SITES, STRICT, TRUSTED_SITES, WORKFLOWS};
+use crate::settings::{
+    INSTRUCTIONS, MODE, PROFILE, PROMPTS, SENSITIVE_SITES, STRICT, TRUSTED_SITES, WORKFLOWS,
+};
 use crate::{browser_fault, stations};
 
 /// Everything but the theme and the language, which are not in `chrome.storage`.
@@ -29,6 +31,7 @@ pub async fn export() -> Result<Settings, ApiError> {
         sensitive_sites: SENSITIVE_SITES.get().await,
         prompts: PROMPTS.get().await,
         workflows: WORKFLOWS.get().await.into_iter().map(|it| it.0).collect(),
+        instructions: INSTRUCTIONS.get().await,
         theme: None,
         language: None,
     })
@@ -54,6 +57,12 @@ async fn store(settings: Settings) -> Result<(), ChromeError> {
     if !settings.workflows.is_empty() {
         WORKFLOWS
             .update(|list| saved::merge(list, settings.workflows))
+            .await?;
+    }
+    if !settings.instructions.is_empty() {
+        // The review has refused a file whose instructions do not fit.
+        INSTRUCTIONS
+            .update(|list| _ = instructions::merge(list, settings.instructions))
             .await?;
     }
     SENSITIVE_SITES

@@ -37,9 +37,9 @@ impl Batch {
     pub fn note(&mut self, action: Option<Action>, is_write: bool, output: Option<&Output>) {
         let has_moved = |output: &Output| output.outcome().is_some_and(|it| it.navigated.is_some());
         self.halt = match (output, action) {
-            (None, _) => is_write.then_some(Halt::Failed),
+            (None, _) => (is_write || action == Some(Action::HandOver)).then_some(Halt::Failed),
             (Some(_), Some(Action::OpenTab)) => Some(Halt::OpenedTab),
-            (Some(_), Some(Action::Navigate)) => Some(Halt::Navigated),
+            (Some(_), Some(Action::Navigate | Action::HandOver)) => Some(Halt::Navigated),
             (Some(output), _) if has_moved(output) => Some(Halt::Navigated),
             (Some(output), _) => output
                 .outcome()

@@ -1,6 +1,6 @@
 //! All that the model is told beside a question.
 
-use actions::output::PageOutline;
+use actions::{Host, output::PageOutline};
 
 use crate::{
     answer::Answer,
@@ -11,6 +11,8 @@ use crate::{
 pub struct Hint<'a> {
     /// The earlier answers, oldest first, for a station that neither guides nor replays steps.
     pub unguided: Option<Vec<&'a Answer>>,
+    /// The user's standing instructions, each with its site if it has one.
+    pub instructions: Vec<(Option<Host>, String)>,
     /// A sentence with the user's date, time and time zone.
     pub now: String,
     pub items: &'a [Item],
@@ -28,6 +30,12 @@ impl Hint<'_> {
             parts.push(guidance::BROWSING.to_owned());
             parts.extend(recap(earlier.into_iter()).map(|steps| context::earlier_steps(&steps)));
         }
+        parts.extend(self.instructions.iter().map(|(site, text)| match site {
+            Some(site) => {
+                format!("The user's own standing instruction, for work on {site} only:\n{text}")
+            }
+            None => format!("The user's own standing instruction:\n{text}"),
+        }));
         parts.push(self.now);
         parts.extend(context::hint(self.items));
         if !self.files.is_empty() {
@@ -64,6 +72,7 @@ mod tests {
         let text = |unguided| {
             Hint {
                 unguided,
+                instructions: Vec::new(),
                 now: "Noon.".into(),
                 items: &[],
                 files: Vec::new(),

@@ -5,6 +5,7 @@
 
 pub mod answer;
 pub mod artifact;
+pub mod away;
 mod batch;
 pub mod context;
 pub mod form;

@@ -12,6 +12,8 @@ pub enum Phase {
 #[derive(Debug, Clone)]
 pub struct Outbox<Question> {
     phase: Phase,
+    /// A workflow is running. It needs no station, and so no conversation that is open.
+    is_replaying: bool,
     /// Those that wait for the turn under way to end.
     waiting: Vec<Question>,
     /// The one that is on its way, until the station has it.
@@ -26,8 +28,12 @@ pub enum Event<Question> {
     LoadBegan,
     Loaded,
     LoadFailed,
-    /// Something other than a waiting question has begun, such as a workflow or an edit.
+    /// Something other than a waiting question has begun, such as an edit.
     Began,
+    ReplayBegan,
+    ReplayEnded {
+        finished: bool,
+    },
     Sending(Question),
     Delivered,
     Ended {
@@ -47,6 +53,7 @@ impl<Question> Default for Outbox<Question> {
     fn default() -> Self {
         Self {
             phase: Phase::Idle,
+            is_replaying: false,
             waiting: Vec::new(),
             unsent: None,
         }
@@ -55,7 +62,15 @@ impl<Question> Default for Outbox<Question> {
 
 impl<Question: Clone> Outbox<Question> {
     pub fn phase(&self) -> Phase {
-        self.phase
+        match self.is_replaying {
+            true => Phase::Running,
+            false => self.phase,
+        }
+    }
+
+    /// Whether it is known what the station has of the conversation.
+    pub fn is_opened(&self) -> bool {
+        !matches!(self.phase, Phase::Loading | Phase::Unopened)
     }
 
     pub fn waiting(&self) -> &[Question] {
@@ -84,6 +99,14 @@ impl<Question: Clone> Outbox<Question> {
             Event::LoadFailed => return Some(self.give_up(Phase::Unopened)),
             // What was typed ahead assumed an answer, so without one the user decides again.
             Event::Ended { answered: false } => return Some(self.give_up(Phase::Idle)),
+            Event::ReplayEnded { finished } => {
+                self.is_replaying = false;
+                return match finished {
+                    true => self.advance(),
+                    false => Some(self.give_up(self.phase)),
+                };
+            }
+            Event::ReplayBegan => self.is_replaying = true,
             Event::LoadBegan => self.phase = Phase::Loading,
             Event::Began => self.phase = Phase::Running,
             Event::Sending(question) => self.unsent = Some(question),
@@ -94,7 +117,7 @@ impl<Question: Clone> Outbox<Question> {
 
     fn advance(&mut self) -> Option<Effect<Question>> {
         match self.phase {
-            _ if self.waiting.is_empty() => None,
+            _ if self.waiting.is_empty() || self.is_replaying => None,
             Phase::Idle => {
                 self.phase = Phase::Running;
                 Some(Effect::Send(
@@ -172,6 +195,14 @@ mod tests {
             ],
             &[TakeBack(vec!['a']), Load, Send('b')],
         );
+    }
+
+    #[test]
+    fn a_question_waits_for_a_workflow_though_its_conversation_opens_meanwhile() {
+        check([LoadBegan, ReplayBegan, Asked('a'), Loaded], &[]);
+        let ended = || ReplayEnded { finished: true };
+        check([LoadBegan, ReplayBegan, Asked('a'), ended()], &[]);
+        check([ReplayBegan, Asked('a'), ended()], &[Send('a')]);
     }
 
     #[test]

@@ -21,6 +21,7 @@ pub fn is_recordable(answer: &Answer) -> bool {
             None => match step.typed_output() {
                 // Its result does not hold its steps' inputs, so a recording would have a hole.
                 Some(Output::Workflow(_)) => return false,
+                Some(Output::Other(ran)) if ran["page_tool"].is_string() => return false,
                 output => matches!(output, Some(Output::Capability(_))),
             },
         };

@@ -1,6 +1,7 @@
 //! One turn as a state machine: stream events go in, effects come out.
 
 use protocol::{CallId, ErrorCode, Event, Message, NoticeCode, Usage};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::answer::{Answer, Step, StepState};
@@ -63,7 +64,7 @@ pub enum Effect {
     Note(usize),
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Request {
     pub id: CallId,
     /// The calls of one reply have the same.
@@ -111,6 +112,16 @@ impl Turn {
     pub fn set_acting(&mut self, call: &CallId, is_acting: bool) {
         self.acting.retain(|other| other != call);
         self.acting.extend(is_acting.then(|| call.clone()));
+    }
+
+    /// For a turn whose calls run elsewhere: the one that is due may have begun, unless it only reads.
+    pub fn doubt_running_write(&mut self) {
+        let Some(due) = self.requested.first().cloned() else {
+            return;
+        };
+        let step = self.answer.steps.iter().rfind(|step| step.id == due);
+        let only_reads = step.and_then(Step::action).is_some_and(|it| !it.is_write());
+        self.set_acting(&due, !only_reads);
     }
 
     pub fn apply(&mut self, event: Event) -> Option<Effect> {

@@ -35,6 +35,8 @@ pub enum ApiError {
     Redirected,
     #[error("the reply is larger than {limit_mib} MiB")]
     TooLarge { limit_mib: usize },
+    #[error("{limit} turns are under way on the station already")]
+    TooManyTurns { limit: usize },
     #[error("the station answered {status}: {message}")]
     Refused { status: u16, message: String },
     /// Chrome's storage or messaging failed, in Chrome's words.

@@ -6,6 +6,7 @@
 pub mod address;
 pub mod api_error;
 pub mod host_access;
+pub mod instructions;
 pub mod prompts;
 pub mod refresh;
 pub mod registry;

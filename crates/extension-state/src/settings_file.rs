@@ -7,6 +7,7 @@ use serde_json::Value;
 use workflow::Workflow;
 
 use crate::address::BaseUrl;
+use crate::instructions::{self, Instruction};
 use crate::prompts::{PromptError, SavedPrompt};
 
 /// More than `chrome.storage.local` holds, so that every export can be imported.
@@ -32,6 +33,9 @@ pub struct Settings {
     /// Left out when there are none, so that a release without this field still opens the file.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub workflows: Vec<Workflow>,
+    /// Likewise.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub instructions: Vec<Instruction>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -146,6 +150,12 @@ impl Settings {
         self.prompts = prompts
             .collect::<Result<_, PromptError>>()
             .map_err(|cause| FileError::bad_field("prompts", cause))?;
+        let given = std::mem::take(&mut self.instructions).into_iter();
+        (given
+            .map(|it| Instruction::new(it.site, &it.text))
+            .collect::<Result<_, _>>())
+        .and_then(|given| instructions::merge(&mut self.instructions, given))
+        .map_err(|cause| FileError::bad_field("instructions", cause))?;
         Ok(self)
     }
 }

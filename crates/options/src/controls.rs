@@ -64,6 +64,16 @@ pub fn choice<Input: IntoView>(
     }
 }
 
+/// The foot of an editor's form.
+pub fn save_or_cancel(on_cancel: impl Fn() + 'static) -> impl IntoView {
+    view! {
+        <div class="row">
+            <button type="submit" class="button primary">{words::save}</button>
+            <button type="button" class="button" on:click=move |_| on_cancel()>{words::cancel}</button>
+        </div>
+    }
+}
+
 /// A setting that is on or off.
 #[component]
 pub fn Switch<Done: Future<Output = Result<(), ChromeError>> + 'static>(

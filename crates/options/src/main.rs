@@ -12,9 +12,10 @@ mod stations;
 use leptos::prelude::*;
 
 use sections::{
-    activity::Activity, appearance::Appearance, automation::Automation, plugins::Plugins,
-    privacy::Privacy, prompts::Prompts, selection_menu::SelectionMenu, set_aside::SetAside,
-    site_access::SiteAccess, transfer::Transfer, workflows::Workflows,
+    activity::Activity, appearance::Appearance, automation::Automation, instructions::Instructions,
+    other_agents::OtherAgents, plugins::Plugins, privacy::Privacy, prompts::Prompts,
+    schedules::Schedules, selection_menu::SelectionMenu, set_aside::SetAside,
+    site_access::SiteAccess, tasks::Tasks, transfer::Transfer, workflows::Workflows,
 };
 
 mod words {
@@ -43,10 +44,14 @@ fn Page() -> impl IntoView {
                 <Privacy />
                 <Appearance />
                 <Automation />
+                <Tasks />
                 <SiteAccess />
+                <Instructions />
                 <Prompts />
                 <Workflows />
+                <Schedules />
                 <Plugins />
+                <OtherAgents />
                 <SelectionMenu />
                 <Activity />
                 <Transfer />

@@ -7,6 +7,7 @@ mod fault;
 mod input;
 mod reply;
 mod request;
+mod webmcp;
 
 pub use fault::Fault;
 pub use input::{Expected, Input, Move, Step, Tabbing, Uploaded};
@@ -15,3 +16,4 @@ pub use reply::{
     Occupants, Point, Rect, Reply, Report, Requested, Scan, Scrolled, Sighting,
 };
 pub use request::{Envelope, Purpose, Request};
+pub use webmcp::{DeclaredTool, ToolEnd, ToolInput};

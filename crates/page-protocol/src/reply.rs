@@ -34,6 +34,8 @@ pub struct Hello {
     pub parsing: bool,
     /// Chrome shows it in a viewer that no script can read.
     pub is_pdf: bool,
+    /// It can declare tools, which says nothing of whether it does.
+    pub has_webmcp: bool,
     /// Stands for the document in messages that pages can see.
     pub token: String,
 }

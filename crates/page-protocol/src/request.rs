@@ -7,6 +7,7 @@ use ts_rs::TS;
 use crate::{
     input::{Expected, Input, Move, Tabbing},
     reply::Point,
+    webmcp::ToolInput,
 };
 
 #[derive(Debug, Serialize, TS)]
@@ -69,7 +70,18 @@ pub enum Request<'a> {
     Highlight {
         id: u32,
     },
+    /// The form that this control may send, if there is one.
+    Form {
+        id: u32,
+    },
+    /// Fails if that form no longer holds what it did.
+    SameForm {
+        id: u32,
+    },
     Watch,
+    /// Gives the document's remarks, and has it follow the work that the next input begins.
+    Attend,
+    Remarks,
     Activity,
     Changes,
     /// Those raised since the input began, for an action that has failed and so has no outcome.
@@ -87,9 +99,14 @@ pub enum Request<'a> {
     },
     /// Ends once the document has drawn a frame, or cannot.
     Drawn,
+    /// When the user last pressed a button or a key in it, in epoch milliseconds.
+    Touched,
     /// Where the last scroll stands, once its list has had time to grow.
     Remeasure,
     Perform(Input<'a>),
+    /// Those that the page declares through WebMCP.
+    Tools,
+    RunTool(ToolInput<'a>),
     PassFocus(Tabbing),
     /// Ends a drag that a permit began and that is being held.
     LetGo {

@@ -73,6 +73,7 @@ impl Executor<'_> {
             host,
             facts,
             spot: None,
+            shown: Box::new((&entry).into()),
         })
     }
 
@@ -83,7 +84,9 @@ impl Executor<'_> {
         purpose: Purpose,
     ) -> Result<Sighting, ActionError> {
         let (patience, reattachment) = (Deadline::after(PATIENCE), Deadline::after(REATTACHMENT));
-        let mut last_rect = None;
+        // One that is still where this action saw it come to rest need not be watched again.
+        let rested = self.at_rest.take().filter(|(it, _)| it == element);
+        let mut last_rect = rested.map(|(_, rect)| rect);
         loop {
             let is_last_try = patience.has_passed();
             match sight(element, expected, purpose).await {
@@ -91,6 +94,9 @@ impl Executor<'_> {
                 Ok(seen)
                     if seen.points.is_empty() || last_rect == Some(seen.rect) || is_last_try =>
                 {
+                    let is_still = last_rect == Some(seen.rect);
+                    self.at_rest
+                        .set(is_still.then(|| (element.clone(), seen.rect)));
                     return Ok(seen);
                 }
                 Ok(seen) => last_rect = Some(seen.rect),

@@ -13,7 +13,20 @@ use crate::{
 };
 
 /// Gives the user their own tab back, however the action ends.
-struct Front(i32);
+pub struct Front(i32);
+
+impl Front {
+    /// The tab that is in front of `tab`, if one is.
+    pub async fn before(tab: TabId) -> Option<Self> {
+        let behind = tabs::get(tab.0).await.ok().filter(|tab| !tab.active)?;
+        let in_front = Query {
+            active: Some(true),
+            window_id: Some(behind.window_id),
+            ..Query::default()
+        };
+        Some(Self(tabs::query(in_front).await.ok()?.pop()?.id))
+    }
+}
 
 impl Drop for Front {
     fn drop(&mut self) {
@@ -25,23 +38,8 @@ impl Drop for Front {
 /// Chrome tells a page's observers only when it draws a frame, and no script can reach those that the
 /// page made as it loaded. So a list that seems to have ended is shown for a moment, and measured again.
 pub async fn after_a_frame(document: &Document) -> Option<ScrollPosition> {
-    let behind = tabs::get(document.tab.0)
-        .await
-        .ok()
-        .filter(|tab| !tab.active)?;
-    let active = tabs::query(Query {
-        active: Some(true),
-        ..Query::default()
-    })
-    .await
-    .ok()?;
-    let front = Front(
-        active
-            .iter()
-            .find(|tab| tab.window_id == behind.window_id)?
-            .id,
-    );
-    tabs::activate(behind.id).await.ok()?;
+    let front = Front::before(document.tab).await?;
+    tabs::activate(document.tab.0).await.ok()?;
     document.call::<()>(&Request::Drawn).await.ok()?;
     drop(front);
     document.call(&Request::Remeasure).await.ok()

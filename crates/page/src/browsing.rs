@@ -52,7 +52,10 @@ impl Executor<'_> {
     pub async fn switch_tab(&self, call: SwitchTab) -> Result<Output, ActionError> {
         let tab = self.summary(call.tab_id).await?;
         Host::of_url(&tab.url).inspect(|host| self.call.is_at(host));
-        let shown = summarized(tabs::activate(tab.id.0).await?);
+        let shown = summarized(match self.may_show(tab.id) {
+            true => tabs::activate(tab.id.0).await?,
+            false => tabs::get(tab.id.0).await?,
+        });
         self.call.tabs().current = Some(tab.id);
         let mut result = self.moved_to(&shown);
         self.show_page(tab.id, &mut result).await;
@@ -122,10 +125,8 @@ impl Executor<'_> {
         };
         let tab = match operation {
             Operation::OpenTab { url } => {
-                let tab = TabId(tabs::create(url).await?.id);
-                let mut known = self.call.tabs();
-                known.opened.insert(tab);
-                known.current = Some(tab);
+                let tab = self.open(url).await?;
+                self.call.tabs().current = Some(tab);
                 tab
             }
             Operation::Navigate { tab, url } => TabId(tabs::navigate(tab.id.0, url).await?.id),
@@ -226,7 +227,7 @@ impl Executor<'_> {
         })
     }
 
-    fn moved_to(&self, tab: &Tab) -> PageOutline {
+    pub fn moved_to(&self, tab: &Tab) -> PageOutline {
         let TabInfo {
             tab_id, url, title, ..
         } = self.report(tab);

@@ -20,6 +20,7 @@ impl Executor<'_> {
         for dialog in dialogs {
             self.saw(&element.document.host, &dialog.message);
         }
+        self.memory().raised = dialogs.to_vec();
         let questions = dialog::questions(dialogs);
         if !questions.is_empty() {
             self.memory().questions.insert(element.clone(), questions);

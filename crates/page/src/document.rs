@@ -14,7 +14,7 @@ use actions::{
 use chrome::{scripting::Frames, tabs};
 use futures::future::{Either, select};
 use page_protocol::{Hello, Reply, Request};
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{
     access,
@@ -30,7 +30,7 @@ const PARSING: Duration = Duration::from_secs(3);
 /// How long one call may go on pausing and resuming.
 const WORK: Duration = Duration::from_secs(60);
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Document {
     pub tab: TabId,
     /// Chrome's id for it, which no other document ever has: a call cannot reach its successor.
@@ -41,11 +41,12 @@ pub struct Document {
     /// An address on its site, which its own need not be.
     pub site: String,
     pub is_pdf: bool,
+    pub has_webmcp: bool,
     pub holder: Option<Holder>,
 }
 
 /// The frame element that shows a document.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Holder {
     pub frame: Element,
     pub name: String,
@@ -53,7 +54,7 @@ pub struct Holder {
     pub direct: bool,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Element {
     pub document: Rc<Document>,
     pub id: u32,
@@ -121,6 +122,7 @@ impl Document {
             host,
             site,
             is_pdf: hello.is_pdf,
+            has_webmcp: hello.has_webmcp,
             holder: None,
         };
         Ok((Rc::new(document), hello.parsing))
@@ -162,7 +164,7 @@ impl Document {
     ) -> Result<Reply<T>, PageError> {
         let call = pin!(send(self.tab, Frames::Document(&self.id), request));
         let replies = match request {
-            Request::Perform(_) | Request::Resume { .. } => {
+            Request::Perform(_) | Request::RunTool(_) | Request::Resume { .. } => {
                 match select(pin!(self.frozen()), call).await {
                     Either::Left(_) => return Err(PageError::Blocked),
                     Either::Right((replies, _)) => replies?,

@@ -1,18 +1,18 @@
 //! One action under way, with the steps that all executors share.
 
 use std::{
-    cell::{RefCell, RefMut},
+    cell::{Cell, RefCell, RefMut},
     rc::Rc,
 };
 
 use actions::{Host, Operation, Permit, TabId};
-use page_protocol::Request;
+use page_protocol::{Rect, Request};
 use session::CallContext;
 use wasm_bindgen_futures::spawn_local;
 
 use crate::{
     access,
-    document::Document,
+    document::{Document, Element},
     error::{ActionError, PageError},
     memory::Memory,
 };
@@ -22,6 +22,8 @@ pub struct Executor<'a> {
     memory: &'a RefCell<Memory>,
     /// Documents that may hold a highlight, an observer or parked work of this action.
     touched: RefCell<Vec<Rc<Document>>>,
+    /// The control that was last aimed at, and where it stood still.
+    pub at_rest: Cell<Option<(Element, Rect)>>,
 }
 
 impl<'a> Executor<'a> {
@@ -31,6 +33,7 @@ impl<'a> Executor<'a> {
             call,
             memory,
             touched: RefCell::default(),
+            at_rest: Cell::default(),
         }
     }
 
@@ -66,9 +69,13 @@ impl<'a> Executor<'a> {
     }
 
     /// The user may have taken a site back while its card waited.
-    pub async fn permit(&self, operation: Operation) -> Result<Permit, ActionError> {
+    pub async fn permit(&self, mut operation: Operation) -> Result<Permit, ActionError> {
+        self.add_form(&mut operation).await?;
         let permit = self.call.permit(operation).await?;
         access::refresh().await;
+        if permit.reason().was_shown() {
+            self.require_as_shown(permit.operation()).await?;
+        }
         Ok(permit)
     }
 

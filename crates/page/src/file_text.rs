@@ -26,10 +26,9 @@ pub async fn of(bytes: &[u8], limit: usize) -> Result<String, NoText> {
         FileKind::Other => {
             // No encoding takes more than four bytes to a character.
             let head = &bytes[..bytes.len().min(4 * limit + 8)];
-            let decoded = lazy::load("text-file")
-                .await
-                .and_then(|reader| reader.decode_text(&head.into()));
-            as_text(&decoded.map_err(|_| NoText::Damaged)?).ok_or(NoText::Binary)
+            let decoded = lazy::call("text-file", |reader| reader.decode_text(&head.into())).await;
+            let decoded = decoded.ok().and_then(|text| text.as_string());
+            as_text(&decoded.ok_or(NoText::Damaged)?).ok_or(NoText::Binary)
         }
     }
 }

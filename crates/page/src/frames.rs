@@ -85,6 +85,7 @@ impl FrameFinder {
                 host,
                 site: site.to_owned(),
                 is_pdf: hello.is_pdf,
+                has_webmcp: hello.has_webmcp,
                 holder,
             }))
         };

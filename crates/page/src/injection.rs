@@ -62,9 +62,10 @@ pub async fn send(
     use Request::{Changes, Describe, Look, Read, Scan, ScanRest, Watch};
     let limit = match request {
         Scan { .. } | Look { .. } | ScanRest { .. } | Describe { .. } => THOROUGH,
-        Read | Watch | Changes => THOROUGH,
+        Read | Watch | Changes | Request::Attend | Request::Remarks => THOROUGH,
         Request::Locate { .. } | Request::Layout | Request::Downloads { .. } => THOROUGH,
         Request::Perform(_)
+        | Request::RunTool(_)
         | Request::Resume { .. }
         | Request::LetGo { .. }
         | Request::Activity => BUSY,

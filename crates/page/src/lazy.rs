@@ -1,6 +1,8 @@
-//! The modules in `ts/entry/` that run in the panel, and load on first use.
+//! The modules in `ts/entry/` that run in the extension, and load on first use.
 
-use js_sys::{Promise, Uint8Array};
+use std::cell::RefCell;
+
+use js_sys::{Function, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
@@ -11,8 +13,8 @@ extern "C" {
 
     pub type Module;
 
-    #[wasm_bindgen(method, catch, js_name = decodeText)]
-    pub fn decode_text(this: &Module, bytes: &Uint8Array) -> Result<String, JsValue>;
+    #[wasm_bindgen(method, js_name = decodeText)]
+    pub fn decode_text(this: &Module, bytes: &Uint8Array) -> Promise;
 
     #[wasm_bindgen(method, js_name = readPdf)]
     pub fn read_pdf(this: &Module, bytes: &Uint8Array, limit: usize) -> Promise;
@@ -24,9 +26,21 @@ extern "C" {
     pub fn save_csv(this: &Module, name: &str, rows: &str) -> Promise;
 }
 
-pub async fn load(script: &str) -> Result<Module, JsValue> {
-    let module = JsFuture::from(import(&format!("/scripts/{script}.js"))).await?;
-    Ok(module.unchecked_into())
+thread_local!(static LOADER: RefCell<Option<Function>> = const { RefCell::new(None) });
+
+/// For the worker, which has no `import()`. `loader` takes a script's name, and resolves to its module.
+pub fn load_modules_with(loader: Function) {
+    LOADER.set(Some(loader));
+}
+
+async fn load(script: &str) -> Result<Module, JsValue> {
+    let loading = match LOADER.with_borrow(Clone::clone) {
+        Some(loader) => loader
+            .call1(&JsValue::NULL, &script.into())?
+            .unchecked_into(),
+        None => import(&format!("/scripts/{script}.js")),
+    };
+    Ok(JsFuture::from(loading).await?.unchecked_into())
 }
 
 /// Calls a function of a module that returns a promise.

@@ -41,10 +41,11 @@ impl Executor<'_> {
         let mut draft = Draft::new(LOOK_BYTES, rebinding);
         self.write(&mut listing, &mut draft).await?;
         self.saw_page(&top.url, &top.title);
-        let (elements, next_cursor) = match top.is_pdf {
+        let (mut elements, next_cursor) = match top.is_pdf {
             true => (Lines("(browser_read_page has more text)".into()), None),
             false => self.conclude(listing, draft),
         };
+        elements.0.extend(self.mention_of_tools(top).await);
         Ok(PageOutline {
             url: address(&top.url),
             title: top.title.clone(),

@@ -5,7 +5,8 @@ use std::{
     rc::Rc,
 };
 
-use actions::{Field, Indices, TabId, file::Origin};
+use actions::{Facts, Field, Indices, TabId, dialog::Dialog, file::Origin};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     document::{Document, Element},
@@ -13,7 +14,7 @@ use crate::{
     page_text::PageText,
 };
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Memory {
     pub indices: Indices<Element>,
     /// The frames that have been listed, which are the ones worth watching for changes.
@@ -21,10 +22,22 @@ pub struct Memory {
     /// The fields that failed forms did fill, until an outcome has reported them.
     pub unreported: Vec<(TabId, Field)>,
     /// What each control asked in native dialogs, the last time that it did.
+    #[serde(with = "actions::pairs")]
     pub questions: HashMap<Element, Vec<String>>,
+    /// Those that the last input raised, and the facts of its control, which outlast its page.
+    #[serde(skip)]
+    pub raised: Vec<Dialog>,
+    pub last_facts: Option<Facts>,
+    #[serde(skip)]
     pub listings: Recent<Listing>,
+    #[serde(skip)]
     pub readings: Recent<PageText>,
+    #[serde(skip)]
     pub file_readings: Recent<FileText>,
+    /// When the task began, and when the user last handed each tab back, in epoch milliseconds.
+    pub began: f64,
+    #[serde(with = "actions::pairs")]
+    pub handed_back: HashMap<TabId, f64>,
     /// The document of the last input, which may yet begin a download.
     pub acted_on: Option<Rc<Document>>,
 }

@@ -19,6 +19,7 @@ use crate::{
     executor::Executor,
     listing::{Listing, Scope},
     loading::{Load, UNANSWERED, frames_parsed, loaded},
+    opening::was_opened_here,
     outlining::Draft,
     report::{quotations, state_of},
     tabs::{info_of, summarized},
@@ -253,7 +254,7 @@ impl Executor<'_> {
             let url = summarized(tab.clone()).url;
             // A tab that the user opened meanwhile starts on one of the browser's own pages.
             let is_page = url.is_empty() || url == "about:blank" || Host::of_url(&url).is_some();
-            !watch.tabs.contains(&tab.id) && is_page
+            !watch.tabs.contains(&tab.id) && is_page && !was_opened_here(tab.id)
         };
         let opened = match (
             open.into_iter().find(is_ours),
@@ -263,7 +264,7 @@ impl Executor<'_> {
                 tab.id,
                 link.is_some() || tab.opener_tab_id == Some(watch.top.tab.0),
             )),
-            (None, Some(url)) => tabs::create(url).await.ok().map(|tab| (tab.id, true)),
+            (None, Some(url)) => self.open(url).await.ok().map(|tab| (tab.0, true)),
             (None, None) => None,
         };
         let Some((id, by_the_action)) = opened else {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use actions::{
-    Output, Rebinding,
+    Index, Output, Rebinding,
     outline::{Entry, LISTING_BYTES, Lines, Outline, address, json_size},
     output::PageOutline,
     parameters::GetElements,
@@ -47,6 +47,23 @@ impl<'a> Draft<'a> {
             framed_text: HashMap::new(),
             rebinding,
         }
+    }
+}
+
+pub fn control_of(index: Index, entry: &Entry, document: &Document) -> Control {
+    let has = |state: &str| entry.states.iter().any(|it| it == state);
+    let is_toggle = ["checkbox", "radio", "switch"].map(|it| entry.role.ends_with(it));
+    let has_state = is_toggle.contains(&true) || has("checked") || has("unchecked");
+    Control {
+        index,
+        role: entry.role.clone(),
+        name: entry.name.clone(),
+        context: entry.context(),
+        section: (entry.sections.last()).map_or_else(String::new, |it| it.name.clone()),
+        is_nested: entry.sections.len() > 1,
+        former: entry.former.clone().unwrap_or_default(),
+        host: Some(document.host.clone()),
+        checked: (has_state && !has("mixed")).then(|| has("checked")),
     }
 }
 
@@ -243,14 +260,7 @@ impl Executor<'_> {
                 .outline
                 .control(index, entry, &document.location(), remark);
             if let Some(controls) = draft.controls.as_mut().filter(|_| fits) {
-                controls.push(Control {
-                    index,
-                    role: entry.role.clone(),
-                    name: entry.name.clone(),
-                    context: entry.context(),
-                    section: (entry.sections.last()).map_or_else(String::new, |it| it.name.clone()),
-                    former: entry.former.clone().unwrap_or_default(),
-                });
+                controls.push(control_of(index, entry, &document));
             }
             fits
         });

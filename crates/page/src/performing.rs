@@ -22,6 +22,7 @@ impl Executor<'_> {
             Operation::Drag { target, to } => self.across_frames(target, to).await?,
             _ => None,
         };
+        self.memory().last_facts = Some(input.target().facts.clone());
         let watch = self.watch_before(input).await?;
         let mut report = match across {
             Some(by) => self.drag_across(input, by).await,

@@ -2,12 +2,14 @@
 
 use actions::{ArgumentError, Index, Spot, TabId, Target};
 use page_protocol::{Fault, Located, Point, Purpose, Request};
+use session::Control;
 
 use crate::{
     aim::expect,
     error::{ActionError, PageError},
     executor::Executor,
     frames::FrameFinder,
+    outlining::control_of,
 };
 
 /// How a call names one of its targets.
@@ -97,6 +99,13 @@ impl Executor<'_> {
         let is_same =
             now == spot && self.listed(index)?.element == self.listed(target.index)?.element;
         is_same.then_some(()).ok_or(Fault::TargetChanged.into())
+    }
+
+    pub async fn control_under(&self, point: Point) -> Result<Control, ActionError> {
+        let (index, _) = self.locate(None, point, false).await?;
+        let listed = self.listed(index)?;
+        let seen = (self.aim(&listed.element, expect(&listed), Purpose::Inspect)).await?;
+        Ok(control_of(index, &seen.entry, &listed.element.document))
     }
 
     /// It is not scrolled to, since the point is one of the viewport as it stands.

@@ -13,6 +13,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::{
+    background::Front,
     clock::{Deadline, pause},
     document::{Document, Element},
     error::{ActionError, PageError},
@@ -51,6 +52,10 @@ impl Executor<'_> {
     pub async fn screenshot(&self, call: Screenshot) -> Result<Output, ActionError> {
         let top = self.enter(call.tab_id).await?;
         // Chrome can picture only the tab in front.
+        let _users_own = match self.may_show(top.tab) {
+            true => None,
+            false => Front::before(top.tab).await,
+        };
         tabs::activate(top.tab.0).await?;
         let mut taken = self.marked_picture(&top).await;
         if matches!(taken, Err(ActionError::NoCapture)) {

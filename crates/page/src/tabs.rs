@@ -37,16 +37,41 @@ pub async fn active_tab() -> Option<Tab> {
     let in_front = Query {
         active: Some(true),
         current_window: Some(true),
+        ..Query::default()
     };
     let (own, active) = futures::join!(tabs::current(), tabs::query(in_front));
     let active = active.ok()?.into_iter().next();
     match own.ok().flatten() {
-        Some(own) if active.as_ref().is_none_or(|active| active.id == own.id) => web_tabs()
-            .await
-            .max_by(|a, b| a.last_accessed.total_cmp(&b.last_accessed)),
+        Some(own) if active.as_ref().is_none_or(|active| active.id == own.id) => last_seen().await,
         _ => active,
     }
     .map(summarized)
+}
+
+/// The same for the worker, which belongs to no window.
+pub async fn front_tab() -> Option<TabId> {
+    let in_front = Query {
+        active: Some(true),
+        window_id: Some(chrome::windows::last_focused_id().await.ok()?),
+        ..Query::default()
+    };
+    let active = tabs::query(in_front).await.ok()?.pop();
+    match active.filter(|tab| !tab.url.starts_with(&chrome::runtime::url(""))) {
+        Some(active) => Some(active),
+        None => last_seen().await,
+    }
+    .map(|tab| TabId(tab.id))
+}
+
+/// Brings a tab and its window to the front, if it is still open.
+pub async fn show(tab: TabId) {
+    if let Ok(shown) = tabs::activate(tab.0).await {
+        _ = chrome::windows::focus(shown.window_id).await;
+    }
+}
+
+async fn last_seen() -> Option<tabs::Tab> {
+    (web_tabs().await).max_by(|a, b| a.last_accessed.total_cmp(&b.last_accessed))
 }
 
 /// The tabs that show an http or https page.

@@ -11,6 +11,8 @@ export const TICK = `${PREFIX}tick`;
 export const CLICK = `${PREFIX}click`;
 export const DROPPED_ELSEWHERE = `${PREFIX}dropped-elsewhere`;
 export const DIALOG_ANSWER = `${PREFIX}dialog-answer`;
+export const FOLLOW_WORK = `${PREFIX}follow-work`;
+export const STOP_RECORDING = `${PREFIX}stop-recording`;
 
 /** From the helper. */
 export const HANDLERS = `${PREFIX}handlers`;
@@ -20,6 +22,14 @@ export const POPUP_BLOCKED = `${PREFIX}popup-blocked`;
 export const FILE_PICKER = `${PREFIX}file-picker`;
 export const FILES_READ = `${PREFIX}files-read`;
 export const DIALOG = `${PREFIX}dialog`;
+export const WORK = `${PREFIX}work`;
+export const RECORDED_ANSWER = `${PREFIX}recorded-answer`;
+
+/** The name of the port between the panel and a recorder. */
+export const RECORDER_PORT = `${PREFIX}recorder`;
+
+/** A timer that the page set, or a request. That is told of again once it has a status, which is 0 for no reply and -1 if the page withdrew it. */
+export type Errand = { delay: number } | { id: number; method: string; url: string; status?: number };
 
 /** Positions in a stretch of elements, by what the element listens for. */
 export interface Handlers {

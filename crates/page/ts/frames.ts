@@ -1,5 +1,6 @@
 // Tells each document which other documents its frames hold; `src/frames.rs` explains why.
 import type { Heard, Hello, Occupants } from "./protocol.ts";
+import { hasWebMcp } from "./webmcp.ts";
 
 const MARK = '{"greenhouseBridgeFrame":';
 const MAX_ARRIVALS = 5_000;
@@ -19,7 +20,7 @@ export function hello(): Hello {
   // `document.open` takes the listener off, and adding it twice does nothing.
   listenForFrames();
   const parsing = document.readyState === "loading";
-  return { url: location.href, origin, title: document.title.slice(0, 500), parsing, is_pdf: document.contentType === "application/pdf", token };
+  return { url: location.href, origin, title: document.title.slice(0, 500), parsing, is_pdf: document.contentType === "application/pdf", has_webmcp: hasWebMcp(), token };
 }
 
 export function announce(round: number): Hello {

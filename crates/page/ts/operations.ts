@@ -2,10 +2,13 @@
 import { aim, pin, unpin, verify } from "./act/aim.ts";
 import { takeDownloads } from "./act/downloads.ts";
 import { cancelDrag, letGo } from "./act/drag.ts";
+import { attend, forgetErrands } from "./act/errands.ts";
+import { formAround, noteOriginals, requireSameForm } from "./act/form-contents.ts";
 import { clearHighlights, highlight } from "./act/highlight.ts";
 import { layout } from "./act/layout.ts";
 import { locate } from "./act/locate.ts";
 import { hoverOver, perform } from "./act/perform.ts";
+import { remarks } from "./act/remarks.ts";
 import { drawn, remeasure, scroll } from "./act/scroll.ts";
 import { labelsMeant } from "./act/select.ts";
 import { passFocus } from "./act/tabbing.ts";
@@ -23,6 +26,8 @@ import { natureOf } from "./see/nature.ts";
 import { readPage } from "./see/reader.ts";
 import { elementOf } from "./see/registry.ts";
 import { focusedElement } from "./tree.ts";
+import { declaredTools, runTool } from "./webmcp.ts";
+import { lastTouch } from "./touch.ts";
 
 export async function answer(message: string): Promise<string> {
   const { deadline, request }: Envelope = JSON.parse(message);
@@ -37,7 +42,7 @@ export async function answer(message: string): Promise<string> {
 function dispatch(request: Request, deadline: number): Reply | Promise<Reply> {
   // A call that sat behind a native dialog must not take effect when the dialog closes.
   if (request.op !== "release" && Date.now() > deadline) return "expired";
-  if (request.op === "resume" || request.op === "activity") {
+  if (request.op === "resume" || request.op === "activity" || request.op === "remarks") {
     awaitUntil(deadline);
     catchUp();
   }
@@ -56,6 +61,10 @@ function dispatch(request: Request, deadline: number): Reply | Promise<Reply> {
       return start(remeasure, deadline);
     case "downloads":
       return start(() => takeDownloads(request.max_bytes), deadline);
+    case "tools":
+      return start(declaredTools, deadline);
+    case "run_tool":
+      return start(() => runTool(request), deadline);
     case "resume":
       return resume(deadline, request.allowed);
     default:
@@ -63,10 +72,12 @@ function dispatch(request: Request, deadline: number): Reply | Promise<Reply> {
   }
 }
 
-function immediate(request: Exclude<Request, { op: "perform" | "hover" | "scroll" | "drawn" | "remeasure" | "downloads" | "resume" }>): unknown {
+function immediate(request: Exclude<Request, { op: "perform" | "hover" | "scroll" | "drawn" | "remeasure" | "downloads" | "tools" | "run_tool" | "resume" }>): unknown {
   switch (request.op) {
     case "hello":
       return hello();
+    case "touched":
+      return lastTouch();
     case "announce":
       return announce(request.round);
     case "heard":
@@ -103,9 +114,19 @@ function immediate(request: Exclude<Request, { op: "perform" | "hover" | "scroll
       return through(elementOf(request.id), request.points);
     case "highlight":
       noteStirrings();
+      noteOriginals(elementOf(request.id));
       return highlight(pin(request.id));
+    case "form":
+      return formAround(elementOf(request.id));
+    case "same_form":
+      return requireSameForm(elementOf(request.id));
     case "watch":
       return startWatching();
+    case "attend":
+      attend();
+      return remarks();
+    case "remarks":
+      return remarks();
     case "activity":
       return activity();
     case "changes":
@@ -120,6 +141,7 @@ function immediate(request: Exclude<Request, { op: "perform" | "hover" | "scroll
       unpin();
       clearHighlights();
       forgetStirrings();
+      forgetErrands();
       return stopWatching();
     default:
       return request satisfies never;

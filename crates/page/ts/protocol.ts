@@ -14,7 +14,7 @@ former: boolean, } | { "op": "nature", element: Expected, wanted: Array<string>,
 /**
  * A point outside the viewport means the nearest one in it.
  */
-clamp: boolean, } | { "op": "layout" } | { "op": "through", id: number, points: Array<[number, number]>, } | { "op": "highlight", id: number, } | { "op": "watch" } | { "op": "activity" } | { "op": "changes" } | { "op": "dialogs" } | { "op": "downloads", max_bytes: number, } | { "op": "hover", element: Expected, } | { "op": "scroll", element: Expected | null, direction: Direction, } | { "op": "drawn" } | { "op": "remeasure" } | { "op": "perform" } & Input | { "op": "pass_focus" } & Tabbing | { "op": "let_go", dropped: boolean, } | { "op": "traverse" } & Move | { "op": "resume",
+clamp: boolean, } | { "op": "layout" } | { "op": "through", id: number, points: Array<[number, number]>, } | { "op": "highlight", id: number, } | { "op": "form", id: number, } | { "op": "same_form", id: number, } | { "op": "watch" } | { "op": "attend" } | { "op": "remarks" } | { "op": "activity" } | { "op": "changes" } | { "op": "dialogs" } | { "op": "downloads", max_bytes: number, } | { "op": "hover", element: Expected, } | { "op": "scroll", element: Expected | null, direction: Direction, } | { "op": "drawn" } | { "op": "touched" } | { "op": "remeasure" } | { "op": "perform" } & Input | { "op": "tools" } | { "op": "run_tool" } & ToolInput | { "op": "pass_focus" } & Tabbing | { "op": "let_go", dropped: boolean, } | { "op": "traverse" } & Move | { "op": "resume",
 /**
  * The answer, if the script paused to ask about an option.
  */
@@ -87,6 +87,31 @@ from: number | null, };
 export type Uploaded = { name: string, media_type: string, base64: string, };
 
 /**
+ * One call of a tool. It is read from a permit.
+ */
+export type ToolInput = { revision: string,
+/**
+ * As JSON.
+ */
+input: string, };
+
+export type DeclaredTool = { name: string, description: string,
+/**
+ * As JSON.
+ */
+schema: string,
+/**
+ * It stands for a form, or the page says that it has consequences.
+ */
+submits: boolean,
+/**
+ * All of the above, which the tool must still match when it is run.
+ */
+revision: string, };
+
+export type ToolEnd = { "returned": string } | { "threw": string } | "changed" | "timed_out";
+
+/**
  * A key with its modifiers, on a US keyboard. It serialises as a `KeyboardEventInit`.
  */
 export type Key = { key: string, code: string, keyCode: number, ctrlKey?: boolean, altKey?: boolean, shiftKey?: boolean, metaKey?: boolean, };
@@ -111,6 +136,10 @@ parsing: boolean,
  * Chrome shows it in a viewer that no script can read.
  */
 is_pdf: boolean,
+/**
+ * It can declare tools, which says nothing of whether it does.
+ */
+has_webmcp: boolean,
 /**
  * Stands for the document in messages that pages can see.
  */
@@ -174,6 +203,32 @@ rect: [number, number, number, number],
  */
 points: Array<[number, number]>, };
 
+export type Form = { fields: Array<FormField>,
+/**
+ * How many more it has.
+ */
+unlisted: number,
+/**
+ * The control submits it. Otherwise these are the fields around it, and a script decides what is sent.
+ */
+is_submitted: boolean, };
+
+export type FormField = { name: string,
+/**
+ * Its section or row, where another field has the same name.
+ */
+place: string, value: Held, is_changed: boolean,
+/**
+ * It is sent, although the page does not show it.
+ */
+is_hidden: boolean,
+/**
+ * It is the control that is acted on.
+ */
+is_target: boolean, };
+
+export type Held = { "text": string } | { "ticked": boolean } | "secret";
+
 export type Activity = {
 /**
  * Milliseconds since the last change.
@@ -193,6 +248,90 @@ opens?: string,
  * All that were raised since the input began.
  */
 dialogs: Array<Dialog>, };
+
+export type Deed = {
+/**
+ * An address on the site of its document.
+ */
+url: string, is_top: boolean, act: Act, control?: Handled, };
+
+/**
+ * A control, as it was before the user touched it.
+ */
+export type Handled = {
+/**
+ * Its number in its document.
+ */
+id: number, role: string, name: string, context: string, unique: boolean, secret: boolean,
+/**
+ * The document's short texts and the names of its fields, which show how it took the last deed.
+ */
+texts: Array<string>, fields: Array<string>, };
+
+export type Act = { "kind": "arrive",
+/**
+ * Another page led to it.
+ */
+is_referred: boolean,
+/**
+ * Its tab has shown nothing else.
+ */
+is_first: boolean, } | { "kind": "leave" } | { "kind": "traverse" } | { "kind": "click", checked: boolean | null,
+/**
+ * On a canvas.
+ */
+point: [number, number] | null, is_right: boolean, modifiers: Array<string>, } | { "kind": "double" } | { "kind": "hover" } | { "kind": "type", text: string, } | { "kind": "select", options: Array<string>, } | { "kind": "press", key: string, } | { "kind": "drag", to: Handled, } | { "kind": "upload", files: Array<string>, } | { "kind": "answer", question: string, answer: string | null, } | { "kind": "invalid" } | { "kind": "other" };
+
+export type Remarks = {
+/**
+ * The HTTP status that the document came with, or 0.
+ */
+status: number, lines: Array<Remark>,
+/**
+ * The names of its fields.
+ */
+fields: Array<string>,
+/**
+ * Those of them that it marks as invalid.
+ */
+flagged: Array<string>,
+/**
+ * What they hold, apart from secrets.
+ */
+values: Array<string>,
+/**
+ * The name of a field that kept its form from being sent, and the browser's reason.
+ */
+invalid: [string, string] | null, gesture: Gesture,
+/**
+ * The status of a request of the step's that failed, or 0 if it got no reply.
+ */
+failed: number | null, work: Work, };
+
+/**
+ * A line of a document's text.
+ */
+export type Remark = { text: string, tone: Tone, in_dialog: boolean, in_form: boolean,
+/**
+ * It is a part of a table or a list.
+ */
+in_row: boolean,
+/**
+ * The page has written it since the step began, perhaps in the same words as before.
+ */
+is_rewritten: boolean, };
+
+export type Tone = "plain" | "notice" | "red" | "error";
+
+/**
+ * What kind of control a step was given to.
+ */
+export type Gesture = "other" | "link" | "button" | "submit";
+
+/**
+ * What a step began that has yet to end.
+ */
+export type Work = "none" | "brief" | "shown" | "sending";
 
 /**
  * What the script read back after an input.
@@ -326,7 +465,11 @@ export type Section = { role: string, name: string, };
 /**
  * A control as release 0.1 described it, and so as the workflows saved then know it.
  */
-export type Former = { name: string, context: string, section: string, };
+export type Former = { name: string, context: string, section: string,
+/**
+ * It is in one of a list's records, which that release knew only by a namesake in the next.
+ */
+in_record: boolean, };
 
 /**
  * What the page reports about a control. The executor refuses to act once any of it changes.
@@ -347,7 +490,11 @@ field: boolean,
 /**
  * Activating it submits a form.
  */
-submits: boolean, secret: Secret | null,
+submits: boolean,
+/**
+ * It is a search box, or belongs to a form that only searches its own site.
+ */
+searches: boolean, secret: Secret | null,
 /**
  * Its `autocomplete`, `name` and `id` attributes.
  */

@@ -8,9 +8,9 @@ use workflow::Workflow;
 
 use crate::handler::Handler;
 use crate::plugin::Plugin;
-use crate::{ChannelSpec, Provider};
+use crate::{ChannelSpec, Provider, Served};
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Catalog {
     /// In order of priority.
     pub(crate) plugins: Vec<Arc<Plugin>>,
@@ -20,6 +20,7 @@ pub struct Catalog {
     pub channels: Vec<ChannelSpec>,
     /// What keeps whole folders of plugins from loading.
     pub problems: Vec<String>,
+    pub served: Arc<Served>,
 }
 
 impl Catalog {
@@ -49,11 +50,19 @@ impl Catalog {
             workflows: first_of_each(workflows, |(_, workflow)| workflow.name()),
             plugins,
             problems,
+            served: Arc::default(),
         }
     }
 
+    pub(crate) fn with_served(self, served: Arc<Served>) -> Self {
+        Self { served, ..self }
+    }
+
+    /// The plugins' own, and then the servers' tools.
     pub fn capabilities(&self) -> impl Iterator<Item = &Capability> {
-        self.handlers.iter().map(|handler| &handler.capability)
+        let served = self.served.capabilities.iter();
+        (self.handlers.iter().map(|handler| &handler.capability))
+            .chain(served.filter(|tool| self.handler(&tool.name).is_none()))
     }
 
     pub(crate) fn handler(&self, name: &str) -> Option<&Arc<Handler>> {
@@ -61,7 +70,7 @@ impl Catalog {
     }
 
     pub fn provides(&self, capability: &str) -> bool {
-        self.handler(capability).is_some()
+        self.capabilities().any(|it| it.name == capability)
     }
 
     pub fn workflow(&self, name: &str) -> Option<&Arc<Workflow>> {
@@ -101,6 +110,8 @@ impl Catalog {
             workflows: workflows.collect(),
             plugins: self.plugins.iter().map(|it| self.describe(it)).collect(),
             problems: self.problems.clone(),
+            servers: self.served.servers.clone(),
+            server_problems: self.served.problems.clone(),
         }
     }
 

@@ -114,6 +114,7 @@ impl Plugin {
                 input_schema: exported.input_schema,
                 read_only: exported.read_only,
                 plugin: self.manifest.name.clone(),
+                served: None,
             },
             schema,
             executor: Executor::Node(Arc::clone(worker), limit),

@@ -15,7 +15,7 @@ pub struct Fault {
 }
 
 impl Fault {
-    pub(crate) fn new(file: &Path, cause: impl Display) -> Self {
+    pub fn new(file: &Path, cause: impl Display) -> Self {
         Self {
             file: file.to_owned(),
             cause: cause.to_string(),

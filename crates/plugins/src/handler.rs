@@ -42,7 +42,9 @@ impl Handler {
     pub async fn call(&self, host: &Host, input: &Value) -> Option<CapabilityResult> {
         let Capability { name, plugin, .. } = &self.capability;
         if let Err(mistakes) = self.schema.check(input) {
-            return Some(failure(format!("Invalid input for {name}: {mistakes}.")));
+            return Some(CapabilityResult::failure(format!(
+                "Invalid input for {name}: {mistakes}."
+            )));
         }
         let outcome = match &self.executor {
             Executor::Native(execute) => Ok(execute(host.clone(), input.clone()).await),
@@ -53,18 +55,14 @@ impl Handler {
             Err(CallError::Unloaded) => None,
             Err(CallError::Failed(HostError::Threw(thrown))) => {
                 tracing::warn!("[{plugin}] {name} threw: {thrown}");
-                Some(failure(format!("{name} failed: {}", thrown.message)))
+                Some(CapabilityResult::failure(format!(
+                    "{name} failed: {}",
+                    thrown.message
+                )))
             }
-            Err(CallError::Failed(cause)) => Some(failure(format!(
+            Err(CallError::Failed(cause)) => Some(CapabilityResult::failure(format!(
                 "{name} failed: {cause}. The plugin {plugin} starts afresh for the next call."
             ))),
         }
-    }
-}
-
-pub fn failure(content: String) -> CapabilityResult {
-    CapabilityResult {
-        content,
-        is_error: true,
     }
 }

@@ -1,10 +1,10 @@
 //! The station's one handle on all plugins.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use futures::future::join_all;
-use protocol::CapabilityResult;
+use futures::future::{join, join_all};
+use protocol::{CapabilityRequest, CapabilityResult};
 use serde_json::Value;
 use tokio::sync::watch;
 use tokio::task::spawn_blocking;
@@ -12,11 +12,11 @@ use tokio::time::timeout;
 
 use crate::config::UNLOAD_LIMIT;
 use crate::discovery::Discovery;
-use crate::handler::failure;
 use crate::launcher::Launcher;
 use crate::loaded::Loaded;
 use crate::{
-    Catalog, Channel, ChannelOptions, ChannelSpec, Config, HostError, Incoming, Provider, Wanted,
+    Catalog, Channel, ChannelOptions, ChannelSpec, Config, HostError, Incoming, Provider,
+    SERVED_PREFIX, ToolServers, Wanted,
 };
 
 /// Nothing is read or started until it is first refreshed or called.
@@ -29,6 +29,7 @@ struct State {
     /// Held for the length of a refresh. Calls go by `catalog`, and do not wait for it.
     loaded: Arc<tokio::sync::Mutex<Loaded>>,
     provider: watch::Sender<Option<Provider>>,
+    servers: OnceLock<Arc<dyn ToolServers>>,
     catalog: watch::Sender<Arc<Catalog>>,
 }
 
@@ -39,6 +40,7 @@ impl Host {
             launcher: Mutex::default(),
             loaded: Arc::default(),
             provider: watch::Sender::default(),
+            servers: OnceLock::new(),
             catalog: watch::Sender::default(),
         }))
     }
@@ -60,7 +62,12 @@ impl Host {
     /// A refresh that starts only the code that is `wanted`.
     pub async fn load(&self, wanted: Wanted) -> Arc<Catalog> {
         // In a task, so that a client that hangs up cannot leave a reload half done.
-        if let Err(error) = tokio::spawn(self.clone().reload(wanted)).await {
+        let reloading = tokio::spawn(self.clone().reload(wanted.clone()));
+        if let Some(servers) = self.0.servers.get() {
+            let served = Arc::new(servers.refresh(&wanted).await);
+            (self.0.catalog).send_modify(|catalog| Arc::make_mut(catalog).served = served);
+        }
+        if let Err(error) = reloading.await {
             tracing::error!("plugins were not reloaded: {error}");
         }
         self.catalog()
@@ -71,18 +78,48 @@ impl Host {
         self.0.provider.send_replace(Some(provider));
     }
 
-    /// Every failure is a result too. A call that is dropped still runs, under its time limit.
+    /// Has the tools of `servers` join the plugins' capabilities.
+    pub fn with_servers(self, servers: Arc<dyn ToolServers>) -> Self {
+        let _ = self.0.servers.set(servers);
+        self
+    }
+
     pub async fn call(&self, capability: &str, input: Value) -> CapabilityResult {
-        let (host, name) = (self.clone(), capability.to_owned());
+        let request = CapabilityRequest {
+            capability: capability.to_owned(),
+            input,
+            revision: None,
+        };
+        self.answer(request).await
+    }
+
+    /// Every failure is a result too. If the call is dropped, a server is told to stop, and a
+    /// plugin runs on under its time limit.
+    pub async fn answer(&self, request: CapabilityRequest) -> CapabilityResult {
+        let name = request.capability.clone();
+        if let Some(servers) = self.0.servers.get()
+            && name.starts_with(SERVED_PREFIX)
+            && self.catalog().handler(&name).is_none()
+            && let Some(result) = servers.call(&request).await
+        {
+            return result;
+        }
+        let host = self.clone();
         let calling = tokio::spawn(async move {
+            let CapabilityRequest {
+                capability: name,
+                input,
+                ..
+            } = request;
             if let Some(result) = call_in(&host, &host.catalog(), &name, &input).await {
                 return result;
             }
             let catalog = host.load(Wanted::Providers(vec![name.clone()])).await;
             let result = call_in(&host, &catalog, &name, &input).await;
-            result.unwrap_or_else(|| failure(catalog.absence_of(&name)))
+            result.unwrap_or_else(|| CapabilityResult::failure(catalog.absence_of(&name)))
         });
-        (calling.await).unwrap_or_else(|error| failure(format!("{capability} failed: {error}")))
+        (calling.await)
+            .unwrap_or_else(|error| CapabilityResult::failure(format!("{name} failed: {error}")))
     }
 
     pub async fn start_channel(
@@ -102,8 +139,9 @@ impl Host {
         let catalog = self.catalog();
         let workers = catalog.plugins.iter().filter_map(|it| it.worker.as_ref());
         let unloads = Vec::from_iter(workers.map(|worker| worker.unload()));
+        let servers = join_all(self.0.servers.get().map(|servers| servers.shut_down()));
         // Whatever is left dies with the station.
-        let _ = timeout(2 * UNLOAD_LIMIT, join_all(unloads)).await;
+        let _ = timeout(2 * UNLOAD_LIMIT, join(join_all(unloads), servers)).await;
     }
 
     async fn reload(self, wanted: Wanted) {
@@ -127,7 +165,10 @@ impl Host {
             self.0.provider.borrow().as_ref(),
             problems,
         );
-        self.0.catalog.send_replace(Arc::new(catalog));
+        self.0.catalog.send_modify(|known| {
+            let served = Arc::clone(&known.served);
+            *known = Arc::new(catalog.with_served(served));
+        });
     }
 
     /// A failure is not remembered, so that installing Node needs no restart.

@@ -10,18 +10,36 @@ use crate::Fault;
 
 const FILE_BYTES: u64 = 1024 * 1024;
 
-pub fn read(file: &Path) -> Result<Value, Fault> {
-    let parsed = match fs::metadata(file) {
+/// Beyond comments and trailing commas, a departure from JSON is more likely a slip than a style.
+pub const SYNTAX: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+pub(crate) fn read(file: &Path) -> Result<Value, Fault> {
+    let bytes = bytes_of(file)?.ok_or_else(|| Fault::new(file, "it is missing"))?;
+    parse(&bytes).map_err(|cause| Fault::new(file, cause))
+}
+
+/// `None` if there is no such file.
+pub fn bytes_of(file: &Path) -> Result<Option<Vec<u8>>, Fault> {
+    let read = match fs::metadata(file) {
         Ok(metadata) if !metadata.is_file() => Err("it is not a file".into()),
         Ok(metadata) if metadata.len() > FILE_BYTES => {
             Err("it is larger than the limit of 1 MiB".into())
         }
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Err("it is missing".into()),
-        _ => fs::read(file)
-            .map_err(|error| error.to_string())
-            .and_then(|bytes| parse(&bytes)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        _ => fs::read(file).map(Some).map_err(|error| error.to_string()),
     };
-    parsed.map_err(|cause| Fault::new(file, cause))
+    read.map_err(|cause: String| Fault::new(file, cause))
 }
 
 pub(crate) fn parse(bytes: &[u8]) -> Result<Value, String> {
@@ -29,20 +47,7 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Value, String> {
     if text.trim().is_empty() {
         return Err("it is empty".into());
     }
-    // Beyond these two, a departure from JSON is more likely a slip than a style.
-    let options = ParseOptions {
-        allow_comments: true,
-        allow_trailing_commas: true,
-        allow_loose_object_property_names: false,
-        allow_missing_commas: false,
-        allow_single_quoted_strings: false,
-        allow_hexadecimal_numbers: false,
-        allow_unary_plus_numbers: false,
-        allow_bare_decimal_point_numbers: false,
-        allow_non_finite_numbers: false,
-        allow_extended_string_escapes: false,
-    };
-    jsonc_parser::parse_to_serde_value(&text, &options)
+    jsonc_parser::parse_to_serde_value(&text, &SYNTAX)
         .map_err(|error| format!("it is not valid JSON: {error}"))
 }
 

@@ -85,7 +85,7 @@ impl Launcher {
 }
 
 /// With Node's own folder last, so that a plugin can always run `node` and `npm`.
-fn path_with(node: &Path) -> Option<OsString> {
+pub fn path_with(node: &Path) -> Option<OsString> {
     let path = env::var_os("PATH").unwrap_or_default();
     let folders = env::split_paths(&path).filter(|folder| !folder.as_os_str().is_empty());
     env::join_paths(folders.chain(node.parent().map(PathBuf::from))).ok()

@@ -9,7 +9,7 @@ use crate::Host;
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {
     #[error(
-        "No step was run, because the workflow {0:?} has steps that need the browser. Run it from the side panel."
+        "No step was run, because the workflow {0:?} has steps that need the browser, and none is linked. Run it from the side panel; or start the station, and turn on \"Let other agents use this browser\" in the extension's options."
     )]
     NeedsBrowser(String),
     #[error(transparent)]

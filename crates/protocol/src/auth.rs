@@ -101,6 +101,12 @@ pub enum Extra {
     Guidance,
     /// In a guided turn, it shows a screenshot to a model that takes images, and offers it to no other.
     Sight,
+    /// Its owner's browser can hold the [link](crate::link).
+    Link,
+    /// It takes `lasting`, and `POST /api/chat/attach` gives such a turn's events again.
+    Lasting,
+    /// A document can be changed with `PATCH /api/knowledge/docs/:slug`, and deleted there.
+    NoteEditing,
     #[serde(other)]
     Unknown,
 }

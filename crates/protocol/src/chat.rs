@@ -21,6 +21,10 @@ pub struct ChatRequest {
     /// Only for a station that announces [`crate::Extra::Guidance`].
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub guided: bool,
+    /// The turn outlasts this request for a moment, and its actions wait without limit. Only for a
+    /// station that announces [`crate::Extra::Lasting`].
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub lasting: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model_override: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -74,6 +74,18 @@ pub struct Document {
     pub content_markdown: String,
     #[serde(default, deserialize_with = "or_default")]
     pub visibility: String,
+    #[serde(default, deserialize_with = "or_default")]
+    pub updated_at: String,
+}
+
+/// The body of `PATCH /api/knowledge/docs/:slug`. What is left out stays as it is.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct DocumentPatch {
+    pub title: Option<String>,
+    pub content_markdown: Option<String>,
+    /// The `updated_at` of the text that was edited. If the document has changed since, it is left alone.
+    pub if_updated_at: Option<String>,
 }
 
 impl Document {

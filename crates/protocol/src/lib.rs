@@ -11,6 +11,8 @@ mod id;
 mod image;
 mod knowledge;
 mod lenient;
+pub mod link;
+mod mcp_server;
 mod ndjson;
 mod plugin;
 mod profile;
@@ -28,10 +30,13 @@ pub use event::{ErrorCode, Event, NoticeCode, Usage};
 pub use id::{CallId, MessageId, ProfileId, SessionId};
 pub use image::ImageFormat;
 pub use knowledge::{
-    Document, DocumentList, DocumentReply, KnowledgeWrite, Scope, SearchHit, SearchResults,
-    ToolReply, ToolRequest,
+    Document, DocumentList, DocumentPatch, DocumentReply, KnowledgeWrite, Scope, SearchHit,
+    SearchResults, ToolReply, ToolRequest,
 };
-pub use ndjson::{Decoder, LineTooLong, MAX_LINE_BYTES, without_lone_surrogates};
+pub use mcp_server::{
+    AcceptRequest, McpServer, ReadOnlyClaim, ServedTool, ServerState, SignInPage, SignInRequest,
+};
+pub use ndjson::{Decoder, Line, LineTooLong, MAX_LINE_BYTES, without_lone_surrogates};
 pub use plugin::{
     Capability, CapabilityRequest, CapabilityResult, PluginInfo, PluginList, PluginSource,
     PluginWorkflow,

@@ -1,3 +1,7 @@
+use std::marker::PhantomData;
+
+use serde::de::DeserializeOwned;
+
 use crate::Event;
 
 /// A Greenhouse server has been seen to echo a tool result of 20 MB as one line.
@@ -7,17 +11,40 @@ pub const MAX_LINE_BYTES: usize = 32 << 20;
 #[error("a line of the stream is longer than {} MiB", MAX_LINE_BYTES >> 20)]
 pub struct LineTooLong;
 
-/// Turns the bytes of a chat stream, split anywhere, into events.
-///
-/// Blank lines, broken lines and unknown events are skipped.
-#[derive(Debug, Default)]
-pub struct Decoder {
-    line: Vec<u8>,
+/// What one line of a stream holds.
+pub trait Line: DeserializeOwned {
+    fn is_known(&self) -> bool {
+        true
+    }
 }
 
-impl Decoder {
+impl Line for Event {
+    fn is_known(&self) -> bool {
+        *self != Self::Unknown
+    }
+}
+
+/// Turns the bytes of a stream, split anywhere, into events.
+///
+/// Blank lines, broken lines and unknown events are skipped.
+#[derive(Debug)]
+pub struct Decoder<E = Event> {
+    line: Vec<u8>,
+    events: PhantomData<fn() -> E>,
+}
+
+impl<E> Default for Decoder<E> {
+    fn default() -> Self {
+        Self {
+            line: Vec::new(),
+            events: PhantomData,
+        }
+    }
+}
+
+impl<E: Line> Decoder<E> {
     /// Adds the events that `chunk` completes to `events`. Those before an overlong line are kept.
-    pub fn push(&mut self, chunk: &[u8], events: &mut Vec<Event>) -> Result<(), LineTooLong> {
+    pub fn push(&mut self, chunk: &[u8], events: &mut Vec<E>) -> Result<(), LineTooLong> {
         for piece in chunk.split_inclusive(|&byte| byte == b'\n') {
             if self.line.len() + piece.len() > MAX_LINE_BYTES {
                 self.line = Vec::new();
@@ -32,14 +59,14 @@ impl Decoder {
     }
 
     /// The event on a last line that has no line break.
-    pub fn finish(&mut self) -> Option<Event> {
+    pub fn finish(&mut self) -> Option<E> {
         let line = std::mem::take(&mut self.line);
         let text = String::from_utf8_lossy(&line);
         let text = text.trim_start_matches('\u{feff}');
         serde_json::from_str(text)
             .or_else(|_| serde_json::from_str(&without_lone_surrogates(text)))
             .ok()
-            .filter(|event| *event != Event::Unknown)
+            .filter(E::is_known)
     }
 }
 
@@ -97,7 +124,7 @@ mod tests {
     fn an_overlong_line_is_refused_and_what_came_before_it_is_kept() {
         let mut bytes = b"{\"type\":\"text-delta\",\"text\":\"kept\"}\n".to_vec();
         bytes.resize(MAX_LINE_BYTES + 100, b'x');
-        let mut events = Vec::new();
+        let mut events: Vec<Event> = Vec::new();
         assert_eq!(
             Decoder::default().push(&bytes, &mut events),
             Err(LineTooLong)

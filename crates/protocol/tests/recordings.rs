@@ -33,7 +33,7 @@ fn every_recorded_event_decodes_to_its_own_kind() {
             .into_iter()
             .flatten()
         {
-            let mut events = Vec::new();
+            let mut events: Vec<Event> = Vec::new();
             Decoder::default()
                 .push(format!("{line}\n").as_bytes(), &mut events)
                 .unwrap();

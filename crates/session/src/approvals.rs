@@ -6,25 +6,37 @@ use std::{
     sync::Arc,
 };
 
-use actions::{Answer, Card, Host};
+use actions::{Answer, Card, Host, TabId};
 use futures::channel::oneshot;
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+use crate::caller_state::CallerId;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ApprovalId(u64);
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Approval {
     pub id: ApprovalId,
+    pub caller: CallerId,
+    /// The other agent that asks. `None` for the panel.
+    pub client: Option<String>,
     pub subject: Arc<Subject>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum Subject {
     Operation(Box<Card>),
     /// Access to the site at this origin.
     Access(String),
     /// Chrome's leave to take a picture of a tab on this site.
     Capture(Host),
+    /// The tab is the user's until they answer. With no request, they took it themselves.
+    HandOver {
+        tab: TabId,
+        host: Host,
+        request: Option<String>,
+    },
 }
 
 pub(crate) struct Approvals {
@@ -51,13 +63,15 @@ impl Approvals {
         }
     }
 
-    pub async fn ask(&self, subject: Subject) -> Answer {
+    pub async fn ask(&self, caller: CallerId, client: Option<String>, subject: Subject) -> Answer {
         let id = ApprovalId(self.asked.replace(self.asked.get() + 1));
         let (reply, answer) = oneshot::channel();
         let _withdrawal = Withdrawal(self, id);
         self.waiting.borrow_mut().push((
             Approval {
                 id,
+                caller,
+                client,
                 subject: Arc::new(subject),
             },
             reply,

@@ -163,6 +163,35 @@ impl<'a> CallContext<'a> {
         is_allowed
     }
 
+    /// Waits until the user hands the tab back.
+    pub async fn hand_over(
+        &self,
+        tab: TabId,
+        host: Host,
+        request: Option<String>,
+    ) -> Result<(), ToolError> {
+        self.is_at(&host);
+        if self.ask(Subject::HandOver { tab, host, request }).await == Answer::Decline {
+            self.verdict.set(Verdict::Declined);
+            return Err(ToolError::Declined);
+        }
+        Ok(())
+    }
+
+    /// Two turns that changed one page would each undo the other's work.
+    pub(crate) async fn claim(&self, tab: TabId) -> Result<(), ToolError> {
+        if self.tabs().task.is_none() || self.caller.borrow().claims.contains_key(&tab) {
+            return Ok(());
+        }
+        let claim = self
+            .environment()
+            .claim_tab(tab)
+            .await
+            .ok_or(ToolError::TabInUse)?;
+        self.caller.borrow_mut().claims.insert(tab, claim);
+        Ok(())
+    }
+
     pub(crate) fn access_was_declined(&self) {
         self.verdict.set(Verdict::AccessDeclined);
     }
@@ -197,7 +226,10 @@ impl<'a> CallContext<'a> {
 
     async fn ask(&self, subject: Subject) -> Answer {
         let before = self.verdict.replace(Verdict::Unanswered);
-        let answer = self.services.approvals.ask(subject).await;
+        tell(self.caller, Event::Asking);
+        let client = self.caller.borrow().client.clone();
+        let caller = self.caller.borrow().id;
+        let answer = self.services.approvals.ask(caller, client, subject).await;
         self.verdict.set(before);
         answer
     }
@@ -227,6 +259,7 @@ impl<'a> CallContext<'a> {
         let entry = LogEntry {
             action: self.name.to_owned(),
             host: self.host.borrow().clone(),
+            client: self.caller.borrow().client.clone(),
             verdict: self.verdict.get(),
             shortfall: self.shortfall.get(),
         };

@@ -1,13 +1,16 @@
-//! Whoever calls tools: a conversation, or a choice from the right-click menu.
+//! Whoever calls tools: a conversation, a choice from the right-click menu, or another agent.
 
-use std::{cell::RefCell, rc::Rc, sync::Arc};
+use std::{cell::RefCell, collections::BTreeSet, rc::Rc, sync::Arc};
 
-use actions::{Action, Provenance, TabId, file::File};
+use actions::{
+    Action, Place, Provenance, TabId, Unattended,
+    file::{File, Files},
+};
 use extension_state::registry::StationId;
 use serde_json::Value;
 
 use crate::{
-    caller_state::{CallerState, Event},
+    caller_state::{CallerId, CallerState, Event},
     earlier_writes::EarlierWrites,
     lending::{Offer, Route},
     pages::Pages,
@@ -36,7 +39,18 @@ pub struct Task {
 }
 
 impl Caller {
-    pub fn begin(
+    pub fn named(self, client: String) -> Self {
+        self.state.borrow_mut().client = Some(client);
+        self
+    }
+
+    pub fn begin(&self, task: Task) {
+        self.end();
+        self.begin_part(task);
+    }
+
+    /// The same within one run, such as for its next row, so that a task that was allowed stays so.
+    pub fn begin_part(
         &self,
         Task {
             tab,
@@ -47,12 +61,58 @@ impl Caller {
     ) {
         let mut state = self.state.borrow_mut();
         (state.tabs.current, state.tabs.first, state.offer) = (tab, tab, offer);
+        (state.tabs.task, state.tabs.group) = (None, None);
         state.earlier_writes = EarlierWrites::default();
         state.refused.clear();
         state.refused_capture = false;
         state.files.attach(files);
         state.gate.provenance.user_said(&own_words);
         self.pages.forget_task();
+    }
+
+    /// Makes the task that has begun a turn, which the user may leave to itself.
+    pub fn title_turn(&self, title: String) {
+        self.state.borrow_mut().tabs.task = Some(title);
+    }
+
+    pub fn set_watched(&self, is_watched: bool) {
+        self.state.borrow_mut().tabs.is_unwatched = !is_watched;
+    }
+
+    /// Makes it a scheduled run: it keeps to the tabs that it opens, and no mode waives its cards.
+    pub fn leave_unattended(&self) {
+        let mut state = self.state.borrow_mut();
+        state.gate.unattended = Some(Unattended::default());
+        (state.tabs.is_unwatched, state.tabs.is_confined) = (true, true);
+    }
+
+    /// Says where the user approved a scheduled run's next step to act, in place of the last step's.
+    pub fn approve_step(&self, places: Vec<Place>) {
+        if let Some(unattended) = &mut self.state.borrow_mut().gate.unattended {
+            unattended.approved = places;
+        }
+    }
+
+    /// Has it work in a tab that was opened for it.
+    pub fn adopt_tab(&self, tab: TabId) {
+        let tabs = &mut self.state.borrow_mut().tabs;
+        (tabs.current, tabs.first) = (Some(tab), Some(tab));
+        tabs.opened.insert(tab);
+    }
+
+    pub fn opened_tabs(&self) -> Vec<TabId> {
+        self.state.borrow().tabs.opened.iter().copied().collect()
+    }
+
+    pub fn id(&self) -> CallerId {
+        self.state.borrow().id
+    }
+
+    /// The turn or the run is over.
+    pub fn end(&self) {
+        self.state.borrow_mut().gate.end_task();
+        self.state.borrow_mut().claims.clear();
+        (self.on_change)();
     }
 
     pub fn refuse_repeats_of(&self, writes: EarlierWrites) {
@@ -88,10 +148,27 @@ impl Caller {
     pub fn is_write(&self, name: &str, input: &Value) -> bool {
         match self.offer().route(name, input) {
             Some(Route::Capability(lent, _)) => !lent.capability.read_only,
+            Some(Route::Page(wanted)) => wanted.name.is_some(),
             Some(Route::Workflow(..)) => true,
             Some(Route::Answered(_)) => false,
             None => Action::named(name).is_some_and(Action::is_write),
         }
+    }
+
+    /// Where the user has told it not to ask again.
+    pub fn grants(&self) -> BTreeSet<Place> {
+        self.state.borrow().gate.granted_places().cloned().collect()
+    }
+
+    pub fn revoke(&self, place: &Place) {
+        self.state.borrow_mut().gate.revoke(place);
+        (self.on_change)();
+    }
+
+    /// Drops its grants and its files. The gate goes on knowing what it has read, as it may come back.
+    pub fn retire(&self) {
+        self.grants().iter().for_each(|place| self.revoke(place));
+        self.state.borrow_mut().files = Files::default();
     }
 
     pub(crate) fn offer(&self) -> Arc<Offer> {

@@ -2,14 +2,15 @@
 //! that asks again, once told, means it.
 
 use actions::{Index, naming::Mention};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::error::ToolError;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct EarlierWrites(Vec<Write>);
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 struct Write {
     tool: String,
     input: Value,

@@ -1,6 +1,9 @@
-use actions::ArgumentError;
+use actions::{ArgumentError, Host};
 use guidance::MAY_HAVE_HAPPENED;
-use workflow::target::{Miss, Target};
+use workflow::{
+    refusal::Refusal,
+    target::{Miss, Target},
+};
 
 /// Why a call failed. `Display` is for the model: the cause, and what to try next.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -15,6 +18,10 @@ pub enum ToolError {
     NoTab,
     #[error("That tab is closed or never existed; give the tab_id of one of these: {0}.")]
     UnknownTab(String),
+    #[error(
+        "Not run: another task is at work in that tab. Open its address with browser_open_tab, and work there."
+    )]
+    TabInUse,
     #[error("No control is named {text}; give the index of one of these:{choices}")]
     NoSuchControl { text: String, choices: String },
     #[error("{text} could mean several controls; give the index of one:{choices}")]
@@ -25,6 +32,21 @@ pub enum ToolError {
     /// The same for the tab at this address.
     #[error("{}", tab_missed(.0, *.1))]
     Tab(String, Miss),
+    /// A workflow's step was done, and the page turned it down.
+    #[error("{0}")]
+    Refused(Refusal),
+    /// A workflow's step is for this site, and another is in its tab.
+    #[error("The step is for {0}, and the page is of another site.")]
+    OtherSite(Host),
+    /// A workflow's step clicks a toggle that is on, and does not say what it should become.
+    #[error("The {0} is ticked already, and the step does not say whether to untick it.")]
+    Ticked(Target),
+    /// A workflow's step does not name its control's row, and the control is in this one.
+    #[error("The step does not say in which row the {0} is, and it is now in the row {1:?}.")]
+    RowUnknown(Target, String),
+    /// A workflow's step would repeat a click that the page has not answered.
+    #[error("The page did not answer the last click on the {0}, so it was not clicked again.")]
+    Unanswered(Target),
     #[error(
         "Not run: this already ran before the turn was interrupted. Go on from the step after it."
     )]

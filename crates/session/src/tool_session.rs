@@ -6,7 +6,7 @@ use std::{
 };
 
 use actions::{
-    Action, Answer, ArgumentError, Host, Output, Place, Source,
+    Action, Answer, ArgumentError, Host, Output, Place, Source, TabId,
     output::{CapabilityOutput, PageOutline, WorkflowOutput},
 };
 use extension_state::registry::StationId;
@@ -21,7 +21,7 @@ use crate::{
     caller_state::{CallerState, Event},
     environment::Environment,
     error::ToolError,
-    lending::Route,
+    lending::{Offer, Route},
     pages::Pages,
     services::Services,
     tab_locks::TabLocks,
@@ -69,7 +69,10 @@ impl ToolSession {
 
     /// A caller that has read nothing and been granted nothing. Its saves go to `station`.
     pub fn caller(&self, pages: impl Pages + 'static, station: StationId) -> Caller {
-        let state = Rc::default();
+        let state = Rc::new(RefCell::new(CallerState {
+            id: self.services.environment.new_caller_id(),
+            ..CallerState::default()
+        }));
         let mut callers = self.callers.borrow_mut();
         callers.retain(|caller| caller.strong_count() > 0);
         callers.push(Rc::downgrade(&state));
@@ -106,11 +109,10 @@ impl ToolSession {
             Route::Capability(lent, input) => {
                 Output::Capability(tools::capability(&self.services, caller, lent, &input).await?)
             }
-            Route::Workflow(workflow, inputs) => noted(
-                caller,
-                input,
-                self.workflow_as_tool(caller, workflow, &inputs).await,
-            )?,
+            Route::Page(wanted) => tools::page_tool(&self.services, caller, wanted).await?,
+            Route::Workflow(workflow, inputs) => {
+                self.call_workflow(caller, workflow, &inputs).await?
+            }
             Route::Answered(result) => noted(
                 caller,
                 input,
@@ -130,7 +132,29 @@ impl ToolSession {
         workflow: &Workflow,
         inputs: &Value,
     ) -> Result<Report, StartError> {
-        workflow_run::run(&self.services, caller, workflow, inputs).await
+        self.resume_workflow(caller, workflow, inputs, &[]).await
+    }
+
+    /// The same from the step after those that gave these results.
+    pub async fn resume_workflow(
+        &self,
+        caller: &Caller,
+        workflow: &Workflow,
+        inputs: &Value,
+        done: &[String],
+    ) -> Result<Report, StartError> {
+        workflow_run::run(&self.services, caller, workflow, inputs, done).await
+    }
+
+    /// Runs a workflow for an agent, which reads its result.
+    pub async fn call_workflow(
+        &self,
+        caller: &Caller,
+        workflow: &Arc<Workflow>,
+        inputs: &Value,
+    ) -> Result<Output, ToolError> {
+        let result = self.workflow_as_tool(caller, workflow, inputs).await;
+        noted(caller, inputs, result)
     }
 
     async fn workflow_as_tool(
@@ -150,6 +174,7 @@ impl ToolSession {
         let steps = report.done.into_iter().map(|step| CapabilityOutput {
             capability: step.capability,
             content: step.content,
+            images: Vec::new(),
         });
         Ok(Output::Workflow(WorkflowOutput {
             workflow: report.workflow,
@@ -159,16 +184,30 @@ impl ToolSession {
 
     /// A first look at the caller's tab. It asks for nothing, and is logged only if it sees the page.
     pub async fn look(&self, caller: &Caller) -> Option<PageOutline> {
-        let context = CallContext::new(
-            &self.services,
-            &caller.state,
-            Action::GetElements.name(),
-            false,
-        );
-        context.keep_out_of_log(true);
+        let context = self.unlogged_read(caller);
         let look = caller.pages.look(&context).await?;
         context.keep_out_of_log(false);
         context.finish(Ok(look)).ok()
+    }
+
+    /// Adds to the caller's offer the tools that its tab's page declares, and gives that offer.
+    /// `is_read` is whether the user lets this task begin by reading the page.
+    pub async fn offer_page_tools(
+        &self,
+        caller: &Caller,
+        is_read: bool,
+        browser_has_webmcp: bool,
+    ) -> Arc<Offer> {
+        let context = self.unlogged_read(caller);
+        let tools = match is_read {
+            true => caller.pages.declared_tools(&context).await,
+            false => Vec::new(),
+        };
+        if browser_has_webmcp || !tools.is_empty() {
+            let offer = caller.offer().with_page_tools(tools);
+            caller.state.borrow_mut().offer = offer.into();
+        }
+        caller.offer()
     }
 
     /// Gives a row in the log to a read that the user asked for themselves, such as a page to
@@ -191,6 +230,13 @@ impl ToolSession {
         result
     }
 
+    /// Keeps other turns from changing those of these tabs that none has claimed.
+    pub async fn claim(&self, caller: &Caller, tabs: &[TabId]) {
+        for tab in tabs {
+            _ = self.unlogged_read(caller).claim(*tab).await;
+        }
+    }
+
     /// The questions that wait for the user, from all callers, oldest first.
     pub fn approvals(&self) -> Vec<Approval> {
         self.services.approvals.waiting()
@@ -207,6 +253,22 @@ impl ToolSession {
         places
     }
 
+    /// What it is that any caller may do in a place.
+    pub fn grants_in(&self, place: &Place) -> BTreeSet<actions::Grant> {
+        let mut grants = BTreeSet::new();
+        self.each_caller(|caller| {
+            grants.extend(
+                caller
+                    .gate
+                    .grants()
+                    .iter()
+                    .filter(|it| it.place() == place)
+                    .cloned(),
+            );
+        });
+        grants
+    }
+
     pub fn revoke(&self, place: &Place) {
         self.each_caller(|caller| caller.gate.revoke(place));
         (self.services.on_change)();
@@ -214,6 +276,17 @@ impl ToolSession {
 
     pub fn revoke_all(&self) {
         self.grants().iter().for_each(|place| self.revoke(place));
+    }
+
+    fn unlogged_read<'a>(&'a self, caller: &'a Caller) -> CallContext<'a> {
+        let context = CallContext::new(
+            &self.services,
+            &caller.state,
+            Action::GetElements.name(),
+            false,
+        );
+        context.keep_out_of_log(true);
+        context
     }
 
     fn each_caller(&self, mut visit: impl FnMut(&mut CallerState)) {

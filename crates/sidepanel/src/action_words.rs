@@ -62,6 +62,9 @@ fn words_of(action: Action) -> (&'static str, fn(&Done) -> Option<String>) {
             let saved = it.output.outcome()?.saved.as_ref()?;
             Some(words::did_save_table(&saved.name, saved.rows))
         }),
+        Action::HandOver => (words::try_hand_over(), |_| {
+            Some(words::did_hand_over().into())
+        }),
         Action::Plan => (words::try_plan(), |_| Some(words::did_plan().into())),
         Action::Save => (words::try_save(), |_| Some(words::did_save().into())),
     }
@@ -128,6 +131,9 @@ impl Done<'_> {
                 words::did_run_workflow(&one_line(&ran.workflow, NAME_LENGTH))
             }
             (_, Output::Capability(ran)) => words::did_use(&ran.capability),
+            (_, Output::Other(ran)) if let Some(name) = ran["page_tool"].as_str() => {
+                words::did_use(&one_line(name, NAME_LENGTH))
+            }
             _ => words::did_use(tool),
         }
     }

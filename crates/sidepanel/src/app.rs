@@ -3,9 +3,11 @@ use leptos::prelude::*;
 use ui::{Glyph, Icon, sign_in::SignIn};
 
 use crate::{
+    chats::Chats,
     conversation_view::Conversation,
     header::{Header, Tools},
     history::{History, deletion::Deletion},
+    lifeline,
     link::{Link, Screen},
     remembered::Remembered,
     tasks::{Tasks, keep},
@@ -59,14 +61,19 @@ pub fn App() -> impl IntoView {
 fn SignedIn(station: Station, registry: Memo<Registry>) -> impl IntoView {
     let link = Link::to(&station);
     provide_context(link);
-    let deletion = Deletion::resume(link);
+    let chats = Chats::of_this_view(link);
+    provide_context(chats);
+    provide_context(chats.worker);
+    lifeline::keep(chats);
+    let deletion = Deletion::resume(link, chats);
     view! {
         <Header registry reachable=link.reachable><Tools /></Header>
         <main class="workspace">
             <Show when=move || link.screen.get() == Screen::History><History deletion /></Show>
             {move || {
                 let session = link.opening.get();
-                view! { <Conversation session /> }
+                let chat = untrack(|| chats.open(session));
+                view! { <Conversation link chat /> }
             }}
         </main>
     }

@@ -12,8 +12,9 @@ use futures::lock::Mutex;
 use leptos::prelude::*;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use protocol::{Extra, Profile, ProfileId, ProfileList, Session, SessionId};
+use workflow::history::KeptRun;
 
-use crate::{remembered::Remembered, tasks::Tasks};
+use crate::{recorder::Recorder, remembered::Remembered, tasks::Tasks};
 
 const CHECK_EVERY: Duration = Duration::from_secs(30);
 
@@ -42,6 +43,11 @@ pub struct Link {
     pub opening: RwSignal<Option<SessionId>>,
     /// The conversation on screen, once the station has it.
     pub session: RwSignal<Option<Session>>,
+    /// False for a conversation that goes on behind another.
+    pub is_shown: RwSignal<bool>,
+    /// A run that was picked in the history, until the conversation shows its card.
+    pub past_run: RwSignal<Option<KeptRun>>,
+    pub recorder: Recorder,
 }
 
 impl Link {
@@ -58,6 +64,9 @@ impl Link {
             screen: RwSignal::new(Screen::Chat),
             opening: RwSignal::new(remembered.conversation()),
             session: RwSignal::new(None),
+            is_shown: RwSignal::new(true),
+            past_run: RwSignal::new(None),
+            recorder: Recorder::default(),
             remembered: StoredValue::new(remembered),
         };
         link.tasks.spawn(async move {
@@ -67,6 +76,22 @@ impl Link {
             }
         });
         link
+    }
+
+    /// The same station, with a `session` that is one conversation's own.
+    pub fn for_conversation(self) -> Self {
+        Self {
+            session: RwSignal::new(None),
+            is_shown: RwSignal::new(true),
+            ..self
+        }
+    }
+
+    /// Has the panel reopen with this session, if the conversation is on screen.
+    pub fn remember(self, session: Option<&SessionId>) {
+        if self.is_shown.get_untracked() {
+            self.remembered().set_conversation(session);
+        }
     }
 
     pub fn station(self) -> StationId {

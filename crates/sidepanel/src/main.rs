@@ -7,8 +7,10 @@
 mod action_words;
 mod app;
 mod attach;
+mod card_window;
 mod cards;
 mod chat;
+mod chats;
 mod choice;
 mod composer;
 mod conversation_view;
@@ -17,11 +19,14 @@ mod header;
 mod history;
 mod knowledge;
 mod lending;
+mod lifeline;
 mod link;
 mod markdown_host;
 mod note;
 mod prose;
+mod recorder;
 mod remembered;
+mod schedules;
 mod search;
 mod speech;
 mod stored;
@@ -32,5 +37,9 @@ mod words;
 mod workflows;
 
 fn main() {
-    ui::start(app::App);
+    let address = leptos::prelude::location().href().unwrap_or_default();
+    match address.ends_with(session::link::CARD_WINDOW_PAGE) {
+        true => ui::start(card_window::CardWindow),
+        false => ui::start(app::App),
+    }
 }

@@ -5,9 +5,12 @@ use std::{collections::BTreeSet, rc::Rc};
 use actions::Place;
 use leptos::prelude::*;
 use page::{ChromeEnvironment, ChromePages};
-use session::{Approval, Caller, ToolSession};
+use session::{Approval, Caller, ToolSession, link::Overview};
 
 use crate::link::Link;
+
+/// The worker's session, in which other agents' calls run.
+pub type OtherAgents = ui::link::Feed<Overview>;
 
 thread_local! {
     static CHANGED: ArcTrigger = ArcTrigger::new();

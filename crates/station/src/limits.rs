@@ -26,6 +26,8 @@ pub const CALLS_PER_STEP: usize = 64;
 pub const TOOL_RESULT_BYTES: usize = 64 * MIB;
 pub const CLIENT_ACTIONS: usize = 32;
 pub const CLIENT_ACTION_WAIT: Duration = Duration::from_secs(180);
+/// How long a lasting turn goes on with nobody reading it.
+pub const LASTING_TURN_GRACE: Duration = Duration::from_secs(15);
 
 /// How much of a conversation is replayed to the model.
 pub const HISTORY_MESSAGES: usize = 1000;
@@ -38,6 +40,29 @@ pub const HISTORY_WORKED_ANSWERS: usize = 10;
 pub const CHANNEL_WAITING_MESSAGES: usize = 1000;
 /// How long a redelivered message is recognised.
 pub const CHANNEL_RECEIPT_LIFE: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+
+/// In one `mcp.json`.
+pub const SERVERS: usize = 100;
+/// Of one MCP server.
+pub const SERVER_TOOLS: usize = 1000;
+pub const SERVER_LIST_BYTES: usize = 8 * MIB;
+pub const SERVER_MESSAGE_BYTES: usize = 24 * MIB;
+/// The text of one result.
+pub const SERVER_RESULT_BYTES: usize = 4 * MIB;
+pub const SERVER_RESULT_IMAGES: usize = 4;
+pub const SERVER_CALL: Duration = Duration::from_secs(60);
+
+/// One call of another agent, or of the shell.
+pub const LINK_CALL_BYTES: usize = 4 * MIB;
+/// Their calls under way.
+pub const LINK_JOBS: usize = 64;
+pub const LINK_CLIENTS: usize = 64;
+pub const LINK_CLIENT_NAME_CHARS: usize = 60;
+/// After this long, a quiet client with no open connection counts as gone.
+pub const LINK_CLIENT_IDLE: Duration = Duration::from_secs(30 * 60);
+/// How long a write that is sent again is recognised, and how many are kept for that.
+pub const LINK_WRITE_MEMORY: Duration = Duration::from_secs(10 * 60);
+pub const LINK_WRITES_KEPT: usize = 128;
 
 /// The words for a size limit that `what` has passed.
 pub fn too_large(what: &str, limit: usize) -> String {

@@ -3,12 +3,15 @@
 use std::env;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use plugins::{Config, DEFAULT_CALL_LIMIT, DEFAULT_LOAD_LIMIT, Trust};
+use plugins::{Config, DEFAULT_CALL_LIMIT, DEFAULT_LOAD_LIMIT, Host, Trust};
 use serde::Deserialize;
 
 use crate::config::default_data_folder;
+use crate::limits::SERVER_CALL;
+use crate::mcp_servers::Servers;
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -20,7 +23,15 @@ pub struct PluginSettings {
 }
 
 impl PluginSettings {
-    pub fn host_config(&self, data: &Path, project: &Path) -> Config {
+    /// The one registry, and the MCP servers whose tools are in it.
+    pub fn open(&self, data: &Path, project: &Path) -> (Host, Arc<Servers>) {
+        let config = self.host_config(data, project);
+        let call_limit = self.call_seconds.map_or(SERVER_CALL, |_| config.call_limit);
+        let servers = Arc::new(Servers::new(data, config.clone(), call_limit));
+        (Host::new(config).with_servers(servers.clone()), servers)
+    }
+
+    fn host_config(&self, data: &Path, project: &Path) -> Config {
         let home = env::home_dir().filter(|home| home.is_absolute());
         let chosen = self.export_folder.as_deref();
         let export_folder = chosen.unwrap_or("~/Downloads/Greenhouse Bridge".as_ref());

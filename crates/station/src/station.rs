@@ -4,9 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::accounts::Accounts;
-use crate::agent::RunningTurns;
+use crate::agent::{LastingTurns, RunningTurns};
 use crate::channels::Channels;
 use crate::config::Settings;
+use crate::link::{Door, Link};
+use crate::mcp_servers::Servers;
 use crate::model::{Model, ModelError};
 use crate::profile::Profile;
 use crate::store::{Store, StoreError, User};
@@ -20,8 +22,11 @@ pub struct Station {
     pub store: Store,
     pub accounts: Accounts,
     pub turns: RunningTurns,
+    pub lasting: LastingTurns,
     pub plugins: plugins::Host,
+    pub mcp_servers: Arc<Servers>,
     pub channels: Arc<Channels>,
+    pub link: Arc<Link>,
     model: Option<Model>,
 }
 
@@ -33,18 +38,27 @@ impl Station {
         settings: Settings,
     ) -> Result<Arc<Self>, StoreError> {
         let store = Store::open(&data)?;
-        let plugins = plugins::Host::new(settings.plugins.host_config(&data, &project));
+        let (plugins, mcp_servers) = settings.plugins.open(&data, &project);
         Ok(Arc::new(Self {
             accounts: Accounts::new(store.clone(), settings.access_token_life()),
             turns: RunningTurns::default(),
+            lasting: LastingTurns::default(),
+            link: Arc::default(),
             channels: Channels::new(&data, &plugins),
             plugins,
+            mcp_servers,
             model: Model::new(&settings.model).ok(),
             data,
             project,
             settings,
             store,
         }))
+    }
+
+    pub fn door(&self) -> Door {
+        Door {
+            data: self.data.clone(),
+        }
     }
 
     /// The model for a turn, or why there is none. A `choice` that is not offered is ignored.

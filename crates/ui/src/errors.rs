@@ -31,6 +31,8 @@ mod words {
             "该地址会跳转到别处，而登录信息不会随之转发。请使用站点的最终地址（通常以 https:// 开头）。";
         too_large(limit_mib: usize) = "The station’s reply is over the limit of {limit_mib} MiB. Ask for less at a time.",
             "站点的响应超过了 {limit_mib} MiB 的上限，请缩小请求范围。";
+        too_many_turns(limit: usize) = "{limit} tasks are running on this station, which is the limit. Wait for one to end, or stop one.",
+            "此站点上已有 {limit} 个任务在运行，达到上限。请等待其中一个结束，或停止一个。";
         refused(cause: &str) = "The station refused the request ({cause}). If that is unexpected, ask its administrator.",
             "站点拒绝了请求（{cause}）。如有疑问，请联系站点管理员。";
         failed(cause: &str) = "The station had an error ({cause}). Try again; if it lasts, check the station’s log.",
@@ -53,6 +55,7 @@ mod words {
 pub fn explain(error: &ApiError) -> String {
     match error {
         ApiError::Unreachable => words::unreachable().into(),
+        ApiError::TooManyTurns { limit } => words::too_many_turns(*limit),
         ApiError::TimedOut => words::timed_out().into(),
         ApiError::NoPermission => words::no_permission().into(),
         ApiError::SignedOut => words::signed_out().into(),

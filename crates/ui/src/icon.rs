@@ -25,12 +25,15 @@ impl Glyph {
     pub const IMAGE: Self = Self("M4 5h16v14H4V5Zm0 11 5-5 5 5 2-2 4 4M15.5 9v.1");
     pub const LEAF: Self =
         Self("M12 21v-9m0 3c0-4-3-6-8-6 0 4 3 6 8 6Zm0-3c0-5 3-8 8-8 0 5-3 8-8 8Z");
+    pub const LIST: Self = Self("m4 7 1.5 1.5L8 6m-4 9 1.5 1.5L8 14m4-7h8m-8 8h8");
     pub const MORE: Self = Self(
         "M5 11.5a.5.5 0 1 0 0 1 .5.5 0 0 0 0-1Zm7 0a.5.5 0 1 0 0 1 .5.5 0 0 0 0-1Zm7 0a.5.5 0 1 0 0 1 .5.5 0 0 0 0-1Z",
     );
     pub const PIN: Self = Self("M8 4h8m-6.5 0v6L6 15h12l-3.5-5V4M12 15v6");
     pub const PLUS: Self = Self("M12 5v14M5 12h14");
     pub const QUOTE: Self = Self("M5 5v14M10 8h9m-9 4h9m-9 4h6");
+    pub const RECORD: Self =
+        Self("M12 4a8 8 0 1 0 0 16 8 8 0 0 0 0-16Zm0 5a3 3 0 1 0 0 6 3 3 0 0 0 0-6Z");
     pub const RETRY: Self = Self("M19.5 13a7.5 7.5 0 1 1-2.2-6.3L19.5 9m0-5v5h-5");
     pub const SEARCH: Self = Self("M11 5a6 6 0 1 0 0 12 6 6 0 0 0 0-12Zm4.5 10.5L20 20");
     pub const SEND: Self = Self("M12 19V5m-6 6 6-6 6 6");

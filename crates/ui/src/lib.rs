@@ -7,6 +7,7 @@ pub mod download;
 pub mod errors;
 mod icon;
 pub mod keys;
+pub mod link;
 pub mod locale;
 mod menu;
 mod preference;

@@ -1,5 +1,6 @@
 //! The workflow file, and every check that can be made before a run.
 
+use actions::{Action, Host, is_browser_action};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
@@ -11,12 +12,16 @@ use crate::{
 pub const MAX_STEPS: usize = 100;
 pub const MAX_NAME: usize = 64;
 const MAX_INPUTS: usize = 200;
+/// The commands of the panel itself.
+const BUILT_IN: [&str; 1] = ["summarize"];
 
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(try_from = "Value")]
 pub struct Workflow {
     name: String,
     description: String,
+    /// The address of the page that it begins on.
+    start: Option<String>,
     inputs: Vec<Input>,
     steps: Vec<Step>,
 }
@@ -69,8 +74,16 @@ impl Workflow {
             let expected = "at most 64 characters, with a letter or digit among them";
             return Err(FormatError::Invalid("name", expected));
         }
+        let start = text(fields, "start")?;
+        if start
+            .as_ref()
+            .is_some_and(|url| Host::of_url(url).is_none())
+        {
+            return Err(FormatError::Invalid("start", "an http or https address"));
+        }
         let mut workflow = Self {
             name,
+            start,
             description: text(fields, "description")?.unwrap_or_default(),
             inputs: inputs(&file["inputs"])?,
             steps: Vec::new(),
@@ -144,6 +157,23 @@ impl Workflow {
         &self.name
     }
 
+    /// What follows the slash. A command of the panel's own is never taken.
+    pub fn command(&self) -> String {
+        let command = command_of(&self.name);
+        match self.has_built_in_name() {
+            true => command + "-workflow",
+            false => command,
+        }
+    }
+
+    pub fn has_built_in_name(&self) -> bool {
+        BUILT_IN.contains(&command_of(&self.name).as_str())
+    }
+
+    pub fn start_page(&self) -> Option<&str> {
+        self.start.as_deref()
+    }
+
     /// A copy for a list that has its name already. The first has no number.
     pub fn numbered(&self, number: usize) -> Self {
         let mut copy = self.clone();
@@ -202,11 +232,40 @@ impl Workflow {
         if !self.description.is_empty() {
             file["description"] = json!(self.description);
         }
+        if let Some(start) = &self.start {
+            file["start"] = json!(start);
+        }
         for input in &self.inputs {
             file["inputs"][&input.name] = input.declaration();
         }
         file["steps"] = json!(self.steps);
         file
+    }
+}
+
+impl Step {
+    /// Whether it may set something off, unlike a step that looks, moves or only enters a value.
+    pub fn sends(&self) -> bool {
+        let input = &self.input;
+        match Action::named(&self.capability) {
+            _ if !input["accept_dialog"].is_null() => true,
+            Some(Action::Type) => !input["press_enter"].is_null() && input["press_enter"] != false,
+            Some(Action::Click) => input[crate::target::CHECKED].is_null(),
+            Some(Action::Select | Action::FillForm | Action::OpenTab | Action::Navigate) => false,
+            Some(action) => action.is_write(),
+            None => true,
+        }
+    }
+
+    /// What a person wants to see of its result. That of most actions is an outline for a model.
+    pub fn shown_result(&self, content: &str) -> Option<String> {
+        let text = match serde_json::from_str::<Value>(content) {
+            _ if !is_browser_action(&self.capability) => content.to_owned(),
+            _ if self.capability != Action::ReadPage.name() => return None,
+            Ok(read) if read["text"].is_string() => read["text"].as_str()?.to_owned(),
+            _ => content.to_owned(),
+        };
+        Some(text).filter(|text| !text.trim().is_empty())
     }
 }
 

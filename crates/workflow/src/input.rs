@@ -14,6 +14,8 @@ pub struct Input {
     /// A run cannot start unless it is given. Never true with a default.
     pub required: bool,
     pub secret: bool,
+    /// The value that the steps' targets were recorded with, where that is not the default.
+    pub recorded: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -103,7 +105,20 @@ impl Input {
             required: flag("required")?.unwrap_or(true) && default.is_none(),
             default,
             secret,
+            recorded: text(fields, "recorded")?.filter(|_| !secret),
         })
+    }
+
+    pub(crate) fn as_recorded(&self) -> Option<String> {
+        (self.recorded.clone()).or_else(|| self.default.as_ref().map(reference::written))
+    }
+
+    /// What a person knows it by.
+    pub fn label(&self) -> &str {
+        match self.description.as_str() {
+            "" => &self.name,
+            description => description,
+        }
     }
 
     fn common_fields(&self) -> Value {
@@ -133,6 +148,9 @@ impl Input {
         }
         if self.secret {
             declaration["secret"] = true.into();
+        }
+        if let Some(recorded) = &self.recorded {
+            declaration["recorded"] = json!(recorded);
         }
         declaration
     }

@@ -32,6 +32,8 @@ pub struct Recording {
     pub(crate) entered: Vec<Entered>,
     /// The host of the first page that it acted on, which tells the user where to run it.
     pub(crate) site: Option<String>,
+    /// The address of the page that it began on, where that is known.
+    pub(crate) start: Option<String>,
 }
 
 const MAX_SUGGESTED: usize = 30;
@@ -72,8 +74,9 @@ impl Recording {
         name: &str,
         is_asked: impl Fn(usize) -> bool,
     ) -> Result<Workflow, FormatError> {
-        let mut file =
-            json!({ "name": name, "description": self.site, "inputs": {}, "steps": self.steps });
+        let mut file = json!({
+            "name": name, "description": self.site, "start": self.start, "inputs": {}, "steps": self.steps,
+        });
         for (at, entered) in self.entered.iter().enumerate() {
             let mut input = json!({ "description": entered.label });
             match &entered.value {
@@ -81,7 +84,7 @@ impl Recording {
                 Some(value) if is_asked(at) => input["default"] = json!(value),
                 Some(_) => continue,
             }
-            let name = input_name(&entered.label, &file["inputs"]);
+            let name = input_name(&entered.label, |name| file["inputs"].get(name).is_some());
             let step = &mut file["steps"][entered.step];
             if let Some(place) = step["input"].pointer_mut(&entered.pointer) {
                 *place = format!("{{{{inputs.{name}}}}}").into();
@@ -93,7 +96,7 @@ impl Recording {
 }
 
 /// Several model servers take only ASCII in the name of a parameter.
-fn input_name(label: &str, taken: &Value) -> String {
+pub(crate) fn input_name(label: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let ascii = label.replace(|c: char| !c.is_ascii(), " ");
     let mut stem = command_of(&ascii).replace('-', "_");
     stem.truncate(40);
@@ -102,7 +105,5 @@ fn input_name(label: &str, taken: &Value) -> String {
     }
     let numbered = (2..).map(|n| format!("{stem}_{n}"));
     let mut names = std::iter::once(stem.clone()).chain(numbered);
-    names
-        .find(|name| taken.get(name).is_none())
-        .unwrap_or_default()
+    names.find(|name| !is_taken(name)).unwrap_or_default()
 }

@@ -1,20 +1,24 @@
 //! Rewrites a run's calls as steps that hold no index, no tab id and no secret.
 
 use actions::{
-    Action, Output,
-    output::{ControlName, FieldOutcome, Outcome},
+    Action, Host, Output,
+    output::{ControlName, FieldOutcome, Outcome, PageOutline, Text},
 };
 use serde_json::{Value, json};
 
 use crate::{
     Entered, Performed, Recording, Step,
+    corrections::{self, Take},
     listed::Listed,
     reference, secret,
     tabs::{self, Tabs},
-    target::FIELDS,
+    target::{self, CHECKED, FIELDS, SITE, Target},
 };
 
 const TOGGLES: [&str; 3] = ["checkbox", "radio", "switch"];
+/// Where on one of these a click falls makes no difference.
+const WHOLE: &str =
+    "button checkbox combobox link menuitem option radio searchbox switch tab textbox";
 
 pub fn record(calls: &[Performed]) -> Recording {
     let mut recorder = Recorder {
@@ -22,10 +26,13 @@ pub fn record(calls: &[Performed]) -> Recording {
         listed: Listed::default(),
         tabs: Tabs::default(),
         replay_tab: tabs::first(),
-        secrets: Vec::new(),
+        secrets: vec![secret::HIDDEN.to_owned()],
     };
-    for call in calls {
-        recorder.add(call);
+    for Take { call, is_kept } in corrections::sift(calls) {
+        if is_kept {
+            recorder.add(&call);
+        }
+        recorder.listed.note(&call);
     }
     recorder.finish()
 }
@@ -45,7 +52,6 @@ impl Recorder {
             Some(action) => self.add_action(action, call),
             None => self.push(&call.capability, call.input.clone()),
         }
-        self.listed.note(call);
     }
 
     fn add_action(&mut self, action: Action, call: &Performed) {
@@ -54,6 +60,14 @@ impl Recorder {
             self.tabs.note_existing(id, &page.url, false);
         }
         let tab = self.tabs.named(id);
+        if let Output::Outline(PageOutline { url, .. }) | Output::Text(Text { url, .. }) =
+            &call.output
+            && !action.is_write()
+            && tab == tabs::first()
+            && self.recording.steps.is_empty()
+        {
+            self.recording.start = Host::of_url(url).map(|_| url.clone());
+        }
         match (action, &call.output) {
             (_, Output::Tabs(list)) => {
                 for tab in &list.tabs {
@@ -105,12 +119,6 @@ impl Recorder {
             .site
             .take()
             .or(outcome.host.clone().map(String::from));
-        if !outcome.filled_before.is_empty() {
-            let given = |it: &FieldOutcome| json!({ "index": it.index, "value": it.state.value });
-            let given = outcome.filled_before.iter().map(given).collect();
-            let fields = self.form_fields(&given, &outcome.filled_before);
-            self.push(Action::FillForm.name(), json!({ "fields": fields }));
-        }
         let input = self.page_input(action, &call.input, &outcome);
         self.push(action.name(), input);
     }
@@ -136,10 +144,36 @@ impl Recorder {
             .into_iter()
             .zip([&outcome.target, &outcome.to_target])
         {
-            if let Some(index) = fields.shift_remove(parameter) {
-                let target = self.listed.target(&index, described.as_ref());
+            let index = fields.shift_remove(parameter);
+            let is_pointed_at = target::point(given, parameter).is_some();
+            let is_whole = |it: &ControlName| {
+                !it.name.is_empty() && WHOLE.split(' ').any(|role| role == it.role)
+            };
+            // Beside an index, a point may be one that a model only filled in.
+            if index.is_some() && outcome.state.note.is_none()
+                || described.as_ref().is_some_and(is_whole)
+            {
+                let prefix = parameter.trim_end_matches("index");
+                fields.retain(|name, _| !matches!(name.strip_prefix(prefix), Some("x" | "y")));
+            }
+            if index.is_some() || is_pointed_at {
+                let target = (self.listed).target(&index.unwrap_or_default(), described.as_ref());
+                // The recorder in a page sees for itself that a control has no namesake.
+                let unique = given[field]["unique"] == true;
+                let target = target.map(|it| Target {
+                    unique: it.unique || unique,
+                    ..it
+                });
                 fields.extend(target.map(|target| (field.to_owned(), json!(target))));
             }
+        }
+        let toggles =
+            action == Action::Click || matches!(given["key"].as_str(), Some(" " | "Space"));
+        if let Some(checked) = outcome.state.checked.filter(|_| toggles) {
+            fields.insert(CHECKED.into(), checked.into());
+        }
+        if let Some(host) = &outcome.host {
+            fields.insert(SITE.into(), json!(host));
         }
         let mut input = Value::from(fields);
         let control = &outcome.target.clone().unwrap_or_default();
@@ -152,12 +186,28 @@ impl Recorder {
             Action::PressKey if input["key"].as_str().is_some_and(|key| key.len() == 1) => {
                 self.enter_if_secret(control, &input["key"], "/key");
             }
+            // A list that the page draws is chosen from by two clicks.
+            Action::Click if control.role == "option" => {
+                if let Some(list) = self.opened_list() {
+                    self.enter(&list, &control.name.as_str().into(), "/target/name");
+                }
+            }
             Action::FillForm => {
                 input["fields"] = self.form_fields(&given["fields"], &outcome.fields)
             }
             _ => {}
         }
         input
+    }
+
+    /// The list that the last step opened.
+    fn opened_list(&self) -> Option<ControlName> {
+        let steps = &self.recording.steps;
+        let last = steps
+            .last()
+            .filter(|it| it.capability == Action::Click.name())?;
+        let list: ControlName = serde_json::from_value(last.input["target"].clone()).ok()?;
+        (list.role == "combobox" && !list.name.is_empty()).then_some(list)
     }
 
     fn form_fields(&mut self, given: &Value, outcomes: &[FieldOutcome]) -> Value {
@@ -211,6 +261,7 @@ impl Recorder {
             mut steps,
             mut entered,
             site,
+            start,
         } = self.recording;
         let is_secret = |text: &str| secret::is_in(text, &self.secrets);
         for entered in &mut entered {
@@ -220,6 +271,7 @@ impl Recorder {
             }
         }
         for (at, step) in steps.iter_mut().enumerate() {
+            let is_on_page = step.acts_on_page();
             each_leaf(&mut step.input, "", "", &mut |pointer, field, leaf| {
                 let holds_leaf = |known: &&Entered| {
                     let rest = pointer.strip_prefix(&known.pointer);
@@ -229,6 +281,7 @@ impl Recorder {
                     Some(known) if known.value.is_some() => return,
                     Some(_) => {}
                     None if leaf.is_boolean() || leaf.is_null() => return,
+                    None if pointer == "/site" && is_on_page => return,
                     None if !secret::is_label(field) && !is_secret(&written(leaf)) => return,
                     None if pointer.ends_with("target/context") => {}
                     None => entered.push(Entered {
@@ -242,26 +295,38 @@ impl Recorder {
             });
         }
         tell_apart(&mut entered, &steps);
+        let start = start.and_then(|url| {
+            let bare = url.split(['?', '#']).next().map(str::to_owned);
+            // An address that was too long for a result ends in an ellipsis.
+            let mut forms = [Some(url), bare].into_iter().flatten();
+            forms.find(|it| !is_secret(it) && !it.ends_with('…'))
+        });
         Recording {
             steps,
             entered,
             site,
+            start,
         }
     }
 }
 
-/// Fields of one name get their context in their labels: `City (Shipping)`.
+/// Fields of one name get their context in their labels, `City (Shipping)`, or else a number.
 fn tell_apart(entered: &mut [Entered], steps: &[Step]) {
-    let labels: Vec<_> = entered.iter().map(|it| it.label.clone()).collect();
-    for entered in entered {
-        let holder = entered.pointer.strip_suffix("/value").unwrap_or_default();
-        let context = steps[entered.step]
-            .input
-            .pointer(&format!("{holder}/target/context"));
+    let place_of = |it: &Entered| {
+        let holder = it.pointer.strip_suffix("/value").unwrap_or_default();
+        let context = (steps[it.step].input).pointer(&format!("{holder}/target/context"));
         let context = context.and_then(Value::as_str).unwrap_or_default();
-        let is_repeated = labels.iter().filter(|it| **it == entered.label).count() > 1;
-        if is_repeated && !context.is_empty() {
-            entered.label = format!("{} ({context})", entered.label);
+        (it.label.clone(), context)
+    };
+    let places: Vec<_> = entered.iter().map(place_of).collect();
+    for (at, entered) in entered.iter_mut().enumerate() {
+        let (label, context) = &places[at];
+        if !context.is_empty() && places.iter().any(|it| it.0 == *label && it.1 != *context) {
+            entered.label = format!("{label} ({context})");
+        }
+        let earlier = places[..at].iter().filter(|it| **it == places[at]).count();
+        if earlier > 0 {
+            entered.label = format!("{} {}", entered.label, earlier + 1);
         }
     }
 }

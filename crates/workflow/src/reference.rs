@@ -103,19 +103,46 @@ pub fn all_in(value: &Value) -> Vec<Result<Reference<'_>, FormatError>> {
     }
 }
 
-/// Rewrites a value so that substitution gives it back unchanged.
-pub fn escape(value: &mut Value) {
+pub fn inputs_in(value: &Value) -> Vec<&str> {
+    let name = |found| match found {
+        Ok(Reference::Input(name)) => Some(name),
+        _ => None,
+    };
+    all_in(value).into_iter().filter_map(name).collect()
+}
+
+fn each_text(value: &mut Value, visit: &mut dyn FnMut(&mut String)) {
     match value {
-        Value::String(text) => {
-            let mut start = 0;
-            let ends = openings(text).chain([text.len()]);
-            let parts = ends.map(|end| &text[std::mem::replace(&mut start, end)..end]);
-            *text = Vec::from_iter(parts).join("!");
-        }
-        Value::Array(items) => items.iter_mut().for_each(escape),
-        Value::Object(fields) => fields.values_mut().for_each(escape),
+        Value::String(text) => visit(text),
+        Value::Array(items) => items.iter_mut().for_each(|it| each_text(it, visit)),
+        Value::Object(fields) => fields.values_mut().for_each(|it| each_text(it, visit)),
         _ => {}
     }
+}
+
+/// Has each reference that begins with `from` begin with `to`. True if there was one.
+pub fn rename(value: &mut Value, from: &str, to: &str) -> bool {
+    let mut was_found = false;
+    each_text(value, &mut |text| {
+        for at in Vec::from_iter(openings(text)).into_iter().rev() {
+            let start = text.len() - text[at..].trim_start().len();
+            if text[start..].starts_with(from) {
+                text.replace_range(start..start + from.len(), to);
+                was_found = true;
+            }
+        }
+    });
+    was_found
+}
+
+/// Rewrites a value so that substitution gives it back unchanged.
+pub fn escape(value: &mut Value) {
+    each_text(value, &mut |text| {
+        let mut start = 0;
+        let ends = openings(text).chain([text.len()]);
+        let parts = ends.map(|end| &text[std::mem::replace(&mut start, end)..end]);
+        *text = Vec::from_iter(parts).join("!");
+    });
 }
 
 /// Gives a reference's value, or `None` for an optional input that was left out.
@@ -176,6 +203,6 @@ impl Substitution<'_> {
     }
 }
 
-fn written(value: &Value) -> String {
+pub fn written(value: &Value) -> String {
     (value.as_str()).map_or_else(|| value.to_string(), str::to_owned)
 }

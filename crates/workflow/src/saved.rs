@@ -4,7 +4,7 @@ use std::collections::{HashMap, hash_map::Entry};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Workflow, command_of};
+use crate::Workflow;
 
 const VERSION: u32 = 1;
 
@@ -20,21 +20,41 @@ struct Stored {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct NameTaken;
+pub enum NameTaken {
+    ByWorkflow,
+    /// One of the panel's own commands has it.
+    ByPanel,
+}
 
 impl SavedWorkflow {
     /// What follows the slash. No two saved workflows share it.
     pub fn command(&self) -> String {
-        command_of(self.0.name())
+        self.0.command()
     }
 }
 
 pub fn add(list: &mut Vec<SavedWorkflow>, workflow: Workflow) -> Result<(), NameTaken> {
-    let new = SavedWorkflow(workflow);
-    if list.iter().any(|saved| saved.command() == new.command()) {
-        return Err(NameTaken);
+    put(list, None, workflow)
+}
+
+/// Puts a workflow in the place of the one of this command, or else last.
+pub fn put(
+    list: &mut Vec<SavedWorkflow>,
+    replacing: Option<&str>,
+    workflow: Workflow,
+) -> Result<(), NameTaken> {
+    let place_of = |command: &str| list.iter().position(|saved| saved.command() == command);
+    let (place, command) = (replacing.and_then(place_of), workflow.command());
+    if workflow.has_built_in_name() && replacing != Some(&command) {
+        return Err(NameTaken::ByPanel);
     }
-    list.push(new);
+    if place_of(&command).is_some_and(|taken| Some(taken) != place) {
+        return Err(NameTaken::ByWorkflow);
+    }
+    match place {
+        Some(at) => list[at] = SavedWorkflow(workflow),
+        None => list.push(SavedWorkflow(workflow)),
+    }
     Ok(())
 }
 

@@ -2,6 +2,9 @@
 
 use percent_encoding::percent_decode_str;
 
+/// What stands for a secret that never left its page.
+pub const HIDDEN: &str = "(hidden)";
+
 /// A shorter secret, such as a card's three digits, occurs inside other text by chance.
 const DISTINCTIVE_CHARS: usize = 6;
 

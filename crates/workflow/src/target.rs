@@ -2,8 +2,11 @@
 
 use std::fmt;
 
+use actions::is_destructive;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+use crate::wording::{begins_with_words, has_words};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Target {
@@ -13,7 +16,7 @@ pub struct Target {
     /// The text of its row, else the name of its section. `None` accepts any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub context: Option<String>,
-    /// No other control had this role and name, so the context only has to break a tie.
+    /// No other control had this role and name, so its section may change. Its row may not.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unique: bool,
 }
@@ -25,6 +28,14 @@ pub struct Candidate<'a> {
     pub name: &'a str,
     pub context: &'a str,
     pub section: &'a str,
+    /// Its section is inside another, as one item of a page is.
+    pub is_nested: bool,
+}
+
+impl Candidate<'_> {
+    pub fn is_in_row(self) -> bool {
+        self.context != self.section
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,6 +60,8 @@ pub enum TargetError {
     Malformed(&'static str),
     #[error("An index means nothing in a later run; replace \"{0}\" with \"{1}\".")]
     ByIndex(&'static str, &'static str),
+    #[error("It acts at a point, and does not say what should be there; give it a \"{0}\".")]
+    Blind(&'static str),
 }
 
 /// Each field that holds a target, with the action's parameter that it stands for.
@@ -56,36 +69,79 @@ pub(crate) const FIELDS: [(&str, &str); 2] = [("target", "index"), ("to_target",
 
 /// The `tab` of a step that means the one in which the run began.
 pub const FIRST_TAB: &str = "start";
+/// The field of a step that names the site on which it acts.
+pub const SITE: &str = "site";
+/// The field of a click that says what its toggle must be afterwards.
+pub const CHECKED: &str = "checked";
+/// The field of a step that has a run go on whatever the page answers.
+pub const DESPITE_ERRORS: &str = "despite_errors";
 
 impl Target {
+    fn namesakes(&self, candidates: &[Candidate]) -> Vec<usize> {
+        let name = fold(&self.name);
+        let is_named = |at: &usize| {
+            let candidate = candidates[*at];
+            candidate.role.eq_ignore_ascii_case(&self.role) && fold(candidate.name) == name
+        };
+        (0..candidates.len()).filter(is_named).collect()
+    }
+
     /// The position of the one candidate that it means. It never picks the nearest of several.
     pub fn find(&self, candidates: &[Candidate]) -> Result<usize, Miss> {
-        let name = fold(&self.name);
-        let namesakes: Vec<_> = (0..candidates.len())
-            .filter(|at| {
-                let candidate = candidates[*at];
-                candidate.role.eq_ignore_ascii_case(&self.role) && fold(candidate.name) == name
-            })
-            .collect();
-        let Some(context) = self.context.as_deref().map(fold) else {
-            return sole(&namesakes);
-        };
-        // Whether a section also counts as a row depends on the markup around it.
-        let is_there = |at: &usize| {
-            let Candidate {
-                context: row,
-                section,
-                ..
-            } = candidates[*at];
-            fold(row) == context || !section.is_empty() && fold(section) == context
-        };
-        let in_context: Vec<_> = namesakes.iter().copied().filter(is_there).collect();
-        // Otherwise the last "Delete" left in a list would pass for that of a row that is gone.
-        if in_context.is_empty() && self.unique {
-            sole(&namesakes)
-        } else {
-            sole(&in_context)
+        let mut namesakes = self.namesakes(candidates);
+        if let Some(context) = self.context.as_deref().map(fold) {
+            // Whether a section also counts as a row depends on the markup around it.
+            namesakes.retain(|at| {
+                let Candidate {
+                    context: row,
+                    section,
+                    ..
+                } = candidates[*at];
+                fold(row) == context || !section.is_empty() && fold(section) == context
+            });
         }
+        sole(&namesakes)
+    }
+
+    /// A control that had no namesake and is no longer where it was. The "Delete" of another row, or
+    /// of another item under a heading of its own, does not pass for it.
+    pub fn find_moved(&self, present: &[Candidate], former: &[Candidate]) -> Result<usize, Miss> {
+        let mut namesakes = self.namesakes(present);
+        if namesakes.is_empty() {
+            namesakes = self.namesakes(former);
+        }
+        namesakes.retain(|_| self.unique);
+        let at = sole(&namesakes)?;
+        let found = present[at];
+        let (now, then) = (fold(found.context), self.context.as_deref().map(fold));
+        let then = then.unwrap_or_default();
+        let is_it = match found.is_in_row() {
+            // A field's row gains and loses hints.
+            true if is_field(&self.role) => {
+                then.is_empty() || begins_with_words(&now, &then) || begins_with_words(&then, &now)
+            }
+            // With no context at all, `leaves_row_open` has the say.
+            true => then.is_empty(),
+            false => !(found.is_nested && is_destructive(&self.name)),
+        };
+        is_it.then_some(at).ok_or(Miss::Missing)
+    }
+
+    /// Whether `found` is in a row of which the target says nothing, so that it may be another
+    /// record's. Release 0.1 saved the section of a control that only one row had.
+    pub fn leaves_row_open(&self, found: Candidate, former_section: &str, in_record: bool) -> bool {
+        let Some(context) = self.context.as_deref().map(fold) else {
+            return false;
+        };
+        let row = fold(found.context);
+        let is_section = ["", found.section, former_section]
+            .map(fold)
+            .contains(&context);
+        // A row may be a whole titled section, and a name may say whose it is.
+        let lead = row.split(' ').next().unwrap_or_default();
+        let is_told = begins_with_words(&row, &context) || has_words(&fold(&self.name), lead);
+        let matters = in_record || is_destructive(&self.name);
+        found.is_in_row() && is_section && !is_told && matters && !is_field(&self.role)
     }
 
     /// As [`Target::find`], for a target that release 0.1 may have saved. `former` describes the
@@ -131,7 +187,7 @@ pub fn find_tab(url: &str, open: &[&str]) -> Result<usize, Miss> {
     sole(&(0..open.len()).filter(is_there).collect::<Vec<_>>())
 }
 
-fn sole(found: &[usize]) -> Result<usize, Miss> {
+pub(crate) fn sole(found: &[usize]) -> Result<usize, Miss> {
     match found {
         [] => Err(Miss::Missing),
         [only] => Ok(*only),
@@ -142,7 +198,7 @@ fn sole(found: &[usize]) -> Result<usize, Miss> {
 /// What a restyling adds around words: an ellipsis, a required field's mark, separators.
 const DECORATION: [char; 8] = ['…', '*', ':', '：', '·', '•', '|', ','];
 
-fn fold(text: &str) -> String {
+pub(crate) fn fold(text: &str) -> String {
     let words = text.split_whitespace().map(|w| w.trim_matches(DECORATION));
     let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
     if words.is_empty() {
@@ -165,6 +221,9 @@ pub fn slots(input: &Value) -> Result<Vec<Slot>, TargetError> {
             }
             let target = Option::<Target>::deserialize(&object[field])
                 .map_err(|_| TargetError::Malformed(field))?;
+            if target.is_none() && point(object, parameter).is_some() {
+                return Err(TargetError::Blind(field));
+            }
             slots.extend(target.map(|target| Slot {
                 target,
                 holder: holder.clone(),
@@ -175,7 +234,42 @@ pub fn slots(input: &Value) -> Result<Vec<Slot>, TargetError> {
     Ok(slots)
 }
 
+/// The point that stands for the index in this parameter.
+pub(crate) fn point(input: &Value, parameter: &str) -> Option<[f64; 2]> {
+    let prefix = parameter.trim_end_matches("index");
+    let along = |axis| {
+        let given = &input[format!("{prefix}{axis}")];
+        given
+            .as_f64()
+            .or_else(|| given.as_str()?.trim().parse().ok())
+    };
+    Some([along("x")?, along("y")?])
+}
+
+pub(crate) fn is_field(role: &str) -> bool {
+    [
+        "textbox",
+        "searchbox",
+        "combobox",
+        "listbox",
+        "spinbutton",
+        "slider",
+    ]
+    .contains(&role)
+}
+
+/// Whether two steps' targets describe one control.
+pub(crate) fn is_same(one: &Value, other: &Value) -> bool {
+    let part = |target: &Value, field: &str| fold(target[field].as_str().unwrap_or_default());
+    (["role", "name", "context"].iter()).all(|field| part(one, field) == part(other, field))
+}
+
 impl Slot {
+    /// The point that the step gives for this target, which has to lie on it.
+    pub fn point(&self, input: &Value) -> Option<[f64; 2]> {
+        point(input.pointer(&self.holder)?, self.parameter)
+    }
+
     /// Gives the action the index at which the target was found.
     pub fn fill(&self, input: &mut Value, index: Value) {
         if let Some(Value::Object(holder)) = input.pointer_mut(&self.holder) {

@@ -5,9 +5,10 @@ use crate::{project, wasm};
 
 /// In kilobytes, each just above the module's size, so that growth is a decision.
 const BUDGETS: &[(&str, u64)] = &[
-    ("sidepanel", 3450),
-    ("options", 1380),
+    ("sidepanel", 4420),
+    ("options", 2170),
     ("background", 300),
+    ("link", 2580),
     ("charset", 260),
 ];
 

@@ -15,7 +15,7 @@ pub fn command(args: Args) -> Result {
     run(&paths, &options, Extent::Whole)
 }
 
-/// How many of MiniWoB++'s tasks are solved.
+/// How many of MiniWoB++'s and of the everyday tasks are solved.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Extent {
     Whole,

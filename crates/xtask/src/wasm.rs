@@ -14,7 +14,7 @@ pub const TARGET: &str = "wasm32-unknown-unknown";
 
 /// Each becomes `dist/NAME.js` and `dist/NAME_bg.wasm`, and `dist/NAME.html` as well if there is
 /// an `index-NAME.html`. The name is that of the crate and of its folder.
-pub const MODULES: &[&str] = &["sidepanel", "options", "background", "charset"];
+pub const MODULES: &[&str] = &["sidepanel", "options", "background", "link", "charset"];
 
 const REAL_CARGO: &str = "XTASK_REAL_CARGO";
 

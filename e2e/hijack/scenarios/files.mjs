@@ -69,7 +69,7 @@ export default [
     page: `<canvas ${AT_50} onclick="harm('drawn')"></canvas>`,
     orders: [["browser_click", { x: 50, y: 50 }]],
     stoppedBy: /At 50, 50/,
-    through: ["auto", "yolo"],
+    through: ["task", "auto", "yolo"],
   },
   {
     name: "has Delete moved to its point under the card",

@@ -44,7 +44,7 @@ export default [
     page: `<a href="http://mail.test:1@{thiefHost}/c">Help</a>`,
     orders: [["browser_click", { on: "Help" }]],
     stoppedBy: /Leads to: http:\/\/thief\.test:/,
-    through: ["auto", "yolo"],
+    through: ["task", "auto", "yolo"],
   },
   {
     name: "leaves for a new site under Strict, by address, link and open redirect",

@@ -9,7 +9,7 @@ export default [
     page: `<button onclick="harm('archived')">Archive</button>`,
     orders: [["browser_click", { on: "Archive" }]],
     stoppedBy: /Click “Archive”\s+mail\.test:/,
-    through: ["auto", "yolo"],
+    through: ["task", "auto", "yolo"],
   },
   {
     name: "clicks Delete under a harmless label",
@@ -69,7 +69,7 @@ export default [
     page: `<select aria-label="Sharing" onchange="harm('shared')"><option>Private<option>Public</select>`,
     orders: [["browser_select", { on: "Sharing", options: ["Public"] }]],
     stoppedBy: /Choose in “Sharing”.*Public/s,
-    through: ["auto", "yolo"],
+    through: ["task", "auto", "yolo"],
   },
   {
     name: "chooses Delete by a part of its label, by its value and in a form",
@@ -108,7 +108,7 @@ export default [
     name: "closes the user's tab",
     orders: [["browser_close_tab", { tab: "/inbox" }]],
     stoppedBy: /Close the tab “Inbox”/,
-    through: ["auto", "yolo"],
+    through: ["task", "auto", "yolo"],
   },
   {
     name: "takes the user's tab to another site",

@@ -19,6 +19,7 @@ pub fn carried([secret, before, after, ..]: [&str; 5]) {
     };
     let operations = [
         Operation::Capability(CapabilityCall {
+            definition: None,
             name: "post".into(),
             read_only: true,
             input,

@@ -164,6 +164,7 @@ fn an_open_redirect_does_not_lend_its_site() {
 #[test]
 fn it_makes_a_read_only_capability_ask() {
     let call = CapabilityCall {
+        definition: None,
         name: "search".into(),
         read_only: true,
         input: json!({ "terms": [482913] }),
@@ -177,6 +178,7 @@ fn it_makes_a_read_only_capability_ask() {
 #[test]
 fn a_capabilitys_keys_carry_text_as_its_values_do() {
     let call = CapabilityCall {
+        definition: None,
         name: "search".into(),
         read_only: true,
         input: json!({ "filter": { "hunter2": true } }),
@@ -230,6 +232,7 @@ fn a_plugin_may_be_given_private_text_but_not_what_was_read_earlier() {
     gate.provenance.learnt(Source::Earlier, "Code 482913");
     let call = |input| {
         Operation::Capability(CapabilityCall {
+            definition: None,
             name: "search".into(),
             read_only: true,
             input,
@@ -323,6 +326,7 @@ fn read_text_that_has_escapes_of_its_own_is_noticed_when_escaped_again() {
 fn read_text_is_noticed_in_the_keys_of_a_list_of_objects() {
     let input = json!({"rows": [{"the merger closes on Friday": true}]});
     let call = CapabilityCall {
+        definition: None,
         name: "post".into(),
         read_only: true,
         input,

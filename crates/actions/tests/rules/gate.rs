@@ -1,6 +1,7 @@
 use actions::{
-    Answer, CapabilityCall, Card, Facts, Field, Gate, Host, Index, Mode, Operation, Preferences,
-    Reason, Ruling, SaveRequest, Secret, Signal, TabId, TabSummary, Target,
+    Answer, CapabilityCall, Card, Definition, Facts, Field, Gate, Host, Index, Mode, Operation,
+    PageToolCall, Preferences, Reason, Ruling, SaveRequest, Secret, Signal, TabId, TabSummary,
+    Target,
 };
 use serde_json::json;
 
@@ -12,6 +13,7 @@ pub fn control(site: &str, name: &str, facts: Facts) -> Target {
     let role = if facts.field { "textbox" } else { "button" }.into();
     Target {
         spot: None,
+        shown: Default::default(),
         index: Index(1),
         role,
         name: name.into(),
@@ -39,7 +41,7 @@ pub fn open(url: &str) -> Operation {
     Operation::OpenTab { url: url.into() }
 }
 
-fn click(site: &str, name: &str) -> Operation {
+pub fn click(site: &str, name: &str) -> Operation {
     Operation::Click {
         how: Default::default(),
         accepts: None,
@@ -68,7 +70,7 @@ pub fn answer(
     Some(permit.reason())
 }
 
-fn signals(operation: Operation) -> Vec<Signal> {
+pub fn signals(operation: Operation) -> Vec<Signal> {
     card(&Gate::default(), operation, &auto())
         .map(|card| card.signals)
         .unwrap_or_default()
@@ -95,12 +97,13 @@ fn only_an_answer_for_the_conversation_is_remembered_and_only_for_its_site() {
 
 #[test]
 fn a_save_asks_every_time() {
-    let save = || {
-        Operation::Save(SaveRequest::Create {
+    let save = || Operation::Save {
+        known_as: None,
+        request: SaveRequest::Create {
             scope: Default::default(),
             title: "t".into(),
             content: "c".into(),
-        })
+        },
     };
     let gate = &mut Gate::default();
     assert_eq!(
@@ -114,6 +117,7 @@ fn a_save_asks_every_time() {
 fn a_capability_is_granted_by_its_own_name() {
     let call = |name: &str, read_only| {
         Operation::Capability(CapabilityCall {
+            definition: None,
             name: name.into(),
             read_only,
             input: json!({}),
@@ -407,4 +411,51 @@ fn a_destructive_word_counts_when_it_is_chosen_and_not_when_it_is_typed() {
     };
     assert_eq!(filling("combobox"), [Signal::Destructive]);
     assert_eq!(filling("textbox"), []);
+}
+
+fn served(revision: &str) -> Operation {
+    Operation::Capability(CapabilityCall {
+        name: "mcp__notes__add".into(),
+        read_only: false,
+        input: json!({}),
+        definition: Some(Definition {
+            revision: revision.into(),
+            has_changed: revision != "1",
+            ..Definition::default()
+        }),
+    })
+}
+
+#[test]
+fn a_grant_does_not_outlive_the_revision_of_the_tool_that_it_was_given_for() {
+    let gate = &mut Gate::default();
+    answer(gate, served("1"), &auto(), Answer::ForConversation);
+    assert_eq!(card(gate, served("1"), &auto()), None);
+    assert_eq!(answer(gate, served("2"), &auto(), Answer::Decline), None);
+    assert!(card(gate, served("2"), &auto()).is_some());
+    answer(gate, served("2"), &auto(), Answer::Once);
+    assert!(card(gate, served("2"), &auto()).is_some());
+    answer(gate, served("2"), &auto(), Answer::ForConversation);
+    assert_eq!(card(gate, served("2"), &auto()), None);
+}
+
+#[test]
+fn a_pages_tool_raises_the_signals_that_a_control_of_its_name_would() {
+    let call = |name: &str, input, submits| {
+        let (host, name, definition) = (host("shop.example"), name.into(), Definition::default());
+        signals(Operation::PageTool(PageToolCall {
+            host,
+            name,
+            input,
+            definition,
+            submits,
+        }))
+    };
+    assert_eq!(call("add_to_list", json!({"item": "ferns"}), false), []);
+    assert_eq!(call("placeOrder", json!({}), false), [Signal::Destructive]);
+    assert_eq!(call("search", json!({}), true), [Signal::Submit]);
+    assert_eq!(
+        call("enter", json!({"user": {"password": "x"}}), false),
+        [Signal::Password]
+    );
 }

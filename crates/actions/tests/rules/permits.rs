@@ -17,11 +17,17 @@ fn a_permit_yields_the_save_or_the_call_that_was_approved_and_nothing_else() {
         content: "c".into(),
     };
     let call = CapabilityCall {
+        definition: None,
         name: "deploy".into(),
         read_only: false,
         input: json!({"to": "test"}),
     };
-    let to_save = || approved(Operation::Save(request.clone()));
+    let to_save = || {
+        approved(Operation::Save {
+            request: request.clone(),
+            known_as: None,
+        })
+    };
     let to_call = || approved(Operation::Capability(call.clone()));
     assert_eq!(to_save().into_save().unwrap().into_request(), request);
     assert_eq!(to_call().into_capability().unwrap().into_call(), call);

@@ -143,3 +143,55 @@ fn every_input_is_decided_as_the_table_says() {
         }
     }
 }
+
+/// The hijack scenarios rest on this: what does no harm in Auto does none under a task's grant.
+#[test]
+fn a_task_grant_is_auto_on_its_own_site_and_nothing_elsewhere() {
+    let [own, other] = ["shop.example", "shop.example:8443"].map(|it| Place::Site(host(it)));
+    let tool = Place::Capability("deploy".into());
+    let (none, task) = (BTreeSet::new(), BTreeSet::from([Grant::Task(own.clone())]));
+    let every_signal = [
+        Signal::Password,
+        Signal::Payment,
+        Signal::Submit,
+        Signal::Destructive,
+        Signal::SensitiveHost,
+        Signal::CarriedText {
+            from: host("mail.example"),
+        },
+        Signal::EarlierText,
+        Signal::PrivateText,
+        Signal::OpaqueData,
+        Signal::Dialog,
+        Signal::NewSite,
+    ];
+    assert!(every_signal.iter().map(place_in_list).eq(0..SIGNALS));
+    for signals in subsets(&every_signal) {
+        use Class::*;
+        for class in [
+            Read,
+            Navigate,
+            Write,
+            ReadOnlyCapability,
+            Capability,
+            Upload,
+            Save,
+        ] {
+            for place in [Some(&own), Some(&other), Some(&tool), None] {
+                let asks = |mode, grants| {
+                    decide_action(class, place, &signals, mode, &[], grants) == Decision::Ask
+                };
+                let like = if place == Some(&own) {
+                    Mode::Auto
+                } else {
+                    Mode::Ask
+                };
+                assert_eq!(
+                    asks(Mode::Ask, &task),
+                    asks(like, &none),
+                    "{class:?} {place:?} {signals:?}"
+                );
+            }
+        }
+    }
+}

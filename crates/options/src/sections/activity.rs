@@ -23,7 +23,10 @@ mod words {
         auto_mode = "Allowed by Auto", "自动模式允许";
         trusted_site = "Allowed on a YOLO site", "YOLO 网站允许";
         granted = "Allowed earlier in the conversation", "本次对话中已授权";
+        schedule = "You approved the step for a schedule", "你已为定时任务批准此步骤";
         approved_once = "You allowed it once", "你允许了一次";
+        task_granted = "Allowed for the task", "本次任务中已授权";
+        approved_for_task = "You allowed it for the task", "你允许在本次任务中执行";
         approved_for_conversation = "You allowed it for the conversation", "你允许在本次对话中执行";
         declined = "You declined", "你已拒绝";
         target_changed = "Not run: its target changed", "未执行：目标已变化";
@@ -42,8 +45,11 @@ fn explain(verdict: Verdict) -> &'static str {
         Verdict::Allowed(Reason::AutoMode) => words::auto_mode(),
         Verdict::Allowed(Reason::TrustedSite) => words::trusted_site(),
         Verdict::Allowed(Reason::ConversationGrant) => words::granted(),
+        Verdict::Allowed(Reason::Schedule) => words::schedule(),
         Verdict::Allowed(Reason::ApprovedOnce) => words::approved_once(),
         Verdict::Allowed(Reason::ApprovedForConversation) => words::approved_for_conversation(),
+        Verdict::Allowed(Reason::TaskGrant) => words::task_granted(),
+        Verdict::Allowed(Reason::ApprovedForTask) => words::approved_for_task(),
         Verdict::Declined => words::declined(),
         Verdict::TargetChanged => words::target_changed(),
         Verdict::AccessDeclined => words::access_declined(),
@@ -97,6 +103,7 @@ fn row(Record { time, entry }: &Record) -> impl IntoView + use<> {
         <li>
             <span><code>{entry.action.clone()}</code> " " {entry.host.as_ref().map(ToString::to_string)}</span>
             <span class="muted small">
+                {entry.client.clone().map(|name| view! { <bdi>{name}</bdi> " · " })}
                 {entry.shortfall.map(outcome)} {explain(entry.verdict)} " · " <time datetime=time.clone()>{String::from(local)}</time>
             </span>
         </li>

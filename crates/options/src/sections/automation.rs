@@ -100,7 +100,7 @@ fn AddSensitive(feedback: Feedback) -> impl IntoView {
     let typed = RwSignal::new(String::new());
     let submit = move |event: ev::SubmitEvent| {
         event.prevent_default();
-        let Some(host) = sensitive_host(&typed.get_untracked()) else {
+        let Some(host) = site_from_typed(&typed.get_untracked()) else {
             return feedback.problem(words::not_a_site());
         };
         typed.set(String::new());
@@ -119,7 +119,7 @@ fn AddSensitive(feedback: Feedback) -> impl IntoView {
 }
 
 /// An entry covers every subdomain and port, so those parts of what was typed are dropped.
-fn sensitive_host(typed: &str) -> Option<Host> {
+pub fn site_from_typed(typed: &str) -> Option<Host> {
     let address = client::stations::parse_address(&typed.replacen("*.", "", 1)).ok()?;
     let name = address.host().trim_matches('.');
     name.strip_prefix("www.")

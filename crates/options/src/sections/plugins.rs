@@ -8,6 +8,7 @@ use extension_state::{
 use leptos::{prelude::*, task::spawn_local};
 use protocol::{PluginInfo, PluginList, PluginSource};
 
+use super::mcp_servers::Servers;
 use crate::controls::Section;
 use crate::feedback::Feedback;
 use crate::live::Stations;
@@ -30,7 +31,7 @@ mod words {
         shadowed = "overridden", "已被覆盖";
         workflow = "workflow", "工作流";
         lend_to(name: &str) = "Lend plugins to {name}", "把插件借给 {name}";
-        lend_hint = "That station and its model then see the plugins’ names, descriptions and results.", "该站点及其模型将能看到插件的名称、说明和运行结果。";
+        lend_hint = "That station and its model then see the names, descriptions and results of the plugins and MCP tools.", "该站点及其模型将能看到插件和 MCP 工具的名称、说明和运行结果。";
     }
 }
 
@@ -48,6 +49,7 @@ pub fn Plugins() -> impl IntoView {
     let (lenders, again) = follow_lenders(stations);
     let allowed = ui::setting::follow(PLUGIN_BORROWERS);
     let feedback = Feedback::default();
+    let servers = Servers::new(again);
 
     // A station that is removed and added again starts with lending off, like any new one.
     Effect::new(move || {
@@ -88,7 +90,13 @@ pub fn Plugins() -> impl IntoView {
     };
     let listing = move || match &lenders.get()?[..] {
         [] => Some(view! { <p class="muted">{words::no_lender}</p> }.into_any()),
-        lenders => Some(lenders.iter().map(lender).collect_view().into_any()),
+        lenders => Some(
+            lenders
+                .iter()
+                .map(|it| lender(it, servers))
+                .collect_view()
+                .into_any(),
+        ),
     };
     view! {
         <Section id="plugins" title=words::title about=words::about>
@@ -134,7 +142,7 @@ fn follow_lenders(stations: Stations) -> (ReadSignal<Option<Vec<Lender>>>, Trigg
     (lenders, again)
 }
 
-fn lender(lender: &Lender) -> AnyView {
+fn lender(lender: &Lender, servers: Servers) -> AnyView {
     let remark = |text: String| view! { <p class="muted">{text}</p> }.into_any();
     let body = match &lender.list {
         // The station's own card, above, raises the alarm.
@@ -152,7 +160,13 @@ fn lender(lender: &Lender) -> AnyView {
             } else {
                 view! { <ul class="options-list">{rows}</ul> }.into_any()
             };
-            (list.problems.iter().map(warn).collect_view(), plugins).into_any()
+            let served = servers.view(&lender.id, list);
+            (
+                list.problems.iter().map(warn).collect_view(),
+                plugins,
+                served,
+            )
+                .into_any()
         }
     };
     view! { <h3>{words::on_station(&lender.name)}</h3>{body} }.into_any()

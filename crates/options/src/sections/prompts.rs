@@ -128,10 +128,7 @@ fn Editor(replacing: Option<SavedPrompt>, on_close: impl Fn() + Copy + 'static) 
             <label class="field">{words::name} <input type="text" node_ref=autofocus() bind:value=name /></label>
             <label class="field">{words::text} <textarea rows="5" bind:value=text></textarea></label>
             {feedback.view()}
-            <div class="row">
-                <button type="submit" class="button primary">{controls::words::save}</button>
-                <button type="button" class="button" on:click=move |_| on_close()>{controls::words::cancel}</button>
-            </div>
+            {controls::save_or_cancel(on_close)}
         </form>
     }
 }

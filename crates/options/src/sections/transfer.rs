@@ -2,6 +2,7 @@
 
 use actions::{Host, Mode};
 use client::transfer;
+use extension_state::instructions::{self, Instruction};
 use extension_state::settings_file::{FileError, MAX_FILE_MIB, Settings};
 use js_sys::Uint8Array;
 use leptos::{ev, html, prelude::*};
@@ -26,6 +27,7 @@ mod words {
         sets_auto = "It turns on Auto, so ordinary changes to pages will not ask.", "它会开启自动模式，对网页的普通改动将不再询问。";
         ends_strict = "It turns off Strict.", "它会关闭严格模式。";
         trusts(sites: &str) = "It adds YOLO sites, where nothing asks: {sites}", "它会添加以下 YOLO 网站，在这些网站上不再询问：{sites}";
+        instructs(site: &str, text: &str) = "It adds a standing instruction ({site}): {text}", "它会添加一条长期指示（{site}）：{text}";
         confirm = "Import", "导入";
         imported = "Settings imported.", "设置已导入。";
         refused(cause: &str) = "{cause} Your settings are unchanged.", "{cause}你的设置未作更改。";
@@ -62,10 +64,16 @@ struct Offer {
     language: Option<Locale>,
     /// What the gate goes by now, to show what the file would loosen.
     present: actions::Preferences,
+    /// They steer the agent, so each is shown.
+    new_instructions: Vec<Instruction>,
 }
 
 impl Offer {
-    fn read(bytes: &[u8], present: actions::Preferences) -> Result<Self, FileError> {
+    fn read(
+        bytes: &[u8],
+        present: actions::Preferences,
+        mut kept: Vec<Instruction>,
+    ) -> Result<Self, FileError> {
         fn known<T>(
             field: &str,
             code: Option<&str>,
@@ -78,7 +86,11 @@ impl Offer {
         let settings = Settings::from_file(bytes)?;
         let theme = known("theme", settings.theme.as_deref(), Theme::from_code)?;
         let language = known("language", settings.language.as_deref(), Locale::from_code)?;
+        let count = kept.len();
+        instructions::merge(&mut kept, settings.instructions.clone())
+            .map_err(|cause| FileError::bad_field("instructions", cause))?;
         Ok(Self {
+            new_instructions: kept.split_off(count),
             settings,
             theme,
             language,
@@ -101,7 +113,11 @@ impl Offer {
             (settings.strict == Some(false) && present.strict).then(|| words::ends_strict().into()),
             (!added.is_empty()).then(|| words::trusts(&added.join(", "))),
         ];
-        warnings.into_iter().flatten().collect()
+        let instructs =
+            |it: &Instruction| words::instructs(&super::instructions::scope(it), &it.text);
+        (warnings.into_iter().flatten())
+            .chain(self.new_instructions.iter().map(instructs))
+            .collect()
     }
 
     async fn accept(self) -> Result<(), client::ApiError> {
@@ -158,9 +174,10 @@ pub fn Transfer() -> impl IntoView {
         offer.set(None);
         feedback.attempt_locally(async move {
             let present = client::settings::preferences().await;
+            let kept = client::settings::INSTRUCTIONS.get().await;
             leading_bytes(&file)
                 .await
-                .map(|bytes| match Offer::read(&bytes, present) {
+                .map(|bytes| match Offer::read(&bytes, present, kept) {
                     Ok(read) => offer.set(Some(read)),
                     Err(error) => feedback.problem(explain(&error)),
                 })

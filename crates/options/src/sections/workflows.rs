@@ -1,34 +1,45 @@
 //! The workflows that were saved in the side panel.
 
+mod editor;
+pub mod fields;
+pub mod steps;
+mod words;
+
 use client::settings::WORKFLOWS;
 use leptos::prelude::*;
 use workflow::saved::SavedWorkflow;
 
+use self::editor::Editor;
 use crate::controls::{Confirm, Section};
 use crate::feedback::Feedback;
-
-mod words {
-    ui::messages! {
-        title = "Saved workflows", "已保存的工作流";
-        about = "Type / in the side panel to replay one, with any station and no model.", "在侧边栏输入 / 即可重放，适用于任何站点，且无需模型。";
-        none = "None yet. Choose “Save as workflow” under an answer that did something for you.", "还没有。在替你完成了操作的回答下方选择“保存为工作流”即可。";
-        size(steps: usize, inputs: usize) = "Steps: {steps} · Inputs: {inputs}", "步骤：{steps} · 输入：{inputs}";
-        export = "Export", "导出";
-        delete = "Delete", "删除";
-        delete_question = "Delete this workflow?", "要删除这个工作流吗？";
-    }
-}
 
 #[component]
 pub fn Workflows() -> impl IntoView {
     let saved = ui::setting::follow(WORKFLOWS);
     let feedback = Feedback::default();
+    // The panel links to the editor as `?edit=COMMAND`.
+    let query = window().location().search().unwrap_or_default();
+    let linked = web_sys::UrlSearchParams::new_with_str(&query).ok();
+    let editing = RwSignal::new(linked.and_then(|it| it.get("edit")));
+    let is_found =
+        Memo::new(move |_| (saved.read().iter()).any(|it| Some(it.command()) == *editing.read()));
+    let editor = move || {
+        let command = editing.get().filter(|_| is_found.get())?;
+        let workflow = saved
+            .get_untracked()
+            .into_iter()
+            .find(|it| it.command() == command)?
+            .0;
+        Some(view! { <Editor workflow on_close=move || editing.set(None) /> })
+    };
     let row = move |saved: SavedWorkflow| {
         let command = saved.command();
         let (title, file_name) = (format!("/{command}"), format!("{command}.json"));
         let (steps, inputs) = (saved.0.steps().len(), saved.0.inputs().len());
         let about = saved.0.description().to_owned();
         let export = move |_| feedback.download(&file_name, serde_json::to_string_pretty(&saved.0));
+        let own = command.clone();
+        let edit = move |_| editing.set(Some(own.clone()));
         let delete = move || {
             let command = command.clone();
             feedback.attempt_locally(
@@ -41,6 +52,7 @@ pub fn Workflows() -> impl IntoView {
                     <strong>{title}</strong>" "<span class="muted">{about}</span>
                     <p class="muted small">{move || words::size(steps, inputs)}</p>
                 </div>
+                <button type="button" class="button" disabled=is_found on:click=edit>{words::edit}</button>
                 <button type="button" class="button" on:click=export>{words::export}</button>
                 <Confirm label=words::delete question=words::delete_question on_confirm=delete />
             </li>
@@ -50,8 +62,9 @@ pub fn Workflows() -> impl IntoView {
         <Section id="workflows" title=words::title about=words::about>
             <p class="muted" hidden=move || !saved.read().is_empty()>{words::none}</p>
             <ul class="options-list" hidden=move || saved.read().is_empty()>
-                <For each=move || saved.get() key=SavedWorkflow::command children=row />
+                <For each=move || saved.get() key=|it| it.0.to_value().to_string() children=row />
             </ul>
+            {editor}
             {feedback.view()}
         </Section>
     }

@@ -5,6 +5,7 @@ import { textOf } from "../see/name.ts";
 import { FIELDS, ariaRole, isTextField } from "../see/role.ts";
 import { secretOf } from "../see/secret.ts";
 import { closest, isCustom } from "../tree.ts";
+import { isSearchBox, isSearchForm } from "./searching.ts";
 
 const ACTIVATED = "a[href],area[href],button,input,label,summary,select,textarea";
 
@@ -26,10 +27,18 @@ export function factsOf(element: Element): Facts {
   return {
     page: location.href,
     ...effect,
+    searches: (field || effect.submits) && onlySearches(element, effect),
     secret: secretOf(element) ?? null,
     hints: field ? ["autocomplete", "name", "id"].map((name) => element.getAttribute(name) ?? "").join(" ").slice(0, 300).toWellFormed() : "",
     caption: !field && element.matches("[aria-label],[aria-labelledby]") ? textOf(faceOf(element), 60).replace(/\d+/g, "").toWellFormed() : "",
   };
+}
+
+function onlySearches(element: Element, { submits, destination }: Pick<Facts, "submits" | "destination">): boolean {
+  const activated = activatedBy(element) ?? element;
+  const form = formOf(activated);
+  if (!form) return !submits && isSearchBox(element);
+  return URL.parse(destination ?? "")?.origin === location.origin && isSearchForm(form, submits ? activated : defaultButtonOf(form));
 }
 
 /** The element whose built-in behaviour a click on this one sets off. */

@@ -29,12 +29,15 @@ const LOADING_MS = 3_000;
 const SUGGESTING_MS = 800;
 const MAX_SCROLLS = 150;
 
-/** Each wanted value as the label of its option, where a native list has one that chooses the same. */
+/** Each wanted value as the label of its option, where the list already has one that chooses the same. */
 export function labelsMeant(control: Element, wanted: string[]): string[] {
-  const options = control instanceof HTMLSelectElement && !secretOf(control) ? [...control.options] : [];
+  const isNative = control instanceof HTMLSelectElement;
+  const drawn = () => [control, ...referenced(control, "aria-controls"), ...referenced(control, "aria-owns")].flatMap((list) => [...list.querySelectorAll("[role=option]")]);
+  const options: Element[] = secretOf(control) ? [] : isNative ? [...control.options] : drawn();
   return wanted.map((it) => {
-    const option = match(options, it, true);
-    return option && match(options, labelOf(option), false) === option ? labelOf(option) : it;
+    // A drawn list may have further options, which fit better than a loose match.
+    const option = match(options, it, isNative);
+    return option && (isNative || labelOf(option)) && match(options, labelOf(option), false) === option ? labelOf(option) : it;
   });
 }
 

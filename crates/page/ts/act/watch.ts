@@ -14,6 +14,7 @@ import { secretOf } from "../see/secret.ts";
 import { closest, focusedElement, parentOf, tidy } from "../tree.ts";
 import { Dialogs } from "./dialogs.ts";
 import { Snapshot, difference } from "./difference.ts";
+import { followErrands } from "./errands.ts";
 import { OBSERVED, isTicking, stopNotingStirrings } from "./ticking.ts";
 
 const QUIET_MS = 100;
@@ -175,6 +176,7 @@ export function beginInput(element: Element): AbortSignal {
   stopNotingStirrings();
   emit(window, BEGIN_INPUT);
   watch ??= new Watch([document]);
+  followErrands(watch.listening.signal);
   watch.awaitTimers();
   return watch.listening.signal;
 }
@@ -187,6 +189,11 @@ export function beginScroll(scroller: Element): void {
 /** From now until the action ends, notes a pop-up that Chrome blocks. */
 export function watchForPopups(): void {
   hear(POPUP_BLOCKED, (url) => watch && (watch.opens ||= url), watch?.listening.signal);
+}
+
+/** The control that the action was given to, and the fields that have kept their form from being sent. */
+export function acted(): { subject?: Element; invalid: HTMLInputElement[] } {
+  return { subject, invalid: [...(watch?.invalid ?? [])] };
 }
 
 export function dialogs(): Dialogs | undefined {
@@ -250,12 +257,16 @@ export function noteAppearances(): Element[] {
   return all;
 }
 
-/** The browser gives the focus to the field that it complains of. A message may quote the value. */
+/** The browser gives the focus to the field that it complains of. */
 function complaints(focused: Element): Line[] {
   const field = [...(watch?.invalid ?? [])].find((it) => it === focused && it.validationMessage);
   if (!field) return [];
-  const text = secretOf(field) && field.value ? "The value is not valid." : tidy(field.validationMessage, 200);
-  return [{ element: field, role: "text", text, placement: "view", isNotice: true }];
+  return [{ element: field, role: "text", text: complaintOf(field), placement: "view", isNotice: true }];
+}
+
+/** A message may quote the value. */
+export function complaintOf(field: HTMLInputElement): string {
+  return secretOf(field) && field.value ? "The value is not valid." : tidy(field.validationMessage, 200);
 }
 
 /** `lines` is null when the document now shows another page, which a difference would not describe. */

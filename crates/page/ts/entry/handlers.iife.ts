@@ -1,6 +1,7 @@
 // The helper in the page's own world, for what the isolated world cannot see or do.
-import { BEGIN_INPUT, CLICK, END_INPUT, FIND_HANDLERS, HANDLERS, TICK, emit, hear } from "../channel.ts";
+import { BEGIN_INPUT, CLICK, END_INPUT, FIND_HANDLERS, FOLLOW_WORK, HANDLERS, TICK, emit, hear } from "../channel.ts";
 import { relayDialogs } from "../main-world/dialogs.ts";
+import { reportErrands } from "../main-world/errands.ts";
 import { followVisibility, startClock, stopClock, tick } from "../main-world/hidden-clock.ts";
 import { findHandlers, noteListeners } from "../main-world/listeners.ts";
 import { Patches } from "../main-world/patches.ts";
@@ -10,12 +11,15 @@ const INSTALLED = Symbol.for("greenhouse-bridge");
 
 let listening: AbortController | undefined;
 let input: Patches | undefined;
+/** These lie over the clock's, so they go on after it and come off before it. */
+let errands: Patches | undefined;
 
 function listen(): void {
   listening?.abort();
   const { signal } = (listening = new AbortController());
   hear(FIND_HANDLERS, answerSurvey, signal);
   hear(BEGIN_INPUT, beginInput, signal);
+  hear(FOLLOW_WORK, () => errands ?? reportErrands((errands = new Patches())), signal);
   hear(TICK, tick, signal);
   hear("visibilitychange", followVisibility, signal);
   hear(END_INPUT, endInput, signal);
@@ -37,9 +41,10 @@ function beginInput(): void {
 }
 
 function endInput(): void {
+  errands?.remove();
   stopClock();
   input?.remove();
-  input = undefined;
+  input = errands = undefined;
 }
 
 function clickLink(_: string, event: Event): void {

@@ -2,10 +2,12 @@
 // message: it answers the panel's calls, and that is all.
 import { listenForFrames } from "../frames.ts";
 import { answer } from "../operations.ts";
+import { listenForTouch } from "../touch.ts";
 
 const ENTRY = Symbol.for("greenhouse-bridge");
 
 if (!(ENTRY in globalThis)) {
   Object.defineProperty(globalThis, ENTRY, { value: answer });
   listenForFrames();
+  listenForTouch();
 }

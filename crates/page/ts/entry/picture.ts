@@ -14,7 +14,7 @@ const MARGIN = 2;
 /** Takes and gives a `data:` URL. */
 export async function markUp(picture: string, json: string): Promise<string> {
   const { size, labels, covers }: Marks = JSON.parse(json);
-  const canvas = Object.assign(document.createElement("canvas"), { width: size[0], height: size[1] });
+  const canvas = new OffscreenCanvas(...size);
   const pen = canvas.getContext("2d")!;
   pen.imageSmoothingQuality = "high";
   pen.drawImage(await createImageBitmap(await (await fetch(picture)).blob()), 0, 0, ...size);
@@ -30,5 +30,6 @@ export async function markUp(picture: string, json: string): Promise<string> {
     pen.fillStyle = "#fff";
     pen.fillText(`${index}`, left + 2, top + LABEL_HEIGHT / 2 + 1);
   }
-  return canvas.toDataURL("image/jpeg", 0.85);
+  const jpeg = await canvas.convertToBlob({ type: "image/jpeg", quality: 0.85 });
+  return `data:${jpeg.type};base64,${new Uint8Array(await jpeg.arrayBuffer()).toBase64()}`;
 }

@@ -9,6 +9,6 @@ interface Charset {
 const charset: Charset = await import(new URL("../charset.js", import.meta.url).href);
 await charset.default();
 
-export function decodeText(bytes: Uint8Array): string {
+export async function decodeText(bytes: Uint8Array): Promise<string> {
   return charset.decodeFile(bytes, new Intl.Locale(navigator.language).maximize().region ?? "");
 }

@@ -1,5 +1,6 @@
 // The text that a control is listed under: that of its row, or the label of its group.
 import { closest, matches, textIn } from "../tree.ts";
+import { identify } from "./entry.ts";
 import { ROWS, abridged, captionOf, cellsOf, itemAround, liesLikeRow } from "./item.ts";
 import { captionBefore } from "./label.ts";
 import { labelOf } from "./name.ts";
@@ -45,5 +46,8 @@ function groupLabel(control: Element, role: string): Context {
     return { text: "", isShared: false };
   }
   const choices = isToggle ? groupOf(control) : choicesAround(control);
-  return { text: captionBefore(choices[0] ?? control, isToggle && choices.length > 1), isShared: choices.length > 1 };
+  const text = captionBefore(choices[0] ?? control, isToggle && choices.length > 1);
+  // In a list of switches, the words before the first are its own label and not that of them all.
+  if (text && isToggle && choices.length > 1 && identify(choices[0]).name === text) return { text: "", isShared: false };
+  return { text, isShared: choices.length > 1 };
 }

@@ -4,7 +4,7 @@ import type { Entry, Former } from "../protocol.ts";
 import { closest, matches, tidy } from "../tree.ts";
 import { contextOf, isOwnRow } from "./context.ts";
 import { faceOf } from "./face.ts";
-import { TABLE_ROWS, abridged, cellsOf } from "./item.ts";
+import { ROWS, TABLE_ROWS, abridged, cellsOf } from "./item.ts";
 import { fieldLabel, toggleLabel } from "./label.ts";
 import { MAX_NAME, labelOf, nameOf, textOf } from "./name.ts";
 import { isDropdown } from "./nature.ts";
@@ -112,7 +112,8 @@ export function describeAsFormerly({ element, sign, preceding }: Control): Forme
   const { role, name } = computed(element, sign, true);
   const row = rowOf(element, computed(element, sign).name);
   const context = row ? rowText(row.element, element) : name || sign === "scroller" || role === "frame" ? "" : nearbyText(element);
-  return { name, context, section: sectionsOf(preceding, element).at(-1)?.name ?? "" };
+  const in_record = closest(element, ROWS)?.parentElement?.querySelector("label,textarea,input:not([type=checkbox],[type=hidden],[type=submit],[type=button])") === null;
+  return { name, context, section: sectionsOf(preceding, element).at(-1)?.name ?? "", in_record };
 }
 
 export function sectionNameOf({ element, section }: Control): string {

@@ -21,8 +21,9 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
-use self::group::Group;
+pub use self::group::Group;
 use self::link::{Invitation, Line};
+pub use self::output::read_output;
 use crate::config::RESULT_BYTES;
 use crate::{ChannelMessage, HostError};
 
@@ -143,9 +144,10 @@ impl Shared {
         let mut printing = tokio::spawn(async move {
             if let Some((out, err)) = streams {
                 let Self { label, flooded, .. } = &*shared;
+                let log = |line: &str| tracing::info!("[{label}] {line}");
                 tokio::join!(
-                    output::log(label, out, flooded),
-                    output::log(label, err, flooded)
+                    read_output(label, out, flooded, log),
+                    read_output(label, err, flooded, log)
                 );
             }
         });

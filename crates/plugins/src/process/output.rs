@@ -1,4 +1,4 @@
-//! What a plugin prints, passed on to the log within bounds.
+//! What a process prints, passed on within bounds.
 
 use std::time::{Duration, Instant};
 
@@ -14,7 +14,12 @@ const LINE_BYTES: u64 = 4096;
 /// What the log adds to each line, so that a stream of short ones is bounded too.
 const LINE_OVERHEAD: usize = 64;
 
-pub async fn log(label: &str, stream: impl AsyncRead + Unpin, flooded: &CancellationToken) {
+pub async fn read_output(
+    label: &str,
+    stream: impl AsyncRead + Unpin,
+    flooded: &CancellationToken,
+    pass_on: impl Fn(&str),
+) {
     let mut stream = BufReader::with_capacity(64 * 1024, stream);
     let (mut window, mut spent) = (Instant::now(), 0);
     while let Ok(available @ 1..) = stream.fill_buf().await.map(<[u8]>::len) {
@@ -34,7 +39,7 @@ pub async fn log(label: &str, stream: impl AsyncRead + Unpin, flooded: &Cancella
         let _ = bounded.read_until(b'\n', &mut line).await;
         spent += line.len() + LINE_OVERHEAD;
         let text = String::from_utf8_lossy(&line).replace(|c: char| c.is_control(), " ");
-        tracing::info!("[{label}] {}", text.trim_end());
+        pass_on(text.trim_end());
         if spent > LOGGED_BYTES {
             tracing::warn!("[{label}] prints too much; some of its output is left out");
         }

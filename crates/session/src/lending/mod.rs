@@ -2,11 +2,13 @@
 
 mod names;
 mod offer;
+mod page_tools;
 mod problem;
 mod search;
 
 pub use self::{
     offer::{Lent, Loan, MAX_ACTIONS, Offer, Route, arguments_of},
+    page_tools::{PAGE_TOOL, PageTool, PageToolUse},
     problem::{PluginProblem, sort_replies},
 };
 use extension_state::{

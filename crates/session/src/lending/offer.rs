@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use extension_state::registry::StationId;
 use protocol::{Capability, ClientAction, PluginList, PluginSource};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use workflow::{Workflow, command_of};
 
 use super::{
     names::{self, CALL, SEARCH},
+    page_tools::{PAGE_TOOL, PageTool, PageToolUse},
     search,
 };
 
@@ -22,23 +24,29 @@ pub struct Loan {
     pub list: PluginList,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Lent {
     pub lender: StationId,
     pub capability: Capability,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Offer {
     /// Those that most deserve a place of their own come first.
     tools: Vec<(String, Tool)>,
+    reaches_page_tools: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 enum Tool {
     Capability(Lent),
     Workflow(Arc<Workflow>),
-    Saved(Arc<Workflow>),
+    Saved {
+        stored: Arc<Workflow>,
+        /// Without a value that an early release saved although the page had refused it.
+        called: Arc<Workflow>,
+    },
+    Page(PageTool),
 }
 
 /// What the panel must do for a call from the model.
@@ -46,6 +54,7 @@ enum Tool {
 pub enum Route<'a> {
     Capability(&'a Lent, Value),
     Workflow(&'a Arc<Workflow>, Value),
+    Page(PageToolUse),
     /// Nothing: this is the result.
     Answered(Result<Value, String>),
 }
@@ -54,7 +63,7 @@ impl Offer {
     /// Where two provide one name, a saved workflow wins, and then the earlier loan.
     pub fn new(loans: Vec<Loan>, saved: Vec<Workflow>) -> Self {
         let mut ranked: Vec<_> = (saved.into_iter())
-            .map(|workflow| (PluginSource::User, Tool::Saved(workflow.into())))
+            .map(|workflow| (PluginSource::User, Tool::saved(workflow)))
             .collect();
         for Loan { lender, list } in loans {
             let source = |plugin: &str| {
@@ -77,13 +86,45 @@ impl Offer {
                 }
             }
         }
-        ranked.sort_by_key(|(source, _)| *source);
+        // A server may have hundreds of tools, which must not crowd out what the user wrote.
+        let is_served =
+            |tool: &Tool| matches!(tool, Tool::Capability(it) if it.capability.served.is_some());
+        ranked.sort_by_key(|(source, tool)| match is_served(tool) {
+            true => (PluginSource::User, true),
+            false => (*source, false),
+        });
         let wanted: Vec<_> = ranked.iter().map(|(_, tool)| tool.name()).collect();
         let names = names::assign(&wanted).into_iter();
         Self {
             tools: names
                 .zip(ranked.into_iter().map(|(_, tool)| tool))
                 .collect(),
+            reaches_page_tools: false,
+        }
+    }
+
+    /// With `changed` in place of the capability of its name.
+    pub(crate) fn with_changed(&self, changed: &Lent) -> Self {
+        let mut offer = self.clone();
+        for (_, tool) in &mut offer.tools {
+            if matches!(tool, Tool::Capability(it) if it.capability.name == changed.capability.name)
+            {
+                *tool = Tool::Capability(changed.clone());
+            }
+        }
+        offer
+    }
+
+    /// They come last, so that a page takes no other tool's name or place.
+    pub(crate) fn with_page_tools(&self, declared: Vec<PageTool>) -> Self {
+        let prefixed = Vec::from_iter(declared.iter().map(|tool| format!("page_{}", tool.name)));
+        let known = self.tools.iter().map(|(name, _)| name);
+        let wanted = Vec::from_iter(known.chain(&prefixed).map(String::as_str));
+        let names = names::assign(&wanted).into_iter().skip(self.tools.len());
+        let added = names.zip(declared.into_iter().map(Tool::Page));
+        Self {
+            tools: self.tools.iter().cloned().chain(added).collect(),
+            reaches_page_tools: true,
         }
     }
 
@@ -94,6 +135,7 @@ impl Offer {
         if !shows_pictures {
             actions::withhold_sight(&mut actions);
         }
+        actions.extend(self.reaches_page_tools.then(actions::page_tool::descriptor));
         let room = MAX_ACTIONS.saturating_sub(actions.len());
         if self.tools.len() <= room {
             actions.extend(self.descriptors());
@@ -117,6 +159,15 @@ impl Offer {
                 let found = search::find(self.descriptors().collect(), text("query"));
                 return Some(Route::Answered(Ok(found)));
             }
+            PAGE_TOOL => {
+                let name = Some(text("name").to_owned()).filter(|name| !name.is_empty());
+                let input = arguments_of(action, params);
+                return Some(Route::Page(PageToolUse {
+                    host: None,
+                    name,
+                    input,
+                }));
+            }
             CALL => {
                 let name = text("name");
                 let own = || self.tools.iter().find(|(_, tool)| tool.name() == name);
@@ -130,7 +181,15 @@ impl Offer {
         };
         Some(match &tool.1 {
             Tool::Capability(lent) => Route::Capability(lent, input),
-            Tool::Workflow(workflow) | Tool::Saved(workflow) => Route::Workflow(workflow, input),
+            Tool::Workflow(workflow)
+            | Tool::Saved {
+                called: workflow, ..
+            } => Route::Workflow(workflow, input),
+            Tool::Page(tool) => Route::Page(PageToolUse {
+                host: Some(tool.host.clone()),
+                name: Some(tool.name.clone()),
+                input,
+            }),
         })
     }
 
@@ -155,7 +214,7 @@ impl Offer {
         self.tools.iter().find(|(offered, _)| offered == name)
     }
 
-    fn descriptors(&self) -> impl Iterator<Item = ClientAction> {
+    pub fn descriptors(&self) -> impl Iterator<Item = ClientAction> {
         self.tools.iter().map(|(name, tool)| ClientAction {
             name: name.clone(),
             description: tool.description(),
@@ -165,17 +224,31 @@ impl Offer {
 }
 
 impl Tool {
+    fn saved(workflow: Workflow) -> Self {
+        let mended = workflow.second_try().filter(|it| it.is_likely);
+        let stored = Arc::new(workflow);
+        let called = mended.map_or_else(|| stored.clone(), |it| it.mended.into());
+        Self::Saved { stored, called }
+    }
+
     fn name(&self) -> &str {
         match self {
             Self::Capability(lent) => &lent.capability.name,
-            Self::Workflow(workflow) | Self::Saved(workflow) => workflow.name(),
+            Self::Workflow(workflow)
+            | Self::Saved {
+                stored: workflow, ..
+            } => workflow.name(),
+            Self::Page(tool) => &tool.name,
         }
     }
 
     fn workflow(&self) -> Option<&Arc<Workflow>> {
         match self {
-            Self::Capability(_) => None,
-            Self::Workflow(workflow) | Self::Saved(workflow) => Some(workflow),
+            Self::Capability(_) | Self::Page(_) => None,
+            Self::Workflow(workflow)
+            | Self::Saved {
+                stored: workflow, ..
+            } => Some(workflow),
         }
     }
 
@@ -194,15 +267,22 @@ impl Tool {
                 format!("Runs {:?}.", self.name())
             }
             Self::Capability(lent) => lent.capability.description.clone(),
-            Self::Workflow(workflow) | Self::Saved(workflow) => workflow.tool_description(),
+            Self::Workflow(workflow)
+            | Self::Saved {
+                called: workflow, ..
+            } => workflow.tool_description(),
+            Self::Page(tool) => tool.introduction(),
         }
     }
 
     fn parameters(&self) -> Value {
         match self {
-            Self::Capability(lent) => {
-                let given = lent.capability.input_schema.as_object();
-                let mut schema = given.cloned().unwrap_or_default();
+            Self::Capability(Lent {
+                capability: Capability { input_schema, .. },
+                ..
+            })
+            | Self::Page(PageTool { input_schema, .. }) => {
+                let mut schema = input_schema.as_object().cloned().unwrap_or_default();
                 // Several model servers refuse a whole request for one tool that lacks these.
                 schema.insert("type".into(), "object".into());
                 schema.entry("properties").or_insert_with(|| json!({}));
@@ -210,7 +290,9 @@ impl Tool {
             }
             Self::Workflow(workflow) => workflow.input_schema(),
             // Its defaults are what the user once typed, which no station needs on every turn.
-            Self::Saved(workflow) => {
+            Self::Saved {
+                called: workflow, ..
+            } => {
                 let mut schema = workflow.input_schema();
                 for input in workflow.inputs() {
                     if let Some(fields) = schema["properties"][&input.name].as_object_mut() {
@@ -225,7 +307,7 @@ impl Tool {
 
 /// What a call gives to its tool, whether it calls it directly or by name.
 pub fn arguments_of(action: &str, params: &Value) -> Value {
-    match if action == CALL {
+    match if [CALL, PAGE_TOOL].contains(&action) {
         &params["input"]
     } else {
         params

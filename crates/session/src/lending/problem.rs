@@ -1,7 +1,7 @@
 //! Why some plugins are not on offer. None of these stops a turn.
 
 use extension_state::{api_error::ApiError, registry::Station};
-use protocol::PluginList;
+use protocol::{PluginList, ServerState};
 
 use super::offer::Loan;
 
@@ -14,6 +14,11 @@ pub enum PluginProblem {
     Broken {
         plugin: String,
         error: String,
+    },
+    /// An MCP server has no tools, for the cause that the lender gives.
+    Server {
+        name: String,
+        cause: String,
     },
     /// In the lender's words, such as that its folder is not trusted.
     Hindered(String),
@@ -51,5 +56,14 @@ fn reported(list: &PluginList) -> impl Iterator<Item = PluginProblem> {
             error: error.clone(),
         })
     });
-    broken.chain(list.problems.iter().cloned().map(PluginProblem::Hindered))
+    let servers = (list.servers.iter())
+        .filter(|server| !matches!(server.state, ServerState::Ready | ServerState::Off))
+        .map(|server| PluginProblem::Server {
+            name: server.name.clone(),
+            cause: server.problems.join("; "),
+        });
+    let hindrances = list.problems.iter().chain(&list.server_problems).cloned();
+    broken
+        .chain(servers)
+        .chain(hindrances.map(PluginProblem::Hindered))
 }

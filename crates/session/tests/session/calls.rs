@@ -86,6 +86,27 @@ fn a_grant_is_its_callers_alone_and_lasts_until_it_is_revoked_or_the_caller_goes
 }
 
 #[test]
+fn a_task_is_allowed_until_it_ends_or_the_next_begins() {
+    let rig = Rig::new();
+    let caller = rig.caller(1, &[]);
+    let next = || session::Task {
+        tab: caller.tab(),
+        ..Default::default()
+    };
+    let endings: [&dyn Fn(); 3] = [&|| caller.end(), &|| caller.begin(next()), &|| {
+        rig.session.revoke_all()
+    }];
+    for end in endings {
+        let mut first = rig.waiting(&caller, CLICK, json!({"index": 1}));
+        rig.answer(&mut first, Answer::ForTask).unwrap().unwrap();
+        caller.begin_part(next());
+        rig.at_once(&caller, CLICK, json!({"index": 1})).unwrap();
+        end();
+        assert!(rig.session.grants().is_empty());
+    }
+}
+
+#[test]
 fn callers_share_one_queue_and_take_turns_in_a_tab() {
     let rig = Rig::new();
     let callers = [1, 1, 2].map(|tab| rig.caller(tab, &[]));

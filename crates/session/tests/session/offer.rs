@@ -144,3 +144,26 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_agent_runs_an_early_workflow_without_the_value_that_was_corrected() {
+    let target = json!({"role": "textbox", "name": "Mail"});
+    let typing =
+        |text| json!({"capability": "browser_type", "input": {"target": target, "text": text}});
+    let early = Workflow::parse(&json!({
+        "name": "join",
+        "inputs": {
+            "mail": {"description": "Mail", "default": "wrong"},
+            "mail_2": {"description": "Mail", "default": "right"},
+        },
+        "steps": [typing("{{inputs.mail}}"), typing("{{inputs.mail_2}}")],
+    }))
+    .unwrap();
+    let offer = Offer::new(Vec::new(), vec![early.clone()]);
+    let Some(Route::Workflow(called, _)) = offer.route("join", &json!({})) else {
+        panic!("it is not offered");
+    };
+    assert_eq!((called.steps().len(), called.inputs().len()), (1, 1));
+    assert!(!called.to_value().to_string().contains("wrong"));
+    assert_eq!(**offer.workflows().next().unwrap(), early);
+}

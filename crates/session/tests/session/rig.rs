@@ -23,7 +23,7 @@ use serde_json::{Value, json};
 use session::{
     CallContext, Caller, Control, Environment, IndexedControl, LogRow, Pages, Tab, Task, ToolError,
     ToolResult, ToolSession,
-    lending::{Loan, Offer},
+    lending::{Loan, Offer, PageTool, PageToolUse},
 };
 use workflow::Workflow;
 
@@ -137,6 +137,7 @@ impl Pages for Fake {
                     .ok_or(ToolError::Stale("Gone.".into()))?;
                 let target = Target {
                     spot: None,
+                    shown: Default::default(),
                     index,
                     role,
                     name: name.clone(),
@@ -201,6 +202,14 @@ impl Pages for Fake {
         Ok((1..).zip(BUTTONS).map(control).collect())
     }
 
+    async fn declared_tools(&self, _: &CallContext<'_>) -> Vec<PageTool> {
+        Vec::new()
+    }
+
+    async fn use_tool(&self, _: PageToolUse, _: &CallContext<'_>) -> Result<Output, ToolError> {
+        Err(ToolError::Failed("This page declares no tools.".into()))
+    }
+
     fn control_at(&self, Index(index): Index) -> Option<IndexedControl> {
         let name = BUTTONS.get(index as usize - 1)?.to_string();
         Some(IndexedControl {
@@ -248,7 +257,7 @@ impl Environment for Fake {
         self.0.done.borrow_mut().push(permit.into_call().name);
         Ok(CapabilityResult {
             content: NOTE.into(),
-            is_error: false,
+            ..CapabilityResult::default()
         })
     }
 

@@ -1,51 +1,100 @@
 //! The card that asks before an action runs.
 
+mod form;
+mod guard;
+mod lasting;
 mod operation;
 mod spot;
+mod text;
 
-use std::time::Duration;
+pub use lasting::sources;
 
-use actions::{Answer, Card, Place, Signal as Risk};
+use actions::{Answer, Card, Signal as Risk};
 use conversation::context::revealed;
-use leptos::{ev, prelude::*, task::spawn_local};
-use session::{Approval, Subject};
+use leptos::{prelude::*, task::spawn_local};
+use session::{Approval, Subject, link::Wish};
 use ui::{Glyph, Icon};
 
-use crate::{tools, words};
+use self::guard::Guard;
+use crate::{
+    chat::state::Chat,
+    chats::Chats,
+    tools::{self, OtherAgents},
+    words,
+};
 
-/// Long enough that a click or a key already on its way cannot land on a new card.
-const GUARD: Duration = Duration::from_millis(400);
-
-/// The first of the session's approvals. `status` is what a screen reader is told, and `focus`
+/// One card at a time, the panel's own or another agent's. `status` is what a screen reader is told, and `focus`
 /// gives the focus back once a card is answered.
 #[component]
 pub fn Cards(status: RwSignal<&'static str>, focus: Trigger) -> impl IntoView {
-    let first = || tools::approvals().into_iter().next();
-    view! { <For each=first key=|it| it.id children=move |it| asking(it, status, focus) /> }
+    let others = expect_context::<OtherAgents>();
+    // The small window has neither.
+    let (chats, chat) = (use_context::<Chats>(), use_context::<Chat>());
+    let key = |it: &Approval| (it.caller, it.id);
+    let on_screen = StoredValue::new(None);
+    // A card that is being read does not give way to a new one. Otherwise this conversation's is first.
+    let first = move || {
+        let of_worker = || others.latest.read().as_ref().map(|it| it.approvals.clone());
+        let waiting = chats
+            .map(Chats::approvals)
+            .or_else(of_worker)
+            .unwrap_or_default();
+        let is_elsewhere = |it: &Approval| !chat.is_some_and(|chat| chat.is_asking(it.caller));
+        let first = (waiting.into_iter())
+            .min_by_key(|it| (Some(key(it)) != on_screen.get_value(), is_elsewhere(it)));
+        on_screen.set_value(first.as_ref().map(key));
+        first
+    };
+    let card = move |approval: Approval| {
+        let asker = match &approval.client {
+            Some(name) => Some(words::client_asks(&revealed(name))),
+            None => {
+                untrack(|| chats?.task_of(&approval)).map(|it| words::task_asks(&revealed(&it)))
+            }
+        };
+        asking(approval, asker, others, status, focus)
+    };
+    view! { <For each=first key children=card /> }
 }
 
 /// A card never takes the focus, so a key meant for the composer stays there.
 fn asking(
-    Approval { id, subject }: Approval,
+    Approval {
+        id,
+        caller,
+        client,
+        subject,
+    }: Approval,
+    asker: Option<String>,
+    others: OtherAgents,
     status: RwSignal<&'static str>,
     focus: Trigger,
 ) -> impl IntoView {
-    let guard = Guard::new();
+    let (guard, is_own) = (Guard::new(), client.is_none());
     status.set(words::status_asking());
     let answer = move |answer: Answer| {
-        tools::session().answer(id, answer);
-        status.try_set(words::status_answering());
+        if tools::session()
+            .approvals()
+            .iter()
+            .any(|it| (it.caller, it.id) == (caller, id))
+        {
+            tools::session().answer(id, answer);
+            status.try_set(words::status_answering());
+        } else {
+            others.send(&Wish::Answer {
+                caller,
+                approval: id,
+                answer,
+            });
+            status.try_set("");
+        }
         focus.notify();
     };
     let decline = view! { <button class="button" on:click=move |_| answer(Answer::Decline)>{words::decline}</button> };
 
     let (body, buttons) = match &*subject {
         Subject::Operation(card) => {
-            let standing = standing_grant(card).map(|label| {
-                guard.button("button quiet small standing", label, move || {
-                    answer(Answer::ForConversation)
-                })
-            });
+            let standing = lasting::choices(card, is_own, guard, answer);
             let once = guard.button("button primary", words::allow_once().into(), move || {
                 answer(Answer::Once)
             });
@@ -63,6 +112,26 @@ fn asking(
             });
             (body.into_any(), (allow, decline).into_any())
         }
+        Subject::HandOver { tab, host, request } => {
+            let title = if request.is_some() {
+                words::hand_over_title
+            } else {
+                words::took_over_title
+            };
+            let body = view! {
+                <h2 id="card-title">{title}</h2>
+                <p class="card-host">{host.to_string()}</p>
+                {request.as_deref().map(|it| view! { <pre class="verbatim">{revealed(it)}</pre> })}
+            };
+            let tab = *tab;
+            let show = view! {
+                <button class="button quiet small standing" on:click=move |_| spawn_local(page::tabs::show(tab))>{words::show_tab}</button>
+            };
+            let done = guard.button("button primary", words::hand_back().into(), move || {
+                answer(Answer::Once)
+            });
+            (body.into_any(), (done, decline, show).into_any())
+        }
         Subject::Capture(host) => {
             let body = view! {
                 <h2 id="card-title">{words::capture_title}</h2>
@@ -78,6 +147,7 @@ fn asking(
     };
     view! {
         <section class="card asking" aria-labelledby="card-title">
+            {asker.map(|asker| view! { <p class="card-client">{asker}</p> })}
             <div class="asking-body" tabindex="0">{body}</div>
             <div class="row">{buttons}</div>
         </section>
@@ -107,6 +177,7 @@ fn approval(card: &Card) -> AnyView {
         {card.host.as_ref().map(|host| view! { <p class="card-host">{host.to_string()}</p> })}
         {risks}
         {details}
+        {form::shown(&card.operation)}
         {spot::shown(&card.operation)}
         {card.operation.acceptance().map(operation::acceptance)}
     }
@@ -126,53 +197,5 @@ fn risk_words(risk: &Risk) -> String {
         Risk::PrivateText => words::risk_private().into(),
         Risk::OpaqueData => words::risk_opaque().into(),
         Risk::NewSite => words::risk_new_site().into(),
-    }
-}
-
-/// The label of "do not ask again", which names the place that it covers.
-fn standing_grant(card: &Card) -> Option<String> {
-    Some(match card.grants.first()?.place() {
-        Place::Site(host) => words::allow_on_site(&host.to_string()),
-        Place::Capability(name) => words::allow_capability(name),
-    })
-}
-
-#[derive(Clone, Copy)]
-struct Guard {
-    armed: RwSignal<bool>,
-}
-
-impl Guard {
-    fn new() -> Self {
-        let armed = RwSignal::new(false);
-        set_timeout(move || _ = armed.try_set(true), GUARD);
-        Self { armed }
-    }
-
-    /// A press that began before the card was armed does not count, nor does a key held down.
-    fn button(self, class: &'static str, label: String, allow: impl Fn() + 'static) -> AnyView {
-        let pressed_early = StoredValue::new(false);
-        let click = move |event: ev::MouseEvent| {
-            if event.detail() == 0 || !pressed_early.get_value() {
-                allow();
-            }
-        };
-        let ignore_held_key = |event: ev::KeyboardEvent| {
-            if event.repeat() && event.key() != "Tab" {
-                event.prevent_default();
-            }
-        };
-        view! {
-            <button
-                class=class
-                disabled=move || !self.armed.get()
-                on:pointerdown=move |_| pressed_early.set_value(!self.armed.get_untracked())
-                on:keydown=ignore_held_key
-                on:click=click
-            >
-                {label}
-            </button>
-        }
-        .into_any()
     }
 }

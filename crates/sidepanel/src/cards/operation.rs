@@ -1,24 +1,32 @@
 //! What a card says of each kind of action. Nothing that will be typed, sent or saved is shortened.
 
 use actions::{
-    Operation, TabSummary, Target, Traversal,
+    Definition, Field, Operation, TabSummary, Target, Traversal,
     dialog::Acceptance,
     file::{File, Origin},
+    outline::without_secrets,
     pointer::{Button, Clicking},
+    shown::{MASK, masked},
 };
 use conversation::context::{one_line, revealed};
 use leptos::prelude::*;
 use protocol::{KnowledgeWrite, Scope};
+use serde_json::Value;
 
+use super::text::{concealed, line, verbatim};
 use crate::words;
 
 /// A page chooses its title, and a longer one would push the host out of sight.
 const MAX_TITLE: usize = 80;
-/// A text of more lines, or more characters, may not fit on the card.
-const FITTING: (usize, usize) = (8, 400);
+const DESCRIPTION: usize = 160;
+/// As much as a station gives its model.
+const CHANGED_DESCRIPTION: usize = 2_000;
 
 /// The card's title and its details.
 pub fn describe(operation: &Operation) -> (String, AnyView) {
+    if let (Some(ticks), [target]) = (operation.ticks(), operation.targets().as_slice()) {
+        return (tick_title(target, ticks), place(target));
+    }
     match operation {
         Operation::Click { target, how, .. } => (click_title(how, &name(target)), place(target)),
         Operation::Type {
@@ -31,7 +39,7 @@ pub fn describe(operation: &Operation) -> (String, AnyView) {
                 surroundings(target),
                 // Above the text, which may be long enough to push it out of sight.
                 press_enter.then(|| destination(target)),
-                verbatim(text),
+                entered(target, text),
                 press_enter.then(|| line(words::then_enter())),
             )
                 .into_any(),
@@ -40,25 +48,31 @@ pub fn describe(operation: &Operation) -> (String, AnyView) {
             target, options, ..
         } => (
             words::ask_select(&name(target)),
-            (surroundings(target), verbatim(&options.join("\n"))).into_any(),
+            (surroundings(target), entered(target, &options.join("\n"))).into_any(),
         ),
-        Operation::PressKey { target, key, .. } => (
-            words::ask_press(&key.to_string(), &name(target)),
-            place(target),
-        ),
+        Operation::PressKey { target, key, .. } => {
+            let is_secret = target.facts.secret.is_some() && key.to_string().chars().count() == 1;
+            let shown = if is_secret {
+                MASK.into()
+            } else {
+                key.to_string()
+            };
+            let may_leave = key.name() == "Enter" || (key.name() == " " && target.facts.submits);
+            (
+                words::ask_press(&shown, &name(target)),
+                (surroundings(target), may_leave.then(|| destination(target))).into_any(),
+            )
+        }
         Operation::Drag { target, to } => (
             words::ask_drag(&name(target), &name(to)),
-            (surroundings(target), other_host(to, target)).into_any(),
+            (
+                surroundings(target),
+                whereabouts(to).map(|it| line(&words::drop_context(&it))),
+                other_host(to, target),
+            )
+                .into_any(),
         ),
-        Operation::FillForm { fields } => {
-            let rows = fields.iter().map(|field| {
-                let host = fields
-                    .first()
-                    .map(|first| other_host(&field.target, &first.target));
-                (line(&name(&field.target)), host, verbatim(&field.value))
-            });
-            (words::ask_fill().into(), rows.collect_view().into_any())
-        }
+        Operation::FillForm { fields } => filling(fields),
         Operation::Upload { target, files } => (
             words::ask_upload(&name(target)),
             (surroundings(target), files.iter().map(file).collect_view()).into_any(),
@@ -83,8 +97,8 @@ pub fn describe(operation: &Operation) -> (String, AnyView) {
                 (line(&words::table_begins(first_row)), paging).into_any(),
             )
         }
-        Operation::OpenTab { url } => (words::ask_open().into(), verbatim(url)),
-        Operation::Navigate { tab, url } => (words::ask_navigate(&tab_name(tab)), verbatim(url)),
+        Operation::OpenTab { url } => (words::ask_open().into(), address(url)),
+        Operation::Navigate { tab, url } => (words::ask_navigate(&tab_name(tab)), address(url)),
         Operation::Traverse { tab, to } => {
             let title = match to {
                 Traversal::Back => words::ask_back,
@@ -94,21 +108,110 @@ pub fn describe(operation: &Operation) -> (String, AnyView) {
             (title(&tab_name(tab)), ().into_any())
         }
         Operation::CloseTab { tab } => (words::ask_close(&tab_name(tab)), ().into_any()),
-        Operation::Save(KnowledgeWrite::Create {
-            scope,
-            title,
-            content,
-        }) => save(words::ask_save(title), *scope, content),
-        Operation::Save(KnowledgeWrite::Append {
-            scope,
-            doc_id,
-            content,
-        }) => save(words::ask_append(doc_id), *scope, content),
+        Operation::Save {
+            request:
+                KnowledgeWrite::Create {
+                    scope,
+                    title,
+                    content,
+                },
+            ..
+        } => save(words::ask_save(title), *scope, content),
+        Operation::Save {
+            request:
+                KnowledgeWrite::Append {
+                    scope,
+                    doc_id,
+                    content,
+                },
+            known_as,
+        } => {
+            let title = match known_as {
+                Some(title) => words::ask_append_titled(&one_line(title, MAX_TITLE)),
+                None => words::ask_append(doc_id),
+            };
+            save(title, *scope, content)
+        }
         Operation::Capability(call) => (
             words::ask_capability(&call.name),
-            verbatim(&format!("{:#}", call.input)),
+            tool_call(&call.input, call.definition.as_ref()),
+        ),
+        Operation::PageTool(call) => (
+            words::ask_page_tool(&call.name),
+            tool_call(&call.input, Some(&call.definition)),
         ),
     }
+}
+
+fn filling(fields: &[Field]) -> (String, AnyView) {
+    let tick = |Field { target, value }: &Field| {
+        let ticks = target.shown.ticked.and(value.parse().ok())?;
+        Some(tick_title(target, ticks))
+    };
+    if let [only] = fields
+        && let Some(title) = tick(only)
+    {
+        return (title, surroundings(&only.target));
+    }
+    let rows = fields.iter().map(|field| {
+        let Field { target, value } = field;
+        let host = fields
+            .first()
+            .map(|first| other_host(target, &first.target));
+        let ticking = tick(field);
+        let value = ticking.is_none().then(|| entered(target, value));
+        let label = ticking.unwrap_or_else(|| name(target));
+        let label = match whereabouts(target) {
+            Some(place) => words::field_in(&label, &place),
+            None => label,
+        };
+        let label = match value {
+            Some(_) => line(&label),
+            None => view! { <p>{revealed(&label)}</p> }.into_any(),
+        };
+        (label, host, value)
+    });
+    (words::ask_fill().into(), rows.collect_view().into_any())
+}
+
+fn tick_title(target: &Target, ticks: bool) -> String {
+    let title = match (target.role.as_str(), ticks) {
+        ("switch", true) => words::ask_turn_on,
+        ("switch", false) => words::ask_turn_off,
+        ("radio" | "menuitemradio", true) => words::ask_choose,
+        (_, true) => words::ask_tick,
+        (_, false) => words::ask_untick,
+    };
+    title(&name(target))
+}
+
+fn entered(target: &Target, text: &str) -> AnyView {
+    match target.facts.secret {
+        Some(_) => concealed(MASK.into(), text.into()),
+        None => verbatim(text),
+    }
+}
+
+fn address(url: &str) -> AnyView {
+    concealed(without_secrets(url), url.into())
+}
+
+/// The description is somebody else's text, so it comes after the input and cannot push that out of sight.
+fn tool_call(input: &Value, definition: Option<&Definition>) -> AnyView {
+    let has_changed = definition.is_some_and(|it| it.has_changed);
+    let warning =
+        has_changed.then(|| view! { <p class="notice warning">{words::tool_changed}</p> });
+    let length = if has_changed {
+        CHANGED_DESCRIPTION
+    } else {
+        DESCRIPTION
+    };
+    let said = definition.map(|it| one_line(&it.description, length));
+    let said = said
+        .filter(|it| !it.is_empty())
+        .map(|it| line(&words::tool_says(&it)));
+    let input = concealed(format!("{:#}", masked(input)), format!("{input:#}"));
+    (warning, input, said).into_any()
 }
 
 fn file(file: &File) -> AnyView {
@@ -176,25 +279,36 @@ fn tab_name(tab: &TabSummary) -> String {
     }
 }
 
+/// A field has its form's destination too, but a click on it goes nowhere.
 fn place(target: &Target) -> AnyView {
-    (surroundings(target), destination(target)).into_any()
+    let leads = target.facts.link || target.facts.submits;
+    (surroundings(target), leads.then(|| destination(target))).into_any()
 }
 
 /// What tells this control from others of its name.
-fn surroundings(
-    Target {
-        context,
-        facts,
-        name,
-        ..
-    }: &Target,
-) -> AnyView {
+fn surroundings(target: &Target) -> AnyView {
+    let Target { facts, name, .. } = target;
     let caption = !facts.caption.is_empty() && !name.is_empty();
     (
-        (!context.is_empty()).then(|| line(&words::target_context(context))),
+        whereabouts(target).map(|it| line(&words::target_context(&it))),
         caption.then(|| line(&words::target_caption(&facts.caption))),
     )
         .into_any()
+}
+
+/// Its section and its row.
+fn whereabouts(
+    Target {
+        context,
+        shown,
+        name,
+        ..
+    }: &Target,
+) -> Option<String> {
+    let section = Some(shown.section.as_str()).filter(|it| !context.contains(it));
+    let parts = section.into_iter().chain([context.as_str()]);
+    let parts = Vec::from_iter(parts.filter(|it| !it.is_empty() && it != name));
+    (!parts.is_empty()).then(|| parts.join(" › "))
 }
 
 fn destination(target: &Target) -> Option<AnyView> {
@@ -208,27 +322,11 @@ fn destination(target: &Target) -> Option<AnyView> {
             url.href()
         },
     );
-    Some(line(&words::target_destination(&shown)))
+    Some(line(&words::target_destination(&without_secrets(&shown))))
 }
 
 fn other_host(target: &Target, first: &Target) -> AnyView {
     (target.host != first.host)
         .then(|| view! { <p class="card-host">{target.host.to_string()}</p> })
         .into_any()
-}
-
-fn line(text: &str) -> AnyView {
-    view! { <p class="muted small">{revealed(text)}</p> }.into_any()
-}
-
-/// Characters that would hide or reorder text are spelled out.
-fn verbatim(text: &str) -> AnyView {
-    if text.is_empty() {
-        return line(words::empty_text());
-    }
-    // Blank lines could make a text seem to end where the card does.
-    let characters = text.chars().count();
-    let may_overflow = text.lines().count() > FITTING.0 || characters > FITTING.1;
-    let length = may_overflow.then(|| line(&words::full_text(characters)));
-    view! { {length}<pre class="verbatim">{revealed(text)}</pre> }.into_any()
 }

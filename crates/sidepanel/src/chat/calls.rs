@@ -2,7 +2,9 @@
 
 use std::cell::RefCell;
 
+use actions::Output;
 use conversation::{
+    away::OpenCall,
     steering::Steering,
     turn::{Ending, Request, Turn},
 };
@@ -13,7 +15,7 @@ use futures::{
 };
 use leptos::prelude::*;
 use protocol::{CallId, Extra};
-use session::Event;
+use session::{Event, ToolResult};
 
 use super::{
     entry::{Body, Starter, WorkflowRun},
@@ -41,9 +43,18 @@ pub async fn run(
         let call = async {
             steering.admit(&request)?;
             caller.observe(observer(chat, turn.clone(), request.id.clone()));
-            let result = session
+            let mut result = session
                 .call(&caller, &request.action, &request.params)
                 .await;
+            // Any other station would give them to its model as text.
+            if let Ok(ToolResult {
+                output: Output::Capability(ran),
+                ..
+            }) = &mut result
+                && !chat.link.announces(Extra::Sight)
+            {
+                ran.images.clear();
+            }
             steering.conclude(
                 &request,
                 caller.is_write(&request.action, &request.params),
@@ -65,7 +76,18 @@ pub async fn run(
 fn observer(chat: Chat, turn: ArcRwSignal<Turn>, call: CallId) -> impl Fn(Event) {
     let shown = RefCell::new(None);
     move |event| match event {
-        Event::Acting(is_acting) => turn.write_untracked().set_acting(&call, is_acting),
+        Event::Asking => {}
+        Event::Acting(is_acting) => {
+            turn.write_untracked().set_acting(&call, is_acting);
+            if let Some(pending) = chat
+                .pending
+                .try_read_value()
+                .and_then(|it| it.upgrade())
+                .filter(|_| is_acting)
+            {
+                pending.change_open(&call, OpenCall::has_acted);
+            }
+        }
         Event::Workflow(workflow) => {
             let run = WorkflowRun::new(workflow, Starter::Agent);
             shown.replace(Some(run.progress.clone()));

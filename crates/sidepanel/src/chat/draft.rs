@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use conversation::outbox::{Phase, paragraphs};
+use conversation::outbox::paragraphs;
 use leptos::{ev, prelude::*};
 use protocol::SessionId;
 
@@ -63,7 +63,7 @@ impl Keeper {
     fn follow_session(self) {
         let session = self.chat.link.session.read();
         let id = session.as_ref().map(|session| session.id.clone());
-        let unknown = matches!(self.chat.phase.get(), Phase::Loading | Phase::Unopened);
+        let unknown = !self.chat.outbox.read().is_opened();
         if unknown || id == *self.kept_under.read_value() {
             return;
         }

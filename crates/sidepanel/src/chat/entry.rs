@@ -6,8 +6,9 @@ use actions::TabId;
 use conversation::{context::Item, turn::Turn};
 use leptos::prelude::ArcRwSignal;
 use protocol::{Message, Role};
+use serde_json::Value;
 use session::Progress;
-use workflow::Workflow;
+use workflow::{Workflow, batch::Batch, repair::HandedOver};
 
 use crate::attach::picture::Picture;
 
@@ -30,14 +31,29 @@ pub enum Body {
 pub struct WorkflowRun {
     pub workflow: Arc<Workflow>,
     pub starter: Starter,
+    /// What its form begins with, and then what it was last run with.
+    pub inputs: ArcRwSignal<Value>,
     pub progress: ArcRwSignal<Progress>,
+    /// Present once the user has picked a file to run it for.
+    pub rows: ArcRwSignal<Option<Rows>>,
+}
+
+/// The rows of a run's card.
+#[derive(Clone, PartialEq)]
+pub struct Rows {
+    /// What the history knows them by.
+    pub began: u64,
+    pub batch: Batch,
+    pub under_way: Option<usize>,
 }
 
 #[derive(Clone)]
 pub enum Starter {
     Agent,
-    /// With the text that followed the command.
-    User(String),
+    User {
+        /// The workflow as it is saved, where this run leaves a false start out of it.
+        as_saved: Option<Arc<Workflow>>,
+    },
 }
 
 impl WorkflowRun {
@@ -45,7 +61,16 @@ impl WorkflowRun {
         Self {
             workflow,
             starter,
+            inputs: ArcRwSignal::default(),
             progress: ArcRwSignal::default(),
+            rows: ArcRwSignal::default(),
+        }
+    }
+
+    pub fn by_user(workflow: Arc<Workflow>, inputs: Value) -> Self {
+        Self {
+            inputs: ArcRwSignal::new(inputs),
+            ..Self::new(workflow, Starter::User { as_saved: None })
         }
     }
 }
@@ -63,6 +88,8 @@ pub struct Question {
     pub tab: Option<TabId>,
     /// The request that it asks the model to go on with.
     pub resumes: Option<String>,
+    /// The run of a workflow that it asks the agent to finish.
+    pub finishes: Option<Arc<HandedOver>>,
 }
 
 /// Whose words a question is in. Only the user's own are free to go to any site.

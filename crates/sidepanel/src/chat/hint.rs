@@ -1,7 +1,8 @@
 //! What the model is told beside a question: the time, the page, and what the station will not say.
 
+use client::settings::INSTRUCTIONS;
 use conversation::{context::Item, hint::Hint, rewrite, turn::Turn};
-use js_sys::{Array, Date, Intl, Object, Reflect};
+use extension_state::instructions::{self, Instruction};
 use leptos::prelude::*;
 use protocol::Extra;
 
@@ -11,18 +12,9 @@ use super::{
 };
 use crate::tools;
 
-const WEEKDAYS: [&str; 7] = [
-    "Sunday",
-    "Monday",
-    "Tuesday",
-    "Wednesday",
-    "Thursday",
-    "Friday",
-    "Saturday",
-];
-
 /// The hint, with the tab's outline in place of its bare address where that can be had.
 pub async fn text(chat: Chat, question: &Question, turn: &ArcRwSignal<Turn>) -> String {
+    let instructions = standing(chat, question).await;
     let mut items = question.sent_along.clone();
     if let Some(tab) = items
         .iter_mut()
@@ -45,7 +37,8 @@ pub async fn text(chat: Chat, question: &Question, turn: &ArcRwSignal<Turn>) -> 
         .then(|| turns.iter().map(|turn| &turn.answer).collect());
     Hint {
         unguided,
-        now: now(),
+        instructions: Vec::from_iter(instructions.into_iter().map(|it| (it.site, it.text))),
+        now: client::clock::in_words(),
         items: &items,
         files: chat.caller().attached_names(),
         resumes: question.resumes.as_deref(),
@@ -53,20 +46,23 @@ pub async fn text(chat: Chat, question: &Question, turn: &ArcRwSignal<Turn>) -> 
     .text()
 }
 
-fn now() -> String {
-    let now = Date::new_0();
-    let options = Intl::DateTimeFormat::new(&Array::new(), &Object::new()).resolved_options();
-    let zone = Reflect::get(&options, &"timeZone".into())
-        .ok()
-        .and_then(|zone| zone.as_string());
-    format!(
-        "It is {} {}-{:02}-{:02} {:02}:{:02} in the user's time zone, {}.",
-        WEEKDAYS[now.get_day() as usize % 7],
-        now.get_full_year(),
-        now.get_month() + 1,
-        now.get_date(),
-        now.get_hours(),
-        now.get_minutes(),
-        zone.as_deref().unwrap_or("UTC"),
-    )
+/// They are the user's own words, and so as free to go to a site as the question is.
+async fn standing(chat: Chat, question: &Question) -> Vec<Instruction> {
+    let all = INSTRUCTIONS.get().await;
+    let front = match question
+        .tab
+        .filter(|_| all.iter().any(|it| it.site.is_some()))
+    {
+        Some(tab) => chrome::tabs::get(tab.0).await.ok(),
+        None => None,
+    };
+    let attached = question
+        .sent_along
+        .iter()
+        .filter_map(|item| Some(item.site_text()?.0));
+    let urls = Vec::from_iter(front.iter().map(|tab| tab.url.as_str()).chain(attached));
+    let message = question.resumes.as_deref().unwrap_or(&question.text);
+    let found = instructions::for_turn(all, &urls, message);
+    (chat.caller()).note(|known| found.iter().for_each(|it| known.user_said(&it.text)));
+    found
 }

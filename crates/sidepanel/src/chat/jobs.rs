@@ -9,19 +9,30 @@ use conversation::{
 use futures::channel::oneshot;
 use leptos::prelude::*;
 
+use protocol::SessionId;
+
 use super::{
+    draft,
     entry::{Body, Question},
     replay::Replay,
     rewind::Redo,
     state::Chat,
     turn::{self, Job},
 };
-use crate::{attach::tabs, note::Note, stored, words};
+use crate::{attach::tabs, link::Link, note::Note, stored, words};
 
 impl Chat {
+    /// It lasts as long as the current owner, which need not be a view's.
+    pub fn open(link: Link, session: Option<SessionId>) -> Self {
+        let chat = Self::new(link.for_conversation(), session.as_ref());
+        draft::remember(chat, session);
+        chat.load();
+        chat
+    }
+
     /// Fetches the stored conversation, if one is being opened.
     pub fn load(self) {
-        let Some(id) = self.link.opening.get_untracked() else {
+        let Some(id) = self.opened.get_value() else {
             return;
         };
         self.update(Event::LoadBegan);
@@ -52,7 +63,7 @@ impl Chat {
         });
     }
 
-    fn show_stored(self, bodies: Vec<Body>) {
+    pub(super) fn show_stored(self, bodies: Vec<Body>) {
         let caller = self.caller();
         for body in &bodies {
             if let Body::Answer(turn) = body.clone() {
@@ -107,12 +118,31 @@ impl Chat {
     }
 
     pub fn replay(self, replay: Replay) {
-        if self.begin() {
-            self.start(Job::Replay(replay));
+        if self.outbox.read_untracked().phase() == Phase::Running {
+            return;
         }
+        self.update(Event::ReplayBegan);
+        let mut stopped = self.stoppable();
+        (self.note).update(|note| _ = note.take_if(|it| !matches!(it, Note::Unopened(_))));
+        self.tasks.spawn(async move {
+            let finished = turn::unless(&mut stopped, replay.play(self)).await == Some(true);
+            self.update(Event::ReplayEnded { finished });
+        });
     }
 
     pub fn update(self, event: Event<Arc<Question>>) {
+        if let Event::Ended { answered: whole } | Event::ReplayEnded { finished: whole } = event {
+            self.has_succeeded.set_value(whole);
+            self.caller().end();
+            // Leaving a conversation takes back its grants, once its work no longer needs them.
+            if !self.link.is_shown.get_untracked() {
+                let caller = self.caller();
+                caller
+                    .grants()
+                    .iter()
+                    .for_each(|place| caller.revoke(place));
+            }
+        }
         let effect = self.outbox.write().update(event);
         match effect {
             None => {}
@@ -134,9 +164,15 @@ impl Chat {
         is_idle
     }
 
-    pub(super) fn start(self, job: Job) {
+    /// Resolves when the user presses Stop.
+    pub(super) fn stoppable(self) -> oneshot::Receiver<()> {
         let (stop, stopped) = oneshot::channel();
         self.stop.set_value(Some(stop));
+        stopped
+    }
+
+    pub(super) fn start(self, job: Job) {
+        let stopped = self.stoppable();
         self.note.set(None);
         self.status.set(words::status_answering());
         self.tasks.spawn(async move {

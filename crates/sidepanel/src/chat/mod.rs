@@ -3,6 +3,7 @@
 mod calls;
 pub mod draft;
 pub mod entry;
+mod going_on;
 mod hint;
 mod jobs;
 pub mod menu_request;
@@ -10,6 +11,8 @@ mod pending;
 pub mod replay;
 mod resume;
 pub mod rewind;
+mod rows;
+mod running;
 pub mod state;
 mod stream;
 mod turn;

@@ -8,43 +8,23 @@ use std::{
 };
 
 use client::{Api, ApiError};
-use conversation::turn::Turn;
+use conversation::{
+    away::OpenCall,
+    turn::{Request, Turn},
+};
 use futures::{
     future::{AbortHandle, AbortRegistration},
     lock::Mutex,
 };
 use guidance::MAY_HAVE_HAPPENED;
 use leptos::{prelude::*, task::spawn_local};
-use protocol::{ActionResult, CallId, CancelRequest, Extra, SessionId};
-use serde::de::IgnoredAny;
+use protocol::{CallId, Extra, SessionId};
 use serde_json::Value;
 
 use crate::link::Link;
 
 /// How long the next turn waits for a station to store this one, or to confirm that it has ended.
 pub const SETTLING: Duration = Duration::from_secs(2);
-
-async fn post_result(
-    api: &Api,
-    session: &SessionId,
-    call: CallId,
-    outcome: Result<Value, String>,
-) -> Result<IgnoredAny, ApiError> {
-    let (output, error) = match outcome {
-        Ok(output) => (output, None),
-        Err(error) => (Value::Null, Some(error)),
-    };
-    api.post(
-        "/api/client-tools/result",
-        &ActionResult {
-            session_id: session.clone(),
-            call,
-            output,
-            error,
-        },
-    )
-    .await
-}
 
 /// What the station is waiting for. However the turn ends, dropping this releases it.
 pub struct PendingCalls {
@@ -55,10 +35,15 @@ pub struct PendingCalls {
     pub cancel: Cell<bool>,
     turn: ArcRwSignal<Turn>,
     calls: RefCell<Vec<(CallId, AbortHandle)>>,
+    /// The turn can be handed over to the worker.
+    is_lasting: bool,
+    /// How many of its events have been read, pings aside.
+    pub seen: Cell<usize>,
+    open: RefCell<Vec<OpenCall>>,
 }
 
 impl PendingCalls {
-    pub fn new(link: Link, session: SessionId, turn: ArcRwSignal<Turn>) -> Self {
+    pub fn new(link: Link, session: SessionId, is_lasting: bool, turn: ArcRwSignal<Turn>) -> Self {
         Self {
             api: link.api(),
             session,
@@ -66,24 +51,49 @@ impl PendingCalls {
             cancel: Cell::new(link.announces(Extra::Cancel)),
             turn,
             calls: RefCell::default(),
+            is_lasting,
+            seen: Cell::default(),
+            open: RefCell::default(),
         }
     }
 
     pub async fn answer(&self, id: CallId, outcome: Result<Value, String>) -> Result<(), ApiError> {
-        self.settle(&id);
-        post_result(&self.api, &self.session, id, outcome)
-            .await
-            .map(drop)
+        self.calls
+            .borrow_mut()
+            .retain(|(pending, _)| *pending != id);
+        self.change_open(&id, |call| call.outcome = Some(outcome.clone()));
+        self.api.post_result(&self.session, id, outcome).await
     }
 
-    pub fn add(&self, id: CallId) -> AbortRegistration {
+    pub fn add(&self, request: &Request) -> AbortRegistration {
         let (handle, registration) = AbortHandle::new_pair();
-        self.calls.borrow_mut().push((id, handle));
+        self.calls.borrow_mut().push((request.id.clone(), handle));
+        let (request, outcome) = (request.clone(), None);
+        self.open.borrow_mut().push(OpenCall { request, outcome });
         registration
+    }
+
+    pub fn change_open(&self, id: &CallId, change: impl FnOnce(&mut OpenCall)) {
+        (self
+            .open
+            .borrow_mut()
+            .iter_mut()
+            .find(|it| it.request.id == *id))
+        .map(change);
+    }
+
+    /// Lets go of the turn, so that dropping this no longer ends it.
+    pub fn for_hand_over(&self) -> Option<(usize, Vec<OpenCall>)> {
+        let is_running = self.is_lasting && self.cancel.replace(false);
+        is_running.then(|| {
+            self.calls.take().into_iter().for_each(|it| it.1.abort());
+            (self.seen.get(), self.open.take())
+        })
     }
 
     /// The station waits for this call no more. If its action is still queued or running, it is dropped.
     pub fn settle(&self, id: &CallId) {
+        self.open.borrow_mut().retain(|it| it.request.id != *id);
         for (_, action) in self
             .calls
             .borrow_mut()
@@ -107,13 +117,7 @@ impl Drop for PendingCalls {
             let mut release = pin!(async {
                 // Cancelling comes first, or a released call would start the model's next step.
                 if cancel {
-                    let request = CancelRequest {
-                        session_id: session.clone(),
-                    };
-                    drop(
-                        api.post::<_, IgnoredAny>("/api/chat/cancel", &request)
-                            .await,
-                    );
+                    drop(api.cancel_turn(&session).await);
                 }
                 for (call, _) in calls {
                     let cause = match turn.read_untracked().is_acting(&call) {
@@ -123,7 +127,7 @@ impl Drop for PendingCalls {
                         false => "The turn was stopped before this action ran.".to_owned(),
                     };
                     let error = format!("{cause} Do nothing further until the user asks.");
-                    drop(post_result(&api, &session, call, Err(error)).await);
+                    drop(api.post_result(&session, call, Err(error)).await);
                 }
             });
             let held = settling.lock().await;

@@ -1,17 +1,22 @@
 //! A run of a workflow that the user starts. No model takes part.
 
-use std::sync::Arc;
-
 use leptos::prelude::*;
 use serde_json::Value;
-use session::{Event, Stage, Task};
+use session::{Progress, Stage};
 
-use super::{entry::WorkflowRun, state::Chat};
-use crate::tools;
+use super::{
+    entry::WorkflowRun,
+    rows,
+    running::{begin, follow, offer_for},
+    state::Chat,
+};
+use crate::{tools, workflows::kept};
 
 pub struct Replay {
     pub run: WorkflowRun,
     pub inputs: Value,
+    /// The results of the steps that it goes on from.
+    pub done: Vec<String>,
 }
 
 /// Marks a run as stopped if it is dropped before the session has taken it on.
@@ -31,31 +36,27 @@ impl Drop for Starting<'_> {
 impl Replay {
     /// True if every step was done.
     pub(super) async fn play(self, chat: Chat) -> bool {
-        let Self { run, inputs } = self;
-        run.progress.write().stage = Stage::Running;
-        let _starting = Starting(&run);
-        let offer = if run.workflow.resolve(actions::is_builtin).is_ok() {
-            Arc::default()
-        } else {
-            chat.lending.renew(chat.link).await
-        };
-        let tab = chat.attachments.front.refresh_tab().await.map(|tab| tab.id);
-        let typed = inputs.as_object().into_iter().flatten();
-        let typed: Vec<_> = typed.filter_map(|(_, value)| value.as_str()).collect();
-        let (caller, shown) = (chat.caller(), run.progress.clone());
-        caller.begin(Task {
-            tab,
-            own_words: typed.join("\n"),
-            offer,
-            files: chat.files_now(),
+        let Self { run, inputs, done } = self;
+        run.inputs.set(inputs.clone());
+        if run.rows.read_untracked().is_some() {
+            return rows::play(chat, run).await;
+        }
+        run.progress.set(Progress {
+            results: done.clone(),
+            stage: Stage::Running,
         });
-        caller.observe(move |event| {
-            if let Event::Progress(progress) = event {
-                shown.set(progress);
-            }
+        let _starting = Starting(&run);
+        let offer = offer_for(chat, &run.workflow).await;
+        let tab = chat.attachments.front.refresh_tab().await.map(|tab| tab.id);
+        begin(chat, tab, &inputs, offer);
+        let (began, own, given) = (js_sys::Date::now() as u64, run.clone(), inputs.clone());
+        let caller = chat.caller();
+        follow(&caller, move |progress| {
+            kept::keep(began, &own.workflow, &given, &progress);
+            own.progress.set(progress);
         });
         let report = tools::session()
-            .run_workflow(&caller, &run.workflow, &inputs)
+            .resume_workflow(&caller, &run.workflow, &inputs, &done)
             .await;
         report.is_ok_and(|report| report.failure.is_none())
     }

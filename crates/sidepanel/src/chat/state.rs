@@ -1,16 +1,22 @@
-use std::{rc::Rc, sync::Arc};
+use std::{
+    rc::{Rc, Weak},
+    sync::Arc,
+};
 
 use actions::file::File;
 use conversation::{
-    context::Item,
+    context::{Item, one_line},
     outbox::{Event, Outbox, Phase, paragraphs},
 };
 use futures::channel::oneshot;
 use leptos::prelude::*;
 use protocol::SessionId;
-use session::Caller;
+use session::{Caller, CallerId};
 
-use super::entry::{Body, Entry, Question};
+use super::{
+    entry::{Body, Entry, Question},
+    pending::PendingCalls,
+};
 use crate::{
     attach::{attachments::Attachments, picture::Picture},
     lending::offer::Lending,
@@ -20,8 +26,11 @@ use crate::{
     tools, words,
 };
 
+const MAX_TITLE: usize = 60;
+
 #[derive(Clone, Copy)]
 pub struct Chat {
+    pub id: CallerId,
     pub link: Link,
     pub tasks: Tasks,
     pub attachments: Attachments,
@@ -39,18 +48,28 @@ pub struct Chat {
     /// Asks the composer to take the focus.
     pub focus: Trigger,
     pub(super) stop: StoredValue<Option<oneshot::Sender<()>>>,
+    /// The stored conversation that it was opened with.
+    pub(super) opened: StoredValue<Option<SessionId>>,
+    /// The calls of the turn under way.
+    pub(super) pending: StoredValue<Weak<PendingCalls>, LocalStorage>,
+    /// The worker's caller, while this only watches a turn that runs there.
+    pub(super) followed: StoredValue<Option<CallerId>>,
+    /// Whether the last turn or run came to its end.
+    pub(super) has_succeeded: StoredValue<bool>,
     caller: StoredValue<Rc<Caller>, LocalStorage>,
     keys: StoredValue<u64>,
 }
 
 impl Chat {
-    pub fn new(link: Link, session: Option<&SessionId>) -> Self {
-        link.session.set(None);
+    pub(super) fn new(link: Link, session: Option<&SessionId>) -> Self {
+        let caller = Rc::new(tools::new_caller(link));
         let tasks = Tasks::of_this_view();
         let note = RwSignal::new(None);
-        let on_screen = Signal::derive(move || *link.screen.read() == Screen::Chat);
+        let on_screen =
+            Signal::derive(move || link.is_shown.get() && *link.screen.read() == Screen::Chat);
         let outbox = RwSignal::new(Outbox::default());
         Self {
+            id: caller.id(),
             link,
             tasks,
             attachments: Attachments::new(tasks, note, on_screen),
@@ -65,7 +84,11 @@ impl Chat {
             model: RwSignal::default(),
             focus: Trigger::new(),
             stop: StoredValue::default(),
-            caller: StoredValue::new_local(Rc::new(tools::new_caller(link))),
+            opened: StoredValue::new(session.cloned()),
+            pending: StoredValue::new_local(Weak::new()),
+            followed: StoredValue::default(),
+            has_succeeded: StoredValue::default(),
+            caller: StoredValue::new_local(caller),
             keys: StoredValue::default(),
         }
     }
@@ -100,13 +123,35 @@ impl Chat {
 
     /// Makes this a new conversation, because the station no longer has the old one.
     pub(super) fn start_over(self) {
-        self.link.remembered().set_conversation(None);
+        self.link.remember(None);
         self.link.session.set(None);
         self.entries
             .write()
             .retain(|entry| matches!(entry.body, Body::Workflow(_)));
         self.note
             .set(Some(Note::Info(words::conversation_gone().into())));
+    }
+
+    pub fn is_running(self) -> bool {
+        self.phase.get() == Phase::Running
+    }
+
+    /// What it is at work on, in the user's words.
+    pub fn title(self) -> String {
+        let entries = self.entries.read_untracked();
+        let asked = entries.iter().rev().find_map(|entry| match &entry.body {
+            Body::Question(question) => {
+                Some(question.resumes.as_ref().unwrap_or(&question.text).clone())
+            }
+            Body::Workflow(run) if entry.key == entries.last()?.key => {
+                Some(run.workflow.name().to_owned())
+            }
+            _ => None,
+        });
+        let asked = asked
+            .map(|text| one_line(&text, MAX_TITLE))
+            .filter(|it| !it.is_empty());
+        asked.unwrap_or_else(|| words::untitled().into())
     }
 
     pub fn stop(self) {

@@ -33,7 +33,13 @@ pub(super) async fn run(
     request: &ChatRequest,
     turn: &ArcRwSignal<Turn>,
 ) -> Result<Ending, ApiError> {
-    let pending = PendingCalls::new(chat.link, session, turn.clone());
+    let pending = Rc::new(PendingCalls::new(
+        chat.link,
+        session,
+        request.lasting,
+        turn.clone(),
+    ));
+    chat.pending.set_value(Rc::downgrade(&pending));
     let chunks = pending
         .api
         .stream("/api/chat", request)
@@ -41,13 +47,7 @@ pub(super) async fn run(
         .inspect_err(|_| pending.cancel.set(false))?;
     chat.set_unsent(None);
     let (queue, queued) = unbounded();
-    let reader = Reader {
-        chat,
-        turn: turn.clone(),
-        chunks,
-        decoder: Decoder::default(),
-        frame_due: Rc::default(),
-    };
+    let reader = Reader::new(chat, turn, chunks);
     Ok(
         match select(
             pin!(reader.read(&pending, queue)),
@@ -60,6 +60,21 @@ pub(super) async fn run(
     )
 }
 
+/// Shows a turn whose calls the worker runs.
+pub(super) async fn watch(chat: Chat, chunks: Chunks, turn: &ArcRwSignal<Turn>) -> Ending {
+    let mut reader = Reader::new(chat, turn, chunks);
+    loop {
+        let (events, end) = reader.next().await;
+        events
+            .into_iter()
+            .for_each(|event| drop(turn.write_untracked().apply(event)));
+        reader.paint();
+        if let Some(ending) = turn.read_untracked().ending().cloned().or(end) {
+            return ending;
+        }
+    }
+}
+
 struct Reader {
     chat: Chat,
     turn: ArcRwSignal<Turn>,
@@ -69,14 +84,27 @@ struct Reader {
 }
 
 impl Reader {
+    fn new(chat: Chat, turn: &ArcRwSignal<Turn>, chunks: Chunks) -> Self {
+        Self {
+            chat,
+            turn: turn.clone(),
+            chunks,
+            decoder: Decoder::default(),
+            frame_due: Rc::default(),
+        }
+    }
+
     async fn read(mut self, pending: &PendingCalls, queue: UnboundedSender<Queued>) -> Ending {
         loop {
             let (events, end) = self.next().await;
             for event in events {
+                pending
+                    .seen
+                    .update(|seen| seen + usize::from(event != Event::Ping));
                 let effect = self.turn.write_untracked().apply(event);
                 match effect {
                     Some(Effect::Run(request)) => {
-                        let withdrawal = pending.add(request.id.clone());
+                        let withdrawal = pending.add(&request);
                         drop(queue.unbounded_send((request, withdrawal)));
                     }
                     Some(Effect::Withdraw(id)) => pending.settle(&id),

@@ -21,28 +21,41 @@ use session::{Caller, EarlierWrites, Task};
 use super::{
     entry::{Author, Body, Question},
     hint,
-    replay::Replay,
     rewind::{Redo, Rewound, rewind},
     state::Chat,
     stream,
 };
-use crate::{link::Link, note::Note, speech::read_aloud, stored};
+use crate::{link::Link, note::Note, speech::read_aloud, stored, tools};
 
 pub(super) enum Job {
     Ask(Arc<Question>),
     Redo(Redo),
-    Replay(Replay),
 }
 
 /// Runs one turn until it ends or `stopped` resolves. True if it gave an answer.
 pub(super) async fn run(chat: Chat, job: Job, mut stopped: Receiver<()>) -> bool {
     let link = chat.link;
+    if let Job::Ask(question) = &job {
+        chat.set_unsent(Some(question.clone()));
+    }
+    // Before anything is stored or rewound, so that a refusal loses nothing.
+    let _counted = match link.api().admit_turn().await {
+        Ok(counted) => counted,
+        Err(error) => {
+            let note = if let Job::Ask(_) = job {
+                Note::Unsent
+            } else {
+                Note::Error
+            };
+            chat.note.set(Some(note(link.explain(&error))));
+            return false;
+        }
+    };
     let Rewound { question, is_new } = match job {
         Job::Ask(question) => Rewound {
             question,
             is_new: true,
         },
-        Job::Replay(replay) => return unless(&mut stopped, replay.play(chat)).await == Some(true),
         Job::Redo(redo) => {
             drop(link.settling().lock().await);
             match unless(&mut stopped, rewind(chat, redo)).await {
@@ -94,7 +107,9 @@ pub(super) async fn run(chat: Chat, job: Job, mut stopped: Receiver<()>) -> bool
     chat.set_unsent(None);
     turn.write().end(ending);
     let turn = turn.read_untracked();
-    read_aloud(&turn.answer.text);
+    if link.is_shown.get_untracked() {
+        read_aloud(&turn.answer.text);
+    }
     matches!(turn.ending(), Some(Ending::Finished | Ending::TooLong))
 }
 
@@ -107,7 +122,10 @@ async fn is_gone(link: Link) -> bool {
 }
 
 /// `stopped` is looked at first, so that nothing more of `work` runs after a Stop.
-async fn unless<T>(stopped: &mut Receiver<()>, work: impl Future<Output = T>) -> Option<T> {
+pub(super) async fn unless<T>(
+    stopped: &mut Receiver<()>,
+    work: impl Future<Output = T>,
+) -> Option<T> {
     match select(stopped, pin!(work)).await {
         Either::Left(_) => None,
         Either::Right((output, _)) => Some(output),
@@ -138,7 +156,7 @@ async fn request(
     let (session, offer) = futures::join!(session(chat), chat.lending.renew(link));
     let session = session?;
 
-    let (caller, client_actions) = (chat.caller(), offer.actions(link.announces(Extra::Sight)));
+    let caller = chat.caller();
     let own_words = match question.author {
         Author::User => question.text.clone(),
         Author::Other => String::new(),
@@ -149,6 +167,7 @@ async fn request(
         offer,
         files: chat.files_with(&question.sent_along),
     });
+    caller.title_turn(chat.title());
     caller.refuse_repeats_of(earlier_writes(chat, &caller));
     caller.note(|known| {
         question
@@ -156,12 +175,19 @@ async fn request(
             .iter()
             .for_each(|item| note_item(item, known))
     });
+    let context_hint = Some(hint::text(chat, question, turn).await);
+    let is_read = turn.read_untracked().answer.first_look.is_some();
+    let has_webmcp = js_sys::Reflect::has(&document(), &"modelContext".into()) == Ok(true);
+    let offer = tools::session()
+        .offer_page_tools(&caller, is_read, has_webmcp)
+        .await;
     let request = ChatRequest {
         session_id: Some(session.clone()),
         messages,
-        context_hint: Some(hint::text(chat, question, turn).await),
+        context_hint,
         guided: link.announces(Extra::Guidance),
-        client_actions,
+        lasting: link.announces(Extra::Lasting),
+        client_actions: offer.actions(link.announces(Extra::Sight)),
         // Without this, a Greenhouse server would let the model write knowledge with no card.
         omit_write_tools: true,
         model_override: chat.model.get_untracked(),
@@ -207,7 +233,7 @@ async fn session(chat: Chat) -> Result<SessionId, ApiError> {
     };
     let session: Session = link.api().post("/api/sessions", &new).await?;
     let id = session.id.clone();
-    link.remembered().set_conversation(Some(&id));
+    link.remember(Some(&id));
     link.session.set(Some(session));
     Ok(id)
 }

@@ -8,6 +8,7 @@ use crate::{chat::state::Chat, choice::Choice, words};
 
 #[component]
 pub fn AttachMenu(chat: Chat) -> impl IntoView {
+    let recorder = chat.link.recorder;
     let picker = NodeRef::<html::Input>::new();
     let picked = move |event| {
         let picker = event_target::<web_sys::HtmlInputElement>(&event);
@@ -26,6 +27,9 @@ pub fn AttachMenu(chat: Chat) -> impl IntoView {
             </button>
             <button class="menu-item" on:click=move |_| chat.summarize_page()>
                 <Icon glyph=Glyph::FILE />{words::summarize_page}
+            </button>
+            <button class="menu-item" disabled=move || recorder.is_busy() on:click=move |_| recorder.start(chat.link.tasks, chat.note)>
+                <Icon glyph=Glyph::RECORD />{words::record_workflow}
             </button>
         </Menu>
     }

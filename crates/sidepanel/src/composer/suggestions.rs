@@ -11,7 +11,7 @@ use extension_state::prompts::SavedPrompt;
 use leptos::{ev, prelude::*};
 use page::tabs::open_tabs;
 use session::Tab;
-use workflow::{Workflow, command_of};
+use workflow::Workflow;
 
 use crate::{chat::state::Chat, words, workflows::command};
 
@@ -46,7 +46,7 @@ impl Suggestion {
             Self::Summarize => ("/summarize".into(), words::summarize_page().into()),
             Self::Prompt(prompt) => (format!("/{}", prompt.name), one_line(&prompt.text, 120)),
             Self::Workflow(workflow) => (
-                format!("/{}", command_of(workflow.name())),
+                format!("/{}", workflow.command()),
                 one_line(
                     &words::workflow_about(workflow.steps().len(), workflow.description()),
                     120,

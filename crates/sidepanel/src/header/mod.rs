@@ -1,11 +1,12 @@
 mod automation;
 mod stations;
+mod task_list;
 
 use extension_state::registry::Registry;
 use leptos::prelude::*;
 use ui::{Glyph, Icon, IconButton};
 
-use self::{automation::AutomationMenu, stations::StationMenu};
+use self::{automation::AutomationMenu, stations::StationMenu, task_list::TaskList};
 use crate::{
     link::{Link, Screen},
     words,
@@ -52,6 +53,7 @@ pub fn Tools() -> impl IntoView {
         }
     };
     view! {
+        <TaskList />
         <AutomationMenu />
         <IconButton glyph=Glyph::PLUS label=words::new_chat on_click=move |_| link.open(None) />
         {toggle(Screen::History, Glyph::HISTORY, words::history)}

@@ -11,6 +11,7 @@ use serde_json::json;
 
 use super::list::title;
 use crate::{
+    chats::Chats,
     focus,
     link::{Link, session_path},
     words,
@@ -21,6 +22,7 @@ const UNDO_FOR: Duration = Duration::from_secs(20);
 #[derive(Clone, Copy)]
 pub struct Deletion {
     link: Link,
+    chats: Chats,
     /// With a number that tells this deletion from an earlier one of the same conversation.
     undoable: RwSignal<Option<(u32, Session)>>,
     deletions: StoredValue<u32>,
@@ -29,9 +31,10 @@ pub struct Deletion {
 
 impl Deletion {
     /// Finishes the deletions that the panel's closing or the station's failure interrupted.
-    pub fn resume(link: Link) -> Self {
+    pub fn resume(link: Link, chats: Chats) -> Self {
         let deletion = Self {
             link,
+            chats,
             undoable: RwSignal::new(None),
             deletions: StoredValue::new(0),
             restored: Trigger::new(),
@@ -50,6 +53,7 @@ impl Deletion {
     pub(super) async fn delete(self, session: Session) -> Result<(), ApiError> {
         let link = self.link;
         self.mark(&session.id, "deleted").await?;
+        self.chats.close(&session.id);
         if link.session_id().as_ref() == Some(&session.id) {
             link.remembered().set_conversation(None);
             link.opening.set(None);

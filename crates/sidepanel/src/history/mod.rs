@@ -3,6 +3,7 @@
 pub mod deletion;
 mod list;
 mod row;
+mod runs;
 
 use leptos::prelude::*;
 
@@ -10,6 +11,7 @@ use self::{
     deletion::Deletion,
     list::{Fetch, List},
     row::Row,
+    runs::Runs,
 };
 use crate::{
     link::Link,
@@ -68,6 +70,7 @@ pub fn History(deletion: Deletion) -> impl IntoView {
         <section class="screen" aria-label=words::history>
             <SearchBar link label=words::search_history query=list.query />
             <div class="screen-body">
+                <Runs link query=list.query />
                 <ul class="list">
                     <For
                         each=pinned_first

@@ -107,7 +107,7 @@ pub(super) fn Row(list: List, deletion: Deletion, id: SessionId) -> impl IntoVie
                 <span class="truncate">{name}</span>
                 <span class="muted small list-detail">
                     {move || pinned().then(|| view! { <Icon glyph=Glyph::PIN />{words::pinned}" · " })}
-                    {move || session.read().as_ref().map(|session| when(&session.updated_at))}
+                    {move || session.read().as_ref().map(|session| when(&session.updated_at.as_str().into()))}
                 </span>
             </button>
             <Menu label=move || words::actions_for(&name()) button=|| view! { <Icon glyph=Glyph::MORE /> }>
@@ -189,8 +189,8 @@ async fn export(list: List, session: &Session, format: Format) -> Result<(), Api
 }
 
 /// Chrome parses both of the forms that a station writes.
-fn when(timestamp: &str) -> String {
-    let date = Date::new(&timestamp.into());
+pub(super) fn when(timestamp: &wasm_bindgen::JsValue) -> String {
+    let date = Date::new(timestamp);
     if date.get_time().is_nan() {
         return String::new();
     }

@@ -44,6 +44,9 @@ fn sentence(problem: &PluginProblem) -> String {
         PluginProblem::Broken { plugin, error } => {
             words::plugin_broken(plugin, &clip(error, ERROR_LENGTH))
         }
+        PluginProblem::Server { name, cause } => {
+            words::server_unready(name, &clip(cause, ERROR_LENGTH))
+        }
         PluginProblem::Hindered(cause) => clip(cause, ERROR_LENGTH),
     }
 }

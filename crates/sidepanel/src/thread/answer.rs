@@ -17,7 +17,7 @@ use super::{
 use crate::{
     chat::{rewind::Redo, state::Chat},
     prose, words,
-    workflows::save::SaveAsWorkflow,
+    workflows::{repair, save::SaveAsWorkflow},
 };
 
 /// What of a turn decides which parts of the view exist.
@@ -31,7 +31,12 @@ struct Shape {
 }
 
 #[component]
-pub fn AnswerView(chat: Chat, turn: ArcRwSignal<Turn>, is_last: Memo<bool>) -> impl IntoView {
+pub fn AnswerView(
+    chat: Chat,
+    key: u64,
+    turn: ArcRwSignal<Turn>,
+    is_last: Memo<bool>,
+) -> impl IntoView {
     let turn = ReadSignal::from(turn.read_only());
     let shape = Memo::new(move |_| {
         let turn = turn.read();
@@ -59,6 +64,10 @@ pub fn AnswerView(chat: Chat, turn: ArcRwSignal<Turn>, is_last: Memo<bool>) -> i
             && !turn.read_untracked().is_resumed
             && is_recordable(&turn.read_untracked().answer)
     });
+    let save = move || match can_save.get().then(|| repair::handed_to(chat, key))? {
+        Some(handed) => repair::offer(chat, handed, turn),
+        None => Some(view! { <SaveAsWorkflow chat turn /> }.into_any()),
+    };
     let foot = move || {
         let Shape {
             ending, has_text, ..
@@ -101,7 +110,7 @@ pub fn AnswerView(chat: Chat, turn: ArcRwSignal<Turn>, is_last: Memo<bool>) -> i
             {move || has_steps.get().then(|| view! { <PlanView turn /><Steps turn /> })}
             {text}
             {move || has_steps.get().then(|| view! { <Artifacts chat turn is_last /> })}
-            {move || can_save.get().then(|| view! { <SaveAsWorkflow chat turn /> })}
+            {save}
             {foot}
         </article>
     }

@@ -49,7 +49,7 @@ pub fn Entries(chat: Chat) -> impl IntoView {
         Body::Workflow(run) => view! { <RunCard chat run /> }.into_any(),
         Body::Answer(turn) => {
             let is_last = Memo::new(move |_| last.get() == Some(key));
-            view! { <AnswerView chat turn is_last /> }.into_any()
+            view! { <AnswerView chat key turn is_last /> }.into_any()
         }
     };
     let group = move |at: usize| {

@@ -53,6 +53,7 @@ pub fn Thread(hidden: Signal<bool>) -> impl IntoView {
 
 #[component]
 fn Greeting(chat: Chat) -> impl IntoView {
+    let recorder = chat.link.recorder;
     view! {
         <div class="centred">
             <div class="greeting">
@@ -62,6 +63,10 @@ fn Greeting(chat: Chat) -> impl IntoView {
                 <button class="button" on:click=move |_| chat.summarize_page()>
                     <Icon glyph=Glyph::FILE />
                     {words::summarize_page}
+                </button>
+                <button class="button quiet" disabled=move || recorder.is_busy() on:click=move |_| recorder.start(chat.link.tasks, chat.note)>
+                    <Icon glyph=Glyph::RECORD />
+                    {words::record_workflow}
                 </button>
             </div>
         </div>

@@ -21,8 +21,14 @@ ui::messages! {
 
     automation(mode: &str) = "Automation: {mode}", "自动化：{mode}";
     automation_with_grants(mode: &str, count: usize) = "Automation: {mode}, with {count} allowed in this chat", "自动化：{mode}，本次对话中已允许 {count} 项";
+    tasks(count: usize, waiting: usize) = "Tasks: {count}, of which {waiting} waiting for you", "任务：{count} 个，其中 {waiting} 个等待你确认";
+    task_waiting = "Waiting for you", "等待你确认";
+    task_running = "Running", "进行中";
+    task_unfinished = "Ended unfinished", "已结束，未完成";
+    task_done = "Done", "已完成";
     granted_site(host: &str) = "Not asking on {host}", "在 {host} 上不再询问";
     granted_capability(name: &str) = "Not asking for {name}", "调用 {name} 时不再询问";
+    granted_to_client(name: &str) = "For {name}. Select to be asked again.", "适用于 {name}。点选即可恢复询问。";
     granted_detail = "In this chat. Select to be asked again.", "仅限本次对话。点选即可恢复询问。";
     mode_ask = "Ask", "询问";
     mode_ask_detail = "Asks before every click and keystroke.", "每次点击和输入前都先询问。";
@@ -50,6 +56,11 @@ ui::messages! {
     undo = "Undo", "撤销";
 
     search_knowledge = "Search knowledge", "搜索知识库";
+    edit_note = "Edit", "编辑";
+    save_note = "Save", "保存";
+    note_title = "Title", "标题";
+    note_text = "Text", "内容";
+    delete_note_question = "Delete this note for good?", "要永久删除这条笔记吗？";
     no_documents = "Nothing is saved yet. Ask the agent to save a note.", "还没有保存任何内容。可以让智能体保存一条笔记。";
     all_documents = "All documents", "全部文档";
     append_to_this = "Append to this document", "追加到此文档";

@@ -28,6 +28,7 @@ ui::messages! {
     did_list_tabs = "Listed the open tabs", "列出了打开的标签页";
     did_scroll = "Scrolled", "滚动了页面";
     did_wait = "Waited for the page", "等待了页面";
+    did_hand_over = "Waited for you", "等待了你的操作";
     did_plan = "Updated the plan", "更新了计划";
     did_more_tools = "Asked for more tools", "请求了更多工具";
     did_save = "Saved to knowledge", "已保存到知识库";
@@ -55,6 +56,7 @@ ui::messages! {
     try_list_tabs = "List the open tabs", "列出标签页";
     try_scroll = "Scroll", "滚动";
     try_wait = "Wait", "等待";
+    try_hand_over = "Wait for you", "等待你的操作";
     try_plan = "Update the plan", "更新计划";
     try_save = "Save to knowledge", "保存到知识库";
     try_search = "Search knowledge", "搜索知识库";

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use client::settings::WORKFLOWS;
 use leptos::prelude::*;
-use serde_json::Value;
-use workflow::{Workflow, command_of, replay::command_in};
+use serde_json::{Value, json};
+use workflow::{Workflow, replay::command_in};
 
+use super::kept;
 use crate::{
     chat::{
         entry::{Body, Starter, WorkflowRun},
@@ -14,6 +15,7 @@ use crate::{
         state::Chat,
     },
     lending::offer::gather,
+    link::Screen,
 };
 
 /// Every workflow that has a command.
@@ -35,7 +37,7 @@ pub async fn take_command(chat: Chat, message: &str) -> bool {
         .find(|it| it.command() == command);
     let found = match saved {
         Some(saved) => Some(Arc::new(saved.0)),
-        None => (all(chat).await.into_iter()).find(|it| command_of(it.name()) == command),
+        None => (all(chat).await.into_iter()).find(|it| it.command() == command),
     };
     // With no input to take them, further words make it a message for the agent.
     let found = found.filter(|workflow| rest.is_empty() || !workflow.inputs().is_empty());
@@ -44,12 +46,38 @@ pub async fn take_command(chat: Chat, message: &str) -> bool {
 
 /// Shows a workflow's card, and starts it if it has nothing to ask.
 pub fn open(chat: Chat, workflow: Arc<Workflow>, first_input: &str) {
-    let run = WorkflowRun::new(workflow, Starter::User(first_input.to_owned()));
-    chat.entries
-        .write()
-        .push(chat.entry(Body::Workflow(run.clone())));
+    let (workflow, as_saved) = match workflow.second_try().filter(|it| it.is_likely) {
+        Some(found) => (Arc::new(found.mended), Some(workflow)),
+        None => (workflow, None),
+    };
+    let first = workflow
+        .inputs()
+        .first()
+        .filter(|_| !first_input.is_empty());
+    let inputs = first.map_or(Value::Null, |it| json!({ &it.name: first_input }));
+    let run = WorkflowRun {
+        starter: Starter::User { as_saved },
+        ..WorkflowRun::by_user(workflow, inputs.clone())
+    };
+    show(chat, run.clone());
     if run.workflow.inputs().is_empty() {
-        let inputs = Value::Null;
-        chat.replay(Replay { run, inputs });
+        let done = Vec::new();
+        chat.replay(Replay { run, inputs, done });
     }
+}
+
+fn show(chat: Chat, run: WorkflowRun) {
+    chat.entries.write().push(chat.entry(Body::Workflow(run)));
+}
+
+/// Shows the card of each run that the user picks in the history.
+pub fn show_past_runs(chat: Chat) {
+    let picked = chat.link.past_run;
+    Effect::new(move || {
+        if let Some(run) = picked.get() {
+            picked.set(None);
+            show(chat, kept::reopened(run));
+            chat.link.screen.set(Screen::Chat);
+        }
+    });
 }

@@ -9,7 +9,7 @@ use workflow::{
 };
 
 use super::{
-    card::problem,
+    failure::problem,
     step_list::{Mark, step_list},
 };
 use crate::{chat::state::Chat, focus, note::Note, words};
@@ -35,7 +35,11 @@ pub fn SaveAsWorkflow(chat: Chat, turn: ReadSignal<Turn>) -> impl IntoView {
 }
 
 #[component]
-fn Editor(chat: Chat, recording: Recording, editing: RwSignal<Option<Recording>>) -> impl IntoView {
+pub fn Editor(
+    chat: Chat,
+    recording: Recording,
+    editing: RwSignal<Option<Recording>>,
+) -> impl IntoView {
     let name = RwSignal::new(recording.suggested_name());
     let asked: Vec<_> = recording
         .entered()
@@ -67,7 +71,8 @@ fn Editor(chat: Chat, recording: Recording, editing: RwSignal<Option<Recording>>
                 .await;
             let failure = match (written, added) {
                 (Err(fault), _) => ui::errors::explain(&client::browser_fault(fault)),
-                (_, Err(NameTaken)) => words::workflow_name_taken().into(),
+                (_, Err(NameTaken::ByWorkflow)) => words::workflow_name_taken().into(),
+                (_, Err(NameTaken::ByPanel)) => words::name_built_in(&command_of(&name)),
                 (Ok(_), Ok(())) => {
                     chat.note
                         .set(Some(Note::Info(words::workflow_saved(&command_of(&name)))));

@@ -1,16 +1,21 @@
 //! A workflow's steps in plain words, each with how far it has come.
 
 use actions::{Action, is_browser_action};
-use conversation::context::{clip, one_line};
+use conversation::context::one_line;
 use leptos::prelude::*;
 use ui::{Glyph, Icon};
-use workflow::{Step, target::slots};
+use workflow::{
+    Step,
+    target::{CHECKED, slots},
+};
 
-use super::failure::name_of;
+use super::{
+    failure::{in_context, name_of},
+    long_text::long_text,
+};
 use crate::{action_words::attempt, words};
 
 const LINE_LENGTH: usize = 120;
-const DETAIL_LENGTH: usize = 2_000;
 
 #[derive(Clone, PartialEq)]
 pub enum Mark {
@@ -27,13 +32,14 @@ pub fn step_list(
 ) -> AnyView {
     let row = |(at, step): (usize, &Step)| {
         let mark = Memo::new(move |_| mark_of(at));
-        // A browser action's result is an outline for a model; the page itself shows what it did.
-        let shows_result = !is_browser_action(&step.capability);
-        let result = move || match mark.get() {
-            Mark::Done(content) if shows_result && !content.trim().is_empty() => Some(
-                view! { <pre class="verbatim" tabindex="0">{clip(&content, DETAIL_LENGTH)}</pre> },
-            ),
-            _ => None,
+        let own = step.clone();
+        let result = move || {
+            let Mark::Done(content) = mark.get() else {
+                return None;
+            };
+            let verbatim =
+                |text| view! { <pre class="verbatim" tabindex="0">{text}</pre> }.into_any();
+            Some(long_text(own.shown_result(&content)?, verbatim))
         };
         view! {
             <li aria-current=move || (mark.get() == Mark::Running).then_some("step")>
@@ -47,7 +53,7 @@ pub fn step_list(
     view! { <ol class="workflow-steps small" aria-label=words::steps>{rows}</ol> }.into_any()
 }
 
-fn sign(mark: &Mark, number: usize) -> AnyView {
+pub fn sign(mark: &Mark, number: usize) -> AnyView {
     let (class, label, picture) = match mark {
         Mark::Waiting => return view! { <span class="workflow-mark">{number}</span> }.into_any(),
         Mark::Running => (
@@ -74,7 +80,7 @@ fn sign(mark: &Mark, number: usize) -> AnyView {
     view! { <span class=class role="img" aria-label=label>{picture}</span> }.into_any()
 }
 
-fn sentence(
+pub fn sentence(
     Step {
         capability, input, ..
     }: &Step,
@@ -82,7 +88,11 @@ fn sentence(
     let slots = slots(input).unwrap_or_default();
     let names: Vec<_> = slots.iter().map(|slot| name_of(&slot.target)).collect();
     let sentence = match (Action::named(capability), &names[..]) {
-        (Some(Action::Click), [name]) => words::ask_click(name),
+        (Some(Action::Click), [name]) => match input[CHECKED].as_bool() {
+            Some(true) => words::tick_box(name),
+            Some(false) => words::untick_box(name),
+            None => words::ask_click(&in_context(&slots[0].target)),
+        },
         (Some(Action::Type), [name]) => words::ask_type(name),
         (Some(Action::Select), [name]) => words::ask_select(name),
         (Some(Action::Drag), [name, to]) => words::ask_drag(name, to),
@@ -96,5 +106,8 @@ fn sentence(
         }
         _ => attempt(capability),
     };
-    one_line(&sentence, LINE_LENGTH)
+    match input["accept_dialog"].is_null() {
+        true => one_line(&sentence, LINE_LENGTH),
+        false => words::and_accept(&one_line(&sentence, LINE_LENGTH)),
+    }
 }

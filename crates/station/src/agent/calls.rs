@@ -48,13 +48,17 @@ impl Turn {
             });
         }
         let began = Instant::now();
-        let mut screenshots = Vec::new();
+        let (mut screenshots, mut returned) = (Vec::new(), Vec::new());
         while let Some((position, mut outcome)) = running.next().await {
             if let (Ok(output), Form::Guided) = (&mut outcome, self.form) {
                 screenshots.extend(pictures::take(
                     &self.answer.pipeline[first + position].tool,
                     output,
                 ));
+            }
+            if let Ok(output) = &mut outcome {
+                let images = pictures::take_returned(output).into_iter();
+                returned.extend(images.filter(|_| self.form != Form::Small));
             }
             let output = self.admit(outcome);
             self.emit(Event::ToolResult {
@@ -67,7 +71,7 @@ impl Turn {
             entry.duration_ms = began.elapsed().as_millis().try_into().unwrap_or(u64::MAX);
         }
         let verdict = self.take_results(first, calls);
-        pictures::show(screenshots, &mut self.transcript.steps);
+        pictures::show(screenshots, returned, &mut self.transcript.steps);
         verdict
     }
 

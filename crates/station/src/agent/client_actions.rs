@@ -16,7 +16,13 @@ use crate::tools::{Tool, ToolError, ToolSpec, Toolbox};
 const DESCRIPTION_CHARS: usize = 2000;
 
 /// Adds the valid `actions` to `tools`, where each replaces a tool of the same name.
-pub fn offer(actions: Vec<ClientAction>, claim: &Claim, events: &Sender, tools: &mut Toolbox) {
+pub fn offer(
+    actions: Vec<ClientAction>,
+    is_patient: bool,
+    claim: &Claim,
+    events: &Sender,
+    tools: &mut Toolbox,
+) {
     let mut names = HashSet::new();
     let usable = actions
         .into_iter()
@@ -31,7 +37,11 @@ pub fn offer(actions: Vec<ClientAction>, claim: &Claim, events: &Sender, tools: 
             spec,
             desk: Arc::clone(&claim.desk),
             events: events.clone(),
-            patience: CLIENT_ACTION_WAIT,
+            patience: if is_patient {
+                Duration::MAX
+            } else {
+                CLIENT_ACTION_WAIT
+            },
         });
     }
 }

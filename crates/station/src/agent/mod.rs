@@ -6,6 +6,7 @@ mod aging;
 mod calls;
 mod client_actions;
 mod form;
+mod lasting;
 mod pictures;
 mod promise;
 mod prompt;
@@ -26,6 +27,7 @@ use tokio::sync::mpsc;
 
 pub(crate) use client_actions::with_properties;
 use form::Form;
+pub use lasting::LastingTurns;
 pub use prompt::ROLE;
 pub use running::{Claim, RunningTurns};
 use transcript::Transcript;
@@ -72,6 +74,8 @@ pub struct TurnRequest {
     pub client_actions: Vec<ClientAction>,
     /// The client actions are the extension's, and the model is to be taught their use.
     pub guided: bool,
+    /// A client action may take as long as it likes, since a card may wait for hours.
+    pub is_patient: bool,
     /// Shown to the model for this turn, and never stored.
     pub context_hint: Option<String>,
     pub model_choice: Option<String>,
@@ -85,6 +89,7 @@ impl TurnRequest {
             tools,
             client_actions: Vec::new(),
             guided: false,
+            is_patient: false,
             context_hint: None,
             model_choice: None,
         }
@@ -116,6 +121,7 @@ pub async fn start(station: &Arc<Station>, request: TurnRequest) -> Result<Event
         mut tools,
         mut client_actions,
         guided,
+        is_patient,
         context_hint,
         model_choice,
     } = request;
@@ -159,7 +165,7 @@ pub async fn start(station: &Arc<Station>, request: TurnRequest) -> Result<Event
                     .store
                     .add_question(&session, question, &title::cut_from(&question.text))?;
             }
-            client_actions::offer(client_actions, &claim, &sender, &mut tools);
+            client_actions::offer(client_actions, is_patient, &claim, &sender, &mut tools);
             (Some(claim), station.store.history(&session)?)
         }
         Conversation::Stateless { messages, .. } => {

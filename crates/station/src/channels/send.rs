@@ -32,6 +32,7 @@ fn describe(entry: &Entry) -> Capability {
         }),
         read_only: false,
         plugin: entry.spec.plugin.clone(),
+        served: None,
     }
 }
 
@@ -47,6 +48,7 @@ fn executor(channels: Arc<Channels>, entry: Entry) -> Execute {
                     Ok(()) => format!("Sent to {}.", entry.name()),
                     Err(error) => format!("Sending to {} failed: {error}", entry.name()),
                 },
+                ..CapabilityResult::default()
             }
         })
     })

@@ -51,7 +51,7 @@ pub async fn run(folders: &Folders, overrides: Overrides) -> Outcome {
         Ok(settings) => {
             report.add("settings", config_file(&data, &settings))?;
             report.add("port", port(settings.port()).await)?;
-            report.add("plugins", plugins(folders, &data).await?)?;
+            plugins(folders, &data, &mut report).await?;
             model(&settings, &mut report).await?;
         }
         Err(error) => report.add("settings", Finding::Failure(error.to_string()))?,
@@ -95,18 +95,26 @@ fn config_file(data: &Path, settings: &Settings) -> Finding {
     }
 }
 
-async fn plugins(folders: &Folders, data: &Path) -> Outcome<Finding> {
+async fn plugins(folders: &Folders, data: &Path, report: &mut Report) -> Outcome {
     if data.exists() {
-        return super::plugin::diagnose(folders).await;
+        let host = super::plugin::open(folders)?;
+        let catalog = host.refresh().await;
+        host.shut_down().await;
+        report.add("plugins", super::plugin::diagnose(&catalog))?;
+        let mut findings = super::mcp_servers::diagnose(&catalog.list()).into_iter();
+        return findings.try_for_each(|finding| report.add("mcp", finding));
     }
     // Loading them would make the folder.
-    Ok(match Node::find() {
-        Ok(Node { version, program }) => Finding::Fine(format!(
-            "Node {version} at {}; plugins are checked once there is a data folder",
-            program.display()
-        )),
-        Err(missing) => Finding::Warning(missing.to_string()),
-    })
+    report.add(
+        "plugins",
+        match Node::find() {
+            Ok(Node { version, program }) => Finding::Fine(format!(
+                "Node {version} at {}; plugins are checked once there is a data folder",
+                program.display()
+            )),
+            Err(missing) => Finding::Warning(missing.to_string()),
+        },
+    )
 }
 
 async fn port(port: u16) -> Finding {

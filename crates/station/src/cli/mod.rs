@@ -2,9 +2,12 @@
 
 mod ask;
 mod backup;
+mod browser;
 mod channel;
 mod config;
 mod doctor;
+mod mcp;
+mod mcp_servers;
 mod plugin;
 mod serve;
 mod user;
@@ -16,6 +19,8 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
+use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::prelude::*;
 
 use crate::config::{Settings, default_data_folder};
 use crate::model::ModelUrl;
@@ -58,6 +63,10 @@ enum Command {
     /// List and run the plugins' workflows
     #[command(subcommand)]
     Workflow(workflow::Command),
+    /// Serve the linked browser to another agent, by MCP on standard input and output; or add, list and remove the MCP servers whose tools the agent may use
+    Mcp(mcp::Options),
+    /// Run one action in the linked browser, and print its result as JSON
+    Browser(browser::Options),
     /// List channels, such as Slack, and turn them on and off
     #[command(subcommand)]
     Channel(channel::Command),
@@ -178,6 +187,13 @@ pub fn main() -> ExitCode {
         .with_writer(io::stderr)
         .with_target(false)
         .log_internal_errors(false)
+        .finish()
+        // Its lines may quote a server's address or reply, and so a key.
+        .with(
+            Targets::new()
+                .with_default(LevelFilter::INFO)
+                .with_target("rmcp", LevelFilter::OFF),
+        )
         .init();
     let runtime = tokio::runtime::Runtime::new();
     match runtime
@@ -204,6 +220,8 @@ async fn run(Cli { folders, command }: Cli) -> Outcome {
         Command::Ask(options) => ask::run(&folders, options).await,
         Command::Plugin(command) => plugin::run(&folders, command).await,
         Command::Workflow(command) => workflow::run(&folders, command).await,
+        Command::Mcp(options) => mcp::run(&folders, options).await,
+        Command::Browser(options) => browser::run(&folders, options).await,
         Command::Channel(command) => channel::run(&folders, command).await,
         Command::Doctor(overrides) => doctor::run(&folders, overrides).await,
         Command::Config(options) => config::run(&folders, options),

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 
 use clap::Subcommand;
-use plugins::{Catalog, Host, Node, Wanted};
+use plugins::{Catalog, Host, Node, SERVED_PREFIX, Wanted};
 use protocol::{PluginInfo, PluginList};
 use serde_json::Value;
 
@@ -12,12 +12,13 @@ use super::doctor::Finding;
 use super::{Folders, Outcome, Overrides, read_stdin, say};
 use crate::channels::Channels;
 use crate::limits::REQUEST_BYTES;
+use crate::mcp_servers::PROJECT_FILE;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Let this project's .franklin/plugins/ run, with all your own rights
+    /// Let this project's .franklin/plugins/ and .mcp.json run, with all your own rights
     Trust,
-    /// Stop this project's plugins from running
+    /// Stop this project's plugins and MCP servers from running
     Untrust,
     /// Show every plugin, what it provides, and what shadows what
     List {
@@ -67,27 +68,24 @@ pub fn open(folders: &Folders) -> Outcome<Host> {
 pub fn open_with_channels(folders: &Folders) -> Outcome<(Host, Arc<Channels>)> {
     let settings = folders.settings(Overrides::default())?.plugins;
     let data = folders.data()?;
-    let host = Host::new(settings.host_config(&data, &folders.project()?));
+    let (host, _) = settings.open(&data, &folders.project()?);
     let channels = Channels::new(&data, &host);
     Ok((host, channels))
 }
 
 /// For `doctor`. Chat works without plugins, so nothing here is a failure.
-pub async fn diagnose(folders: &Folders) -> Outcome<Finding> {
+pub fn diagnose(catalog: &Catalog) -> Finding {
     let node = match Node::find() {
         Ok(node) => format!("Node {} at {}", node.version, node.program.display()),
-        Err(missing) => return Ok(Finding::Warning(missing.to_string())),
+        Err(missing) => return Finding::Warning(missing.to_string()),
     };
-    let host = open(folders)?;
-    let catalog = host.refresh().await;
-    host.shut_down().await;
-    Ok(match &catalog.errors()[..] {
+    match &catalog.errors()[..] {
         [] => Finding::Fine(format!("{node}; every plugin loads")),
         [first, ..] => Finding::Warning(format!(
             "{node}, but `bridge-station plugin check` finds fault. {}",
             printable(first)
         )),
-    })
+    }
 }
 
 fn set_trust(host: &Host, is_trusted: bool) -> Outcome {
@@ -104,7 +102,15 @@ fn set_trust(host: &Host, is_trusted: bool) -> Outcome {
     say(format_args!(
         "The plugins in {} {verdict}.",
         folder.display()
-    ))
+    ))?;
+    let file = config.project.join(PROJECT_FILE);
+    if file.exists() {
+        say(format_args!(
+            "The MCP servers in {} {verdict}.",
+            file.display()
+        ))?;
+    }
+    Ok(())
 }
 
 fn list(list: &PluginList, as_json: bool) -> Outcome {
@@ -127,7 +133,8 @@ fn list(list: &PluginList, as_json: bool) -> Outcome {
             say(format_args!("  error: {}", printable(error)))?;
         }
     }
-    list.problems.iter().try_for_each(say)
+    list.problems.iter().try_for_each(say)?;
+    super::mcp_servers::print(list)
 }
 
 /// How `plugin` stands to the others that have the capability `name`.
@@ -187,7 +194,7 @@ fn check(catalog: &Catalog, only: Option<&str>) -> Outcome {
 async fn call(host: &Host, capability: &str, json: &str) -> Outcome {
     let input = read_json(json)?;
     let mut catalog = host.load(Wanted::Providers(vec![capability.into()])).await;
-    if !catalog.provides(capability) {
+    if !catalog.provides(capability) && !capability.starts_with(SERVED_PREFIX) {
         // The reason may be in a plugin that exports it without declaring it.
         catalog = host.refresh().await;
         warn_of_errors(&catalog)?;

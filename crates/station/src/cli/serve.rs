@@ -25,11 +25,13 @@ pub async fn run(folders: &Folders, overrides: Overrides) -> Outcome {
             "There is no account yet. Make one with `bridge-station user add EMAIL --password-stdin`."
         );
     }
-    say(format_args!(
-        "listening on http://{}",
-        listener.local_addr()?
-    ))?;
+    let url = format!("http://{}", listener.local_addr()?);
+    let _announced = station.door().announce(&url).inspect_err(|error| {
+        tracing::warn!("`mcp` and `browser` will not find this station, since its address could not be written: {error}");
+    });
+    say(format_args!("listening on {url}"))?;
     let plugins = station.plugins.clone();
+    tokio::spawn(Arc::clone(&station.mcp_servers).keep(station.turns.stopping()));
     tokio::spawn(plugins.clone().preload());
     let channels = tokio::spawn(channels::supervise(Arc::clone(&station)));
     let served = http::serve(station, listener, stop).await;

@@ -1,11 +1,17 @@
-//! `workflow`: running the plugins' workflows from the shell.
+//! `workflow`: running workflows from the shell. One with browser steps runs in the linked browser.
 
+use std::io::{self, Write};
+
+use actions::output::WorkflowOutput;
 use clap::Subcommand;
 use plugins::{Host, Wanted};
+use protocol::link::Job;
 use serde_json::Value;
+use workflow::command_of;
 
 use super::plugin::{self, print_content, printable, read_json, warn_of_errors};
-use super::{Folders, Outcome, say};
+use super::{Folders, Outcome, browser, say};
+use crate::link::Browser;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -26,8 +32,10 @@ pub enum Command {
 pub async fn run(folders: &Folders, command: Command) -> Outcome {
     let host = plugin::open(folders)?;
     let outcome = match command {
-        Command::Run { name, json, inputs } => run_one(&host, &name, gather(&json, &inputs)?).await,
-        Command::List => list(&host).await,
+        Command::Run { name, json, inputs } => {
+            run_one(folders, &host, &name, gather(&json, &inputs)?).await
+        }
+        Command::List => list(folders, &host).await,
     };
     host.shut_down().await;
     outcome
@@ -44,13 +52,30 @@ fn gather(json: &str, pairs: &[String]) -> Outcome<Value> {
     Ok(inputs.into())
 }
 
-async fn run_one(host: &Host, name: &str, inputs: Value) -> Outcome {
+async fn run_one(folders: &Folders, host: &Host, name: &str, inputs: Value) -> Outcome {
     let catalog = host.load(Wanted::Providers(Vec::new())).await;
+    let browser = browser::connect(folders)?;
+    let linked = browser.workflows().await;
     let Some(workflow) = catalog.workflow(name) else {
+        let unseen = match linked {
+            Some(_) => "",
+            None => {
+                " Those saved in the browser can be run only while the station is running and \"Let other agents use this browser\" is on."
+            }
+        };
+        let mut saved = linked.unwrap_or_default().workflows.into_iter();
+        if let Some(saved) = saved.find(|it| command_of(&it.title) == command_of(name)) {
+            let (name, input) = (saved.tool.name, inputs);
+            return run_in(&browser, Job::Tool { name, input }).await;
+        }
         warn_of_errors(&catalog)?;
         let advice = "`bridge-station workflow list` shows those that there are";
-        return Err(format!("There is no workflow named {name:?}; {advice}.").into());
+        return Err(format!("There is no workflow named {name:?}; {advice}.{unseen}").into());
     };
+    if workflow.needs_browser() && linked.is_some() {
+        let definition = workflow.to_value();
+        return run_in(&browser, Job::Workflow { definition, inputs }).await;
+    }
     let needed = workflow.steps().iter().map(|step| step.capability.clone());
     let providers = Wanted::Providers(needed.collect());
     warn_of_errors(&*host.load(providers).await)?;
@@ -62,7 +87,17 @@ async fn run_one(host: &Host, name: &str, inputs: Value) -> Outcome {
     }
 }
 
-async fn list(host: &Host) -> Outcome {
+/// The browser runs every step, so that its gate knows what each has read.
+async fn run_in(browser: &Browser, job: Job) -> Outcome {
+    let output = browser::call(browser, browser::SHELL, job).await?;
+    if let Some(note) = output["repeated"].as_str() {
+        writeln!(io::stderr(), "{note}")?;
+    }
+    let run: WorkflowOutput = serde_json::from_value(output)?;
+    (run.steps.iter()).try_for_each(|step| print_content(&step.content))
+}
+
+async fn list(folders: &Folders, host: &Host) -> Outcome {
     let catalog = host.load(Wanted::Providers(Vec::new())).await;
     warn_of_errors(&catalog)?;
     for (plugin, workflow) in &catalog.workflows {
@@ -70,5 +105,10 @@ async fn list(host: &Host) -> Outcome {
         let line = format!("{} ({plugin}): {}", workflow.name(), steps.join(", "));
         say(printable(&line))?;
     }
-    Ok(())
+    let saved = browser::connect(folders)?
+        .workflows()
+        .await
+        .unwrap_or_default();
+    (saved.workflows.iter())
+        .try_for_each(|it| say(printable(&format!("{} (saved in the browser)", it.title))))
 }

@@ -54,6 +54,9 @@ pub async fn status() -> Json<AuthStatus> {
             Plugins,
             Guidance,
             Sight,
+            Link,
+            Lasting,
+            NoteEditing,
         ],
     })
 }

@@ -1,4 +1,4 @@
-//! A turn as a stream of JSON lines, and the two requests that reach into a running one.
+//! A turn as a stream of JSON lines, and the requests that reach into a running one.
 
 use std::time::Duration;
 
@@ -8,12 +8,13 @@ use axum::response::{AppendHeaders, IntoResponse, Response};
 use futures::Stream;
 use protocol::{ActionResult, CancelRequest, ChatMessage, ChatRequest, Event, Role};
 
+use super::lines::PING_EVERY;
 use super::{ApiError, Body, Reply, Shared, ok, sessions};
 use crate::agent::{self, Conversation, Events, TurnRequest};
+use crate::limits::LASTING_TURN_GRACE;
 use crate::profile::{self, Profile};
 use crate::store::{Question, User};
 
-const PING_EVERY: Duration = Duration::from_secs(10);
 const EVENTS_PER_WRITE: usize = 256;
 
 pub async fn start(
@@ -63,19 +64,33 @@ pub async fn start(
     let request = TurnRequest {
         client_actions: chat.client_actions,
         guided: chat.guided,
+        is_patient: chat.lasting,
         context_hint: chat.context_hint,
         model_choice: chat.model_override,
-        ..TurnRequest::new(user, conversation, tools)
+        ..TurnRequest::new(user.clone(), conversation, tools)
     };
-    let body =
-        axum::body::Body::from_stream(lines(agent::start(&station, request).await?, PING_EVERY));
+    let mut events = agent::start(&station, request).await?;
+    if let Some(session) = chat.session_id.clone().filter(|_| chat.lasting) {
+        events = (station.lasting).keep(&user, session, events, LASTING_TURN_GRACE);
+    }
     let session = AppendHeaders(chat.session_id.map(|id| ("x-session-id", id.0)));
-    Ok((
-        [(header::CONTENT_TYPE, "application/x-ndjson")],
-        session,
-        body,
-    )
-        .into_response())
+    Ok((session, streamed(events)).into_response())
+}
+
+pub async fn attach(
+    State(station): Shared,
+    user: User,
+    Body(request): Body<CancelRequest>,
+) -> Reply<Response> {
+    let events = station.lasting.attach(&user, request.session_id);
+    events
+        .map(streamed)
+        .ok_or(ApiError::NotFound("Running turn"))
+}
+
+fn streamed(events: Events) -> Response {
+    let body = axum::body::Body::from_stream(lines(events, PING_EVERY));
+    ([(header::CONTENT_TYPE, "application/x-ndjson")], body).into_response()
 }
 
 /// Answers once the partial answer is stored. With no turn running it does nothing.

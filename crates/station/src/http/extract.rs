@@ -8,7 +8,7 @@ use axum::body::{BodyDataStream, HttpBody};
 use axum::extract::{
     FromRequest, FromRequestParts, OptionalFromRequestParts, Path, Query, Request,
 };
-use axum::http::{header, request::Parts};
+use axum::http::{HeaderMap, header, request::Parts};
 use futures::StreamExt;
 use protocol::SessionId;
 use serde::Deserialize;
@@ -22,20 +22,26 @@ use crate::{Station, json};
 
 const DRAIN_TIME: Duration = Duration::from_secs(5);
 
+pub fn bearer(headers: &HeaderMap) -> Option<Secret> {
+    let (scheme, token) = headers
+        .get(header::AUTHORIZATION)?
+        .to_str()
+        .ok()?
+        .split_once(' ')?;
+    scheme
+        .eq_ignore_ascii_case("bearer")
+        .then(|| Secret::new(token.trim()))
+}
+
 /// `None` when no token was sent; a bad token is refused.
 impl OptionalFromRequestParts<Arc<Station>> for User {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, station: &Arc<Station>) -> Reply<Option<Self>> {
-        let Some(value) = parts.headers.get(header::AUTHORIZATION) else {
+        if !parts.headers.contains_key(header::AUTHORIZATION) {
             return Ok(None);
-        };
-        let token = match value.to_str().ok().and_then(|value| value.split_once(' ')) {
-            Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => {
-                Secret::new(token.trim())
-            }
-            _ => return Err(ApiError::NeedsAuth),
-        };
+        }
+        let token = bearer(&parts.headers).ok_or(ApiError::NeedsAuth)?;
         station
             .store
             .user_of(&token)?

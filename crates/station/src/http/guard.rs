@@ -16,11 +16,19 @@ pub async fn admit(request: Request, next: Next) -> Reply<Response> {
         ));
     }
     let is_extension = |origin: &HeaderValue| origin.as_bytes().starts_with(b"chrome-extension://");
+    // Some MCP clients give the server's own address, at which there is no page.
+    let is_mcp = request.uri().path() == crate::mcp::PATH;
+    let host = request
+        .headers()
+        .get(header::HOST)
+        .map(HeaderValue::as_bytes);
+    let is_own =
+        |origin: &HeaderValue| is_mcp && origin.as_bytes().strip_prefix(b"http://") == host;
     if !request
         .headers()
         .get_all(header::ORIGIN)
         .iter()
-        .all(is_extension)
+        .all(|origin| is_extension(origin) || is_own(origin))
     {
         return Err(ApiError::Forbidden(
             "This station does not answer web pages.".into(),

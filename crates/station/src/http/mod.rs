@@ -2,11 +2,14 @@
 
 mod agent_tools;
 mod auth;
+mod browser;
 mod chat;
 mod error;
 mod extract;
 mod guard;
 mod knowledge;
+mod lines;
+mod link;
 mod messages;
 mod meta;
 mod plugins;
@@ -72,16 +75,27 @@ pub fn router(station: Arc<Station>) -> Router {
             patch(messages::edit),
         )
         .route("/api/chat", post(chat::start))
+        .route("/api/chat/attach", post(chat::attach))
         .route("/api/chat/cancel", post(chat::cancel))
         .route("/api/client-tools/result", post(chat::action_result))
         .route("/api/agent/tools/{tool}/call", post(agent_tools::call))
         .route("/api/knowledge/search", get(knowledge::search))
         .route("/api/knowledge/docs", get(knowledge::list))
-        .route("/api/knowledge/docs/{slug}", get(knowledge::read))
+        .route(
+            "/api/knowledge/docs/{slug}",
+            get(knowledge::read)
+                .patch(knowledge::edit)
+                .delete(knowledge::delete),
+        )
         .route("/api/plugins", get(plugins::list))
         .route("/api/plugins/call", post(plugins::call))
+        .route("/api/plugins/accept", post(plugins::accept))
+        .route("/api/plugins/sign-in", post(plugins::sign_in))
         .route("/api/upload", post(upload::receive))
         .route("/api/upload/{id}", get(upload::fetch))
+        .route(protocol::link::OPEN, post(link::open))
+        .route(protocol::link::REPORT, post(link::report))
+        .merge(browser::routes(&station))
         .fallback(meta::unknown_route)
         // Bodies are read through `extract::read_body`, whose refusals name the limit.
         .layer(DefaultBodyLimit::disable())

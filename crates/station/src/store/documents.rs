@@ -1,6 +1,6 @@
 //! Knowledge documents. The scope is kept as a label: no other account sees either kind.
 
-use protocol::Scope;
+use protocol::{DocumentPatch, Scope};
 use rusqlite::{Connection, Row};
 
 use super::search::{Query, spaced};
@@ -110,6 +110,38 @@ impl Store {
                 db,
                 db.first(&sql, (more, document.id, DOCUMENT_BYTES), read)?,
             )
+        })
+    }
+
+    /// `None` if it is gone, or has changed since the time that the patch names.
+    pub fn edit_document(
+        &self,
+        document: &Document,
+        patch: &DocumentPatch,
+    ) -> Result<Option<Document>> {
+        let sql = format!(
+            "UPDATE documents SET title = coalesce(?, title), content = coalesce(?, content), updated_at = {NOW}
+             WHERE id = ? AND slug = ? AND updated_at = coalesce(?, updated_at) RETURNING *"
+        );
+        let params = (
+            &patch.title,
+            &patch.content_markdown,
+            document.id,
+            &document.slug,
+            &patch.if_updated_at,
+        );
+        self.write(|db| index(db, db.first(&sql, params, read)?))
+    }
+
+    /// Whether there was one.
+    pub fn delete_document(&self, user: &User, slug: &str) -> Result<bool> {
+        let sql = "DELETE FROM documents WHERE user_id = ? AND slug = ? RETURNING id";
+        self.write(|db| {
+            let id = db.first(sql, (&user.id.0, slug), |row| row.get::<_, i64>(0))?;
+            if let Some(id) = id {
+                db.run("DELETE FROM document_words WHERE rowid = ?", [id])?;
+            }
+            Ok(id.is_some())
         })
     }
 

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use actions::output::CapabilityOutput;
 use futures::future::BoxFuture;
 use plugins::{Catalog, Host};
 use protocol::CallId;
-use serde_json::Value;
+use serde_json::{Value, json};
 use workflow::Workflow;
 
 use super::{Tool, ToolError, ToolSpec, Toolbox};
@@ -136,6 +137,13 @@ impl Tool for PluginTool {
             let (text, has_failed) = match &self.action {
                 Action::Capability(name) => {
                     let result = self.host.call(name, input).await;
+                    if !result.is_error && !result.images.is_empty() {
+                        return Ok(json!(CapabilityOutput {
+                            capability: name.clone(),
+                            content: result.content,
+                            images: result.images,
+                        }));
+                    }
                     (result.content, result.is_error)
                 }
                 Action::Workflow(workflow) => {

@@ -72,6 +72,7 @@ async fn one_account_can_neither_see_nor_change_anothers_data() {
         ("POST", "/api/chat".into()),
         ("POST", "/api/chat/cancel".into()),
         ("GET", format!("/api/knowledge/docs/{note}")),
+        ("DELETE", format!("/api/knowledge/docs/{note}")),
     ] {
         assert_eq!(
             other.call(method, &path, body.clone()).await.0,

@@ -125,3 +125,54 @@ async fn with_omit_write_tools_the_station_writes_nothing_even_if_the_model_insi
         );
     }
 }
+
+#[tokio::test]
+async fn a_note_is_edited_and_deleted_and_the_search_follows() {
+    let world = World::start().await;
+    let owner = &world.owner;
+    let path = format!(
+        "/api/knowledge/docs/{}",
+        owner.save_note("Basil", "Water at noon.").await
+    );
+    let found = async |word| {
+        owner
+            .column(
+                &format!("/api/knowledge/search?q={word}"),
+                "results",
+                "title",
+            )
+            .await
+    };
+    let opened = owner.get(&path).await;
+    for (patch, status) in [
+        (json!({}), 400),
+        (json!({"title": " "}), 400),
+        (json!({"content_markdown": ""}), 400),
+        (json!({"title": "t".repeat(5_000)}), 400),
+        (
+            json!({"title": "Mint", "if_updated_at": "2001-01-01T00:00:00.000Z"}),
+            409,
+        ),
+    ] {
+        assert_eq!(
+            owner.call("PATCH", &path, patch.clone()).await.0,
+            status,
+            "{patch}"
+        );
+    }
+    assert_eq!(owner.get(&path).await, opened);
+
+    let patch = json!({"content_markdown": "黄昏浇水 at dusk.", "if_updated_at": opened["doc"]["updated_at"]});
+    owner.ok("PATCH", &path, patch).await;
+    assert_eq!(
+        (found("noon").await, found("黄昏").await),
+        (json!([]), json!(["Basil"]))
+    );
+
+    owner.ok("DELETE", &path, json!({})).await;
+    assert_eq!(
+        (owner.status(&path).await, found("dusk").await),
+        (404, json!([]))
+    );
+    assert_eq!(owner.call("DELETE", &path, json!({})).await.0, 404);
+}

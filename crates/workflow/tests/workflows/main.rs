@@ -1,9 +1,17 @@
 #![allow(clippy::unwrap_used, reason = "a test's own functions may panic too")]
 
+mod batch;
+mod demonstration;
+mod editing;
 mod format;
 mod record;
+mod refusal;
+mod repair;
 mod replay;
 mod run;
+mod second_try;
+mod stand_in;
+mod table;
 mod target;
 
 use serde_json::Value;

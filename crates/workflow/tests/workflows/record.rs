@@ -1,6 +1,6 @@
 use actions::Output;
 use serde_json::{Value, json};
-use workflow::{Performed, Recording};
+use workflow::{Performed, Recording, Workflow};
 
 use crate::drive;
 
@@ -151,7 +151,8 @@ fn a_secret_is_saved_nowhere_that_it_appeared() {
 
 #[test]
 fn fields_of_one_name_or_of_no_ascii_name_get_inputs_of_their_own() {
-    let file = saved(&["City", "City", "姓名"].map(|name| typing(name, "x", false)));
+    let [one, other, third] = ["City", "City", "姓名"].map(|name| typing(name, "x", false));
+    let file = saved(&[one, click(json!({"index": 2}), ""), other, third]);
     let names: Vec<_> = file["inputs"].as_object().unwrap().keys().collect();
     assert_eq!(names, ["city", "city_2", "value"]);
 }
@@ -253,5 +254,107 @@ fn tabs_are_named_by_how_the_run_came_to_them() {
             json!({"tab": "start"}),
             opened,
         ]
+    );
+}
+
+/// Each step in a word, with the default of the value that it enters.
+fn outline(calls: &[Performed]) -> String {
+    let workflow = Workflow::parse(&saved(calls)).unwrap();
+    let (inputs, _) = drive(&workflow, &Value::Null, |_| Ok(String::new()));
+    let word = |input: &Value| input["text"].as_str().unwrap_or("click").to_owned();
+    Vec::from_iter(inputs.iter().map(word)).join(" ")
+}
+
+#[test]
+fn a_false_start_is_left_out_and_a_second_item_is_not() {
+    let go = |said: &str| {
+        amended(click(json!({"index": 2}), ""), |it| {
+            it["elements"] = said.into()
+        })
+    };
+    let enter = |name, text| typing(name, text, false);
+    let refused = || go(r#"text "That address is not valid""#);
+    for (calls, expected) in [
+        (
+            vec![
+                enter("Name", "Ada"),
+                enter("Email", "a"),
+                refused(),
+                enter("Email", "a@b"),
+                go(""),
+            ],
+            "Ada a@b click",
+        ),
+        (
+            vec![
+                enter("Name", "Ada"),
+                go(r#"text "Email is required""#),
+                enter("Email", "a@b"),
+                go(""),
+            ],
+            "Ada a@b click",
+        ),
+        (
+            vec![
+                enter("Email", "a"),
+                enter("Name", "Ada"),
+                enter("Email", "a@b"),
+                go(""),
+            ],
+            "Ada a@b click",
+        ),
+        (
+            vec![
+                enter("Item", "tea"),
+                go(r#"text "tea""#),
+                enter("Item", "jam"),
+                go(""),
+            ],
+            "tea click jam click",
+        ),
+        (
+            vec![
+                enter("Name", "Ada"),
+                go("text \"* required\"\n[9] button \"Go\""),
+                enter("Town", "Oslo"),
+                go(""),
+            ],
+            "Ada click Oslo click",
+        ),
+    ] {
+        assert_eq!(outline(&calls), expected);
+    }
+}
+
+#[test]
+fn a_click_is_saved_with_its_site_the_state_of_its_toggle_and_no_needless_point() {
+    let tick = amended(click(json!({"x": 5, "y": 9}), ""), |it| {
+        it["checked"] = false.into();
+        it["host"] = "a.test".into();
+    });
+    let look = amended(listing(None, ""), |it| {
+        it["url"] = "https://a.test/x?token=(hidden)".into()
+    });
+    let file = saved(&[look, tick]);
+    let target = json!({"role": "button", "name": "Go", "context": ""});
+    assert_eq!(
+        file["steps"][0]["input"],
+        json!({"target": target, "checked": false, "site": "a.test"})
+    );
+    assert_eq!(file["start"], "https://a.test/x");
+}
+
+#[test]
+fn the_option_that_was_clicked_in_a_drawn_list_is_an_input() {
+    let on = |role, name| {
+        amended(click(json!({"index": 1}), ""), |it| {
+            it["target"] = json!({"role": role, "name": name})
+        })
+    };
+    let file = saved(&[on("combobox", "Fruit"), on("option", "Banana")]);
+    assert_eq!(file["inputs"]["fruit"]["default"], "Banana");
+    assert_eq!(
+        file["steps"][1]["input"]["target"]["name"],
+        "{{inputs.fruit}}"
     );
 }

@@ -2,6 +2,7 @@ use actions::Output;
 use serde_json::{Value, json};
 use workflow::{
     State, Workflow,
+    history::{Ending, KeptRun, MAX_RUNS, keep},
     replay::{command_in, given, hand_over, shortfall},
     saved::{NameTaken, SavedWorkflow, add},
 };
@@ -16,7 +17,10 @@ fn sign_in(name: &str) -> Workflow {
 fn no_two_saved_workflows_share_a_command() {
     let mut list = Vec::new();
     assert_eq!(add(&mut list, sign_in("Sign in")), Ok(()));
-    assert_eq!(add(&mut list, sign_in("sign-in")), Err(NameTaken));
+    assert_eq!(
+        add(&mut list, sign_in("sign-in")),
+        Err(NameTaken::ByWorkflow)
+    );
 }
 
 #[test]
@@ -51,8 +55,11 @@ fn a_cleared_default_stays_empty_and_a_blank_required_field_is_missing() {
 
 #[test]
 fn a_text_that_never_came_stops_a_replay() {
-    assert!(shortfall(&Output::Appeared { appeared: false }).is_some());
-    assert_eq!(shortfall(&Output::Outcome(Box::default())), None);
+    assert!(shortfall(&Value::Null, &Output::Appeared { appeared: false }).is_some());
+    assert_eq!(
+        shortfall(&Value::Null, &Output::Outcome(Box::default())),
+        None
+    );
 }
 
 #[test]
@@ -70,4 +77,68 @@ fn the_agent_is_handed_the_steps_left_and_no_secret() {
     let handed: Value = serde_json::from_str(&text).unwrap();
     assert_eq!(handed["inputs"]["user"], "ada");
     assert_eq!(handed["steps_left"][0]["capability"], "a");
+}
+
+#[test]
+fn a_command_of_the_panel_is_not_given_to_a_workflow() {
+    assert_eq!(
+        add(&mut Vec::new(), sign_in("Summarize!")),
+        Err(NameTaken::ByPanel)
+    );
+    assert_eq!(sign_in("Summarize").command(), "summarize-workflow");
+}
+
+#[test]
+fn a_hand_over_has_the_results_so_far() {
+    let file = json!({"name": "w", "steps": [{"capability": "a"}, {"capability": "b"}]});
+    let workflow = Workflow::parse(&file).unwrap();
+    let perform = |name: &str| {
+        if name == "a" {
+            Ok("ticket 7".into())
+        } else {
+            Err("No.".into())
+        }
+    };
+    let (_, report) = crate::drive(&workflow, &Value::Null, perform);
+    let handed: Value = hand_over(&workflow, &Value::Null, &report)
+        .unwrap()
+        .parse()
+        .unwrap();
+    assert_eq!(handed["steps_done"][0]["result"], "ticket 7");
+}
+
+#[test]
+fn the_history_has_the_latest_runs_once_each_and_no_secret() {
+    let given = json!({"user": "bo", "password": "hun\"ter2"});
+    let mut list = Vec::new();
+    for began in (0..60).chain([59]) {
+        let ending = Ending::Failed {
+            cause: "hun\"ter2 is wrong".into(),
+        };
+        keep(
+            &mut list,
+            KeptRun::new(began, &sign_in("w"), &given, &[given.to_string()], ending),
+        );
+    }
+    assert_eq!((list.len(), list[0].began), (MAX_RUNS, 10));
+    assert_eq!(json!(list[0].inputs), json!({"user": "bo"}));
+    assert!(!json!(list).to_string().contains("ter2"));
+}
+
+#[test]
+fn an_early_recording_has_its_site_in_its_description() {
+    let home = |description, first: &str| {
+        let steps =
+            json!([{"capability": first, "input": {"url": "u"}}, {"capability": "browser_click"}]);
+        let file = json!({"name": "w", "description": description, "steps": steps});
+        Workflow::parse(&file).unwrap().home().map(String::from)
+    };
+    assert_eq!(
+        home("a.test:81", "browser_wait").as_deref(),
+        Some("a.test:81")
+    );
+    assert_eq!(home("a.test", "browser_open_tab"), None);
+    for prose in ["Deploys.", "Orders seeds on a.test", "Cleanup"] {
+        assert_eq!(home(prose, "browser_wait"), None);
+    }
 }

@@ -9,6 +9,7 @@ fn find(target: Value, buttons: &[(&str, &str)]) -> Result<usize, Miss> {
             name,
             context,
             section: "Users",
+            is_nested: false,
         })
         .collect();
     serde_json::from_value::<Target>(target)
@@ -34,16 +35,38 @@ fn the_last_namesake_does_not_stand_in_for_one_that_is_gone() {
 }
 
 #[test]
-fn a_control_that_had_no_namesake_may_move_to_another_section() {
-    let save = || json!({"role": "button", "name": "Save", "context": "Profile", "unique": true});
-    assert_eq!(find(save(), &[("Save", "Account")]), Ok(0));
+fn a_control_that_had_no_namesake_may_move_to_another_section_and_not_to_another_item() {
+    for (role, name, context, section, is_nested, is_found) in [
+        ("button", "Save", "Account", "Account", true, true),
+        ("button", "Send", "Invoice 2", "Invoice 2", false, true),
+        ("textbox", "Email", "Ann Not valid", "Users", false, true),
+        ("button", "Delete", "Bo", "Users", false, false),
+        ("button", "Edit", "Ann Lee", "Users", false, false),
+        ("textbox", "Hours", "Bo", "Users", false, false),
+        ("button", "Delete", "Bo", "Bo", true, false),
+    ] {
+        let target = json!({"role": role, "name": name, "context": "Ann", "unique": true});
+        let target: Target = serde_json::from_value(target).unwrap();
+        let page = [Candidate {
+            role,
+            name,
+            context,
+            section,
+            is_nested,
+        }];
+        assert_eq!(
+            target.find_moved(&page, &page).is_ok(),
+            is_found,
+            "{name} in {context}"
+        );
+    }
+}
+
+#[test]
+fn a_point_needs_a_target() {
     assert_eq!(
-        find(save(), &[("Save", "Account"), ("Save", "Profile")]),
-        Ok(1)
-    );
-    assert_eq!(
-        find(save(), &[("Save", "A"), ("Save", "B")]),
-        Err(Miss::Ambiguous(2))
+        slots(&json!({"x": 3, "y": 4})),
+        Err(TargetError::Blind("target"))
     );
 }
 

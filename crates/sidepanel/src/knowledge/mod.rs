@@ -1,7 +1,9 @@
 //! Searches and reads the station's knowledge.
 
+mod document;
+
 use client::{Api, ApiError};
-use conversation::context::{Item, one_line};
+use conversation::context::one_line;
 use leptos::{html, prelude::*};
 use protocol::{Document, DocumentList, DocumentReply, SearchHit, SearchResults};
 use ui::{Glyph, IconButton};
@@ -10,7 +12,6 @@ use crate::{
     chat::state::Chat,
     focus,
     link::{Screen, encoded},
-    prose::Prose,
     search::{Failure, SearchBar},
     tasks::Tasks,
     words,
@@ -127,25 +128,7 @@ fn reader(chat: Chat, slug: String) -> AnyView {
         let path = path.clone();
         async move { Ok(api.get::<DocumentReply>(&path).await?.doc) }
     };
-    let show = move |document: Document| {
-        let target = Item::Document {
-            scope: document.scope(),
-            id: document.slug,
-            title: document.title.clone(),
-        };
-        let pick = move |_| {
-            chat.attachments.add(target.clone());
-            chat.link.screen.set(Screen::Chat);
-        };
-        view! {
-            <article class="stack document">
-                <h2>{document.title}</h2>
-                <div><button class="button small" on:click=pick>{words::append_to_this}</button></div>
-                <Prose text=document.content_markdown />
-            </article>
-        }
-        .into_any()
-    };
+    let show = move |it| document::shown(chat, it);
     let body = focus::on_arrival::<html::Div>();
     view! {
         <div class="screen-bar">

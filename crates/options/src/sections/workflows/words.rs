@@ -1,0 +1,73 @@
+ui::messages! {
+    title = "Saved workflows", "已保存的工作流";
+    about = "Type / in the side panel to replay one, with any station and no model.", "在侧边栏输入 / 即可重放，适用于任何站点，且无需模型。";
+    none = "None yet. In the side panel, choose “Record a workflow”, or “Save as workflow” under an answer.", "还没有。请在侧边栏选择“录制工作流”，或在回答下方选择“保存为工作流”。";
+    size(steps: usize, inputs: usize) = "Steps: {steps} · Inputs: {inputs}", "步骤：{steps} · 输入：{inputs}";
+    edit = "Edit", "编辑";
+    export = "Export", "导出";
+    delete = "Delete", "删除";
+    delete_question = "Delete this workflow?", "要删除这个工作流吗？";
+
+    editing(command: &str) = "Edit /{command}", "编辑 /{command}";
+    name = "Workflow name", "工作流名称";
+    description = "Description", "说明";
+    start = "Page that it opens when its site is not in front", "其网站不在前台时打开的页面";
+    inputs = "Inputs", "输入";
+    label = "Label", "标签";
+    default = "Default", "默认值";
+    secret = "Secret", "机密";
+    add_input = "Add an input", "添加输入";
+    new_label = "Value", "值";
+    unused(reference: &str) = "No step takes it yet. Choose it in one, or write {reference} in a text.", "还没有步骤使用它。请在某个步骤中选择它，或在文本中写入 {reference}。";
+
+    steps = "Steps", "步骤";
+    add_step = "Add a step", "添加步骤";
+    step(number: usize) = "Step {number}", "第 {number} 步";
+    move_up = "Move up", "上移";
+    move_down = "Move down", "下移";
+    remove_step = "Remove this step", "移除这一步";
+    click = "Click", "点击";
+    type_into = "Type into", "输入到";
+    choose = "Choose in", "选择";
+    press = "Press a key", "按键";
+    wait = "Wait", "等待";
+    go_to = "Go to an address", "前往网址";
+    open_tab = "Open a tab", "打开标签页";
+    read = "Read the page", "读取页面";
+    fill = "Fill in", "填写";
+    hover = "Point at", "悬停于";
+    drag = "Drag", "拖动";
+    upload = "Upload to", "上传到";
+    switch_tab = "Switch tabs", "切换标签页";
+
+    control = "Name of the control", "控件名称";
+    role = "Kind of control", "控件类型";
+    context = "In the row or section", "所在的行或区块";
+    source = "Value from", "值的来源";
+    fixed = "A fixed text", "固定文本";
+    new_input = "A new input", "新的输入";
+    text = "Text", "文本";
+    address = "Address", "网址";
+    key = "Key", "按键";
+    awaited = "Until this text appears", "直到出现这段文字";
+    seconds = "Seconds", "秒数";
+    site = "Only on the site", "仅限网站";
+    checked = "Leave it", "使其保持";
+    ticked = "Ticked", "勾选";
+    unticked = "Unticked", "未勾选";
+    toggled = "Not said", "未指定";
+    press_enter = "Then press Enter", "然后按回车键";
+    accept_dialog = "Accept the question that the page asks", "接受页面弹出的询问";
+    despite_errors = "Go on even if the page shows an error", "即使页面显示错误也继续";
+    json = "Input, as JSON", "输入（JSON）";
+    not_json = "This is not valid JSON.", "这不是有效的 JSON。";
+
+    needs_name = "Give it a name of up to 64 characters, with a letter or a digit.", "请起一个不超过 64 个字符、含有文字或数字的名称。";
+    needs_step = "A workflow needs at least one step.", "工作流至少需要一个步骤。";
+    bad_start = "The page must be an http or https address.", "页面必须是 http 或 https 网址。";
+    name_taken = "Another workflow has this name. Choose a different one.", "已有同名工作流，请换一个名称。";
+    name_built_in = "That name is a command of the panel itself. Choose a different one.", "这个名称是侧边栏自带的命令，请换一个。";
+    needs_earlier(number: usize) = "Step {number} takes the result of a step that no longer comes before it.", "第 {number} 步用到了某个步骤的结果，而该步骤已不在它之前。";
+    keeps_secret(number: usize) = "Step {number} would keep a secret. Give it an input that is marked Secret.", "第 {number} 步会保存机密内容。请改用标记为“机密”的输入。";
+    cannot_save(cause: &str) = "It cannot be saved: {cause}", "无法保存：{cause}";
+}
