@@ -107,6 +107,11 @@ pub enum Extra {
     Lasting,
     /// A document can be changed with `PATCH /api/knowledge/docs/:slug`, and deleted there.
     NoteEditing,
+    /// A turn can replace a question, which happens only once there is a new answer. Questions
+    /// keep their `about`, and answers say how they `ended`.
+    SafeHistory,
+    /// Users change their own password, and the owner manages accounts under `/api/accounts`.
+    Accounts,
     #[serde(other)]
     Unknown,
 }

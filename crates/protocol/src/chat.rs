@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{CallId, ProfileId, Role, SessionId};
+use crate::{CallId, MessageId, ProfileId, Role, SessionId};
 
 /// The body of `POST /api/chat`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -25,6 +25,16 @@ pub struct ChatRequest {
     /// station that announces [`crate::Extra::Lasting`].
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub lasting: bool,
+    /// A stored question. It and all that follows give way to this turn's question once that has
+    /// an answer. This and the next two are only for [`crate::Extra::SafeHistory`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replaces: Option<MessageId>,
+    /// The id for a new question: 32 hex digits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub question_id: Option<MessageId>,
+    /// What the question is about, in the client's own terms. It is stored with the question.
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub about: Value,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model_override: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

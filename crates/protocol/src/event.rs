@@ -116,6 +116,8 @@ pub enum ErrorCode {
     ModelFailed,
     /// The station could not store the turn.
     Storage,
+    /// The station was shut down during the turn.
+    StationStopped,
     #[serde(other)]
     Unknown,
 }

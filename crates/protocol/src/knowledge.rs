@@ -76,6 +76,9 @@ pub struct Document {
     pub visibility: String,
     #[serde(default, deserialize_with = "or_default")]
     pub updated_at: String,
+    /// False for a note that another account has shared, which only its author may change.
+    #[serde(default)]
+    pub mine: Option<bool>,
 }
 
 /// The body of `PATCH /api/knowledge/docs/:slug`. What is left out stays as it is.

@@ -43,6 +43,6 @@ pub use plugin::{
 };
 pub use profile::{ModelChoice, Profile, ProfileList};
 pub use session::{
-    BROWSER_CHANNEL, Message, MessagePage, NewSession, PipelineStep, Role, Session, SessionDetail,
-    SessionList,
+    BROWSER_CHANNEL, Ended, Message, MessagePage, NewSession, PipelineStep, Role, Session,
+    SessionDetail, SessionList,
 };

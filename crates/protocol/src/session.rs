@@ -85,12 +85,31 @@ pub struct Message {
     /// The turn was cancelled, failed or was cut. Only the local station says so.
     #[serde(default, deserialize_with = "or_default")]
     pub interrupted: bool,
+    /// Why an answer is `interrupted`, where the station says.
+    #[serde(default, deserialize_with = "or_default")]
+    pub ended: Option<Ended>,
+    /// What the client sent with a question.
+    #[serde(default)]
+    pub about: Value,
     #[serde(default, deserialize_with = "or_default")]
     pub input_tokens: u64,
     #[serde(default, deserialize_with = "or_default")]
     pub output_tokens: u64,
     #[serde(default, deserialize_with = "or_default")]
     pub created_at: String,
+}
+
+/// Why an answer is not whole.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ended {
+    /// By the user.
+    Stopped,
+    StationStopped,
+    Failed,
+    /// By a crash, or by the model's limit on a reply.
+    #[serde(other)]
+    Cut,
 }
 
 /// One tool call of a stored answer.

@@ -70,8 +70,7 @@ pub async fn run(
         lasting,
         client_actions: offer.actions(extras.contains(&Extra::Sight)),
         omit_write_tools: true,
-        model_override: None,
-        profile_id: None,
+        ..ChatRequest::default()
     };
     let task = Task {
         own_words,
