@@ -30,13 +30,15 @@ function findChromium() {
 
 /**
  * Starts Chromium with the built extension in a new profile. Names under `.test`, and those in
- * `hosts`, lead to loopback, and to its `port` if one is given; no other name resolves. Other
- * options go to Playwright.
+ * `hosts`, lead to loopback, and to its `port` if one is given; no other name resolves. The
+ * local station's usual address leads to `localStation`, or nowhere, so that no test finds the
+ * developer's own. Other options go to Playwright.
  */
-export async function launch({ extension = DIST, hosts = [], port = 0, args = [], ...options } = {}) {
+export async function launch({ extension = DIST, hosts = [], port = 0, localStation, args = [], ...options } = {}) {
   const manifest = JSON.parse(await readFile(join(extension, "manifest.json"), "utf8"));
   const profile = await mkdtemp(join(tmpdir(), "bridge-profile-"));
   const local = ["*.test", "localhost", ...hosts].map((host) => `MAP ${host} 127.0.0.1${port ? `:${port}` : ""}`);
+  const usual = `MAP 127.0.0.1:3900 ${localStation ? new URL(localStation.url).host : "~NOTFOUND"}`;
   const context = await chromium.launchPersistentContext(profile, {
     executablePath: findChromium(),
     headless: !process.env.BRIDGE_HEADED,
@@ -50,7 +52,7 @@ export async function launch({ extension = DIST, hosts = [], port = 0, args = []
       "--window-size=1280,900",
       "--disable-gpu",
       `--disable-features=${FEATURES_OFF.join(",")}`,
-      `--host-resolver-rules=${local.join(",")},MAP * ~NOTFOUND,EXCLUDE 127.0.0.1`,
+      `--host-resolver-rules=${usual},${local.join(",")},MAP 127.0.0.1 127.0.0.1,MAP * ~NOTFOUND`,
       ...args,
     ],
     ...options,

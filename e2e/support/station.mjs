@@ -39,10 +39,10 @@ export async function runStation(args, { input = "", binary = builtStation(), cw
 }
 
 /**
- * The real `bridge-station` with one account, in a temporary folder that is also its project.
- * `config` is the text of its `config.toml`.
+ * The real `bridge-station`, in a temporary folder that is also its project. It has one account,
+ * unless `account` is false. `config` is the text of its `config.toml`.
  */
-export async function startStation({ model, args = [], env: given = {}, config = "", binary = builtStation() }) {
+export async function startStation({ model, account = true, args = [], env: given = {}, config = "", binary = builtStation() }) {
   const env = { ...given, HOME: given?.HOME ?? emptyHome() };
   const folder = await mkdtemp(join(tmpdir(), "bridge-station-"));
   const data = join(folder, "data");
@@ -65,7 +65,7 @@ export async function startStation({ model, args = [], env: given = {}, config =
     async start(settings) {
       const port = station.url ? new URL(station.url).port : "0";
       const serve = ["serve", "--data", data, "--port", port];
-      const flags = ["--model-url", model.url, "--model", model.name, ...args];
+      const flags = [...(model ? ["--model-url", model.url, "--model", model.name] : []), ...args];
       const from = station.log.length;
       child = spawn(binary, [...serve, ...flags], { cwd: folder, env: environment({ ...env, ...settings }) });
       for (const output of [child.stdout, child.stderr]) {
@@ -99,7 +99,7 @@ export async function startStation({ model, args = [], env: given = {}, config =
       await rm(folder, { recursive: true, force: true });
     },
   };
-  await station.addUser(station.email, station.password);
+  if (account) await station.addUser(station.email, station.password);
   if (config) await writeFile(join(data, "config.toml"), config, { mode: 0o600 });
   await station.start();
   process.once("exit", kill);
