@@ -29,12 +29,12 @@ pub fn App() -> impl IntoView {
     let registry = Memo::new(move |_| loaded.get().and_then(Result::ok).unwrap_or_default());
     let failure = Memo::new(move |_| loaded.get().map(Result::err));
 
-    // A refreshed token or a new name must not reset the chat; another station or account must.
+    // A refreshed token or a new name must not reset the chat; another station, address or account must.
     let account = Memo::new(move |_| {
         registry
             .read()
             .active()
-            .map(|station| (Remembered::of(station), station.auth.is_some()))
+            .map(|it| (Remembered::of(it), it.base_url.clone(), it.auth.is_some()))
     });
     let last_station = StoredValue::new(None);
 

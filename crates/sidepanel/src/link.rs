@@ -131,9 +131,10 @@ impl Link {
             .map(|session| session.id.clone())
     }
 
-    /// Makes sure that the station's extras are known, if it can be reached.
+    /// Makes sure that the station's extras are known, if it can be reached. A Greenhouse server is
+    /// asked each time, since it may have been upgraded to one that must get no turn.
     pub async fn acquaint(self) {
-        if self.reachable.get_untracked() != Some(true) {
+        if self.reachable.get_untracked() != Some(true) || !self.announces(Extra::GatedWrites) {
             self.read_status().await;
         }
     }
