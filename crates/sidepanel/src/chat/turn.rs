@@ -191,7 +191,7 @@ async fn request(
         // Without this, a Greenhouse server would let the model write knowledge with no card.
         omit_write_tools: true,
         model_override: chat.model.get_untracked(),
-        profile_id: None,
+        ..ChatRequest::default()
     };
     Ok((session, request))
 }
