@@ -26,12 +26,9 @@ pub struct ChatRequest {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub lasting: bool,
     /// A stored question. It and all that follows give way to this turn's question once that has
-    /// an answer. This and the next two are only for [`crate::Extra::SafeHistory`].
+    /// an answer. This and the next are only for [`crate::Extra::SafeHistory`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replaces: Option<MessageId>,
-    /// The id for a new question: 32 hex digits.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub question_id: Option<MessageId>,
     /// What the question is about, in the client's own terms. It is stored with the question.
     #[serde(skip_serializing_if = "Value::is_null")]
     pub about: Value,

@@ -107,7 +107,9 @@ pub enum Ended {
     Stopped,
     StationStopped,
     Failed,
-    /// By a crash, or by the model's limit on a reply.
+    /// It met the model's limit on a reply.
+    TooLong,
+    /// By a crash, or because nobody was reading it.
     #[serde(other)]
     Cut,
 }

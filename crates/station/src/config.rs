@@ -1,7 +1,8 @@
 //! Settings: flags and the environment over `config.toml` over the defaults.
 
 use std::collections::BTreeMap;
-use std::num::NonZeroU32;
+use std::net::{Ipv4Addr, SocketAddr};
+use std::num::{NonZeroU8, NonZeroU32};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs, io};
@@ -10,9 +11,12 @@ use serde::Deserialize;
 
 use crate::bounded_text;
 use crate::channels::ChannelSettings;
+use crate::listen::Listen;
 use crate::model::{Api, ModelUrl, Temperature};
 use crate::plugin_settings::PluginSettings;
+use crate::public_url::PublicUrl;
 use crate::secret::Secret;
+use crate::store::DatabaseUrl;
 
 pub const DEFAULT_PORT: u16 = 3900;
 pub const FILE_NAME: &str = "config.toml";
@@ -23,6 +27,13 @@ pub const EXAMPLE: &str = include_str!("../config.example.toml");
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     pub port: Option<u16>,
+    pub listen: Option<Listen>,
+    /// Set for a team's station, which a proxy puts on the network.
+    pub public_url: Option<PublicUrl>,
+    /// How many proxies a request passes on its way in.
+    pub proxies: Option<NonZeroU8>,
+    /// Unless it is set, the database is the file in the data folder.
+    pub database_url: Option<DatabaseUrl>,
     pub access_token_seconds: Option<NonZeroU32>,
     pub model: ModelSettings,
     pub plugins: PluginSettings,
@@ -76,6 +87,10 @@ impl Settings {
         let mut settings = Self::parse(&text, path)?;
         let model = &mut settings.model;
         from_env(&mut settings.port, "BRIDGE_PORT")?;
+        from_env(&mut settings.listen, "BRIDGE_LISTEN")?;
+        from_env(&mut settings.public_url, "BRIDGE_PUBLIC_URL")?;
+        from_env(&mut settings.proxies, "BRIDGE_PROXIES")?;
+        from_env(&mut settings.database_url, "BRIDGE_DATABASE_URL")?;
         from_env(
             &mut settings.access_token_seconds,
             "BRIDGE_ACCESS_TOKEN_SECONDS",
@@ -118,11 +133,23 @@ impl Settings {
     }
 
     pub fn has_secrets(&self) -> bool {
-        self.model.key.is_some() || self.channels.values().any(ChannelSettings::has_secrets)
+        self.model.key.is_some()
+            || self.database_url.is_some()
+            || self.channels.values().any(ChannelSettings::has_secrets)
     }
 
     pub fn port(&self) -> u16 {
-        self.port.unwrap_or(DEFAULT_PORT)
+        let listed = self.listen.and_then(|listen| listen.port);
+        listed.or(self.port).unwrap_or(DEFAULT_PORT)
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        let ip = self.listen.map(|listen| listen.ip);
+        SocketAddr::new(ip.unwrap_or(Ipv4Addr::LOCALHOST.into()), self.port())
+    }
+
+    pub fn proxies(&self) -> usize {
+        self.proxies.map_or(1, NonZeroU8::get).into()
     }
 
     pub fn access_token_life(&self) -> Duration {

@@ -1,8 +1,8 @@
 //! The local station: accounts, conversations and an agent loop behind the station protocol.
 //!
-//! Invariants: it answers only on loopback and never to a web page; every stored row belongs to
-//! one account and is reached only through it; what it has acknowledged survives a crash; and the
-//! model's key appears in no log or reply.
+//! Invariants: it answers only on loopback or at its public address, and never to a web page; every
+//! stored row belongs to one account and, but for a team's note, is reached only through it; what it
+//! has acknowledged survives a crash; and the model's key appears in no log or reply.
 
 pub mod accounts;
 pub mod agent;
@@ -14,12 +14,14 @@ pub mod http;
 mod json;
 pub mod limits;
 pub mod link;
+mod listen;
 pub mod mcp;
 pub mod mcp_servers;
 pub mod model;
 mod plugin_settings;
 pub mod private;
 pub mod profile;
+mod public_url;
 pub mod secret;
 mod station;
 pub mod store;

@@ -7,11 +7,15 @@ pub const MIB: usize = 1024 * 1024;
 /// An action's result is echoed as one stream line, so this stays under the client's line limit.
 pub const REQUEST_BYTES: usize = 30 * MIB;
 /// In a request or a model's event. A parsed value takes up to 180 times the bytes of its text.
-pub const JSON_VALUES: usize = 2_000_000;
+pub const JSON_VALUES: usize = 200_000;
+/// A tool's result with more is kept as its JSON text. A turn holds many results, in several copies.
+pub const RESULT_VALUES: usize = 50_000;
 /// For the routes that need no sign-in.
 pub const PUBLIC_REQUEST_BYTES: usize = 16 * 1024;
 /// One user message, and one `context_hint`.
 pub const MESSAGE_BYTES: usize = 4 * MIB;
+/// What a client stores with a question, as JSON.
+pub const ABOUT_BYTES: usize = 16 * 1024;
 pub const UPLOAD_BYTES: usize = 5 * MIB;
 pub const IMAGES_PER_MESSAGE: usize = 10;
 pub const DOCUMENT_BYTES: usize = 4 * MIB;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::accounts::Accounts;
-use crate::agent::{LastingTurns, RunningTurns};
+use crate::agent::{LastingTurns, Peers, RunningTurns};
 use crate::channels::Channels;
 use crate::config::Settings;
 use crate::link::{Door, Link};
@@ -23,6 +23,7 @@ pub struct Station {
     pub accounts: Accounts,
     pub turns: RunningTurns,
     pub lasting: LastingTurns,
+    pub peers: Arc<Peers>,
     pub plugins: plugins::Host,
     pub mcp_servers: Arc<Servers>,
     pub channels: Arc<Channels>,
@@ -31,18 +32,19 @@ pub struct Station {
 }
 
 impl Station {
-    /// Opens the database in `data`, creating it on first use. The model is not contacted.
-    pub fn open(
+    /// Opens the database, creating it on first use. The model is not contacted.
+    pub async fn open(
         data: PathBuf,
         project: PathBuf,
         settings: Settings,
     ) -> Result<Arc<Self>, StoreError> {
-        let store = Store::open(&data)?;
+        let store = Store::open(&data, settings.database_url.as_ref()).await?;
         let (plugins, mcp_servers) = settings.plugins.open(&data, &project);
         Ok(Arc::new(Self {
             accounts: Accounts::new(store.clone(), settings.access_token_life()),
             turns: RunningTurns::default(),
             lasting: LastingTurns::default(),
+            peers: Peers::new(store.clone()),
             link: Arc::default(),
             channels: Channels::new(&data, &plugins),
             plugins,

@@ -1,18 +1,15 @@
-//! Making accounts and signing in to them.
+//! Making accounts, signing in to them, and ending them.
 
-mod throttle;
+mod password;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use argon2::Argon2;
-use argon2::password_hash::{PasswordHasher, PasswordVerifier, phc::PasswordHash};
 use tokio::sync::Mutex;
 
-pub use throttle::FAILURES_PER_ACCOUNT;
-use throttle::Throttle;
+pub use password::HashError;
 
 use crate::secret::Secret;
-use crate::store::{Grant, Reuse, Store, StoreError, User, blocking};
+use crate::store::{Grant, Guesser, Refusal, Reuse, Store, StoreError, User, blocking};
 
 const MAX_EMAIL_BYTES: usize = 254;
 const MAX_PASSWORD_BYTES: usize = 1024;
@@ -27,26 +24,32 @@ pub enum AccountError {
     Unknown(String),
     #[error("the password must be one line of 1 to {MAX_PASSWORD_BYTES} bytes")]
     UnusablePassword,
-    #[error("cannot hash the password: {0}")]
-    Hashing(argon2::password_hash::Error),
+    #[error("{0} owns this station, so that account can be neither disabled nor deleted")]
+    Owner(String),
+    #[error("Invalid email or password")]
+    WrongPassword,
+    #[error(
+        "This station has no account yet. Make one with `bridge-station user add EMAIL --password-stdin`."
+    )]
+    NoAccounts,
+    #[error("This account has been disabled. Ask the station's owner.")]
+    Disabled,
+    #[error("Too many wrong passwords. Try again in {} seconds.", .0.as_secs() + 1)]
+    Throttled(Duration),
+    #[error(transparent)]
+    Hashing(#[from] HashError),
     #[error(transparent)]
     Store(#[from] StoreError),
 }
 
-#[derive(Debug)]
-pub enum SignIn {
-    Granted(Grant),
-    Wrong,
-    /// Too many wrong passwords; try again after this long.
-    Throttled(Duration),
-}
+type Result<T, E = AccountError> = std::result::Result<T, E>;
 
 pub struct Accounts {
     store: Store,
     access_life: Duration,
-    /// Held during a check, so that parallel guesses neither outrun the count nor add up
-    /// Argon2's memory.
-    throttle: Mutex<Throttle>,
+    /// Held while a password is hashed or checked, so that parallel guesses neither outrun the
+    /// count nor add up Argon2's memory.
+    hashing: Mutex<()>,
 }
 
 impl Accounts {
@@ -54,11 +57,11 @@ impl Accounts {
         Self {
             store,
             access_life,
-            throttle: Mutex::default(),
+            hashing: Mutex::default(),
         }
     }
 
-    pub fn add(&self, email: &str, password: &Secret) -> Result<User, AccountError> {
+    pub async fn add(&self, email: &str, password: &Secret) -> Result<User> {
         let email = canonical(email);
         let has_both_parts = email
             .split_once('@')
@@ -69,49 +72,79 @@ impl Accounts {
         {
             return Err(AccountError::NotAnEmail(email));
         }
-        self.store
-            .add_user(&email, &hash(password)?)?
-            .ok_or(AccountError::Taken(email))
+        let hash = self.hash(password).await?;
+        (self.store.add_user(&email, &hash).await?).ok_or(AccountError::Taken(email))
     }
 
-    pub fn find(&self, email: &str) -> Result<User, AccountError> {
+    pub async fn find(&self, email: &str) -> Result<User> {
         let email = canonical(email);
-        let (user, _) = self
-            .store
-            .credentials(&email)?
-            .ok_or(AccountError::Unknown(email))?;
-        Ok(user)
+        let found = self.store.credentials(&email).await?;
+        Ok(found.ok_or(AccountError::Unknown(email))?.user)
     }
 
     /// Also signs the account out everywhere.
-    pub fn reset_password(&self, email: &str, password: &Secret) -> Result<User, AccountError> {
-        let user = self.find(email)?;
-        self.store.set_password(&user, &hash(password)?)?;
-        Ok(user)
+    pub async fn set_password(&self, user: &User, password: &Secret) -> Result<()> {
+        let hash = self.hash(password).await?;
+        Ok(self.store.set_password(user, &hash).await?)
     }
 
-    pub async fn sign_in(&self, email: &str, password: &Secret) -> Result<SignIn, StoreError> {
+    /// `address` is where the attempt comes from, by which wrong ones are counted.
+    pub async fn sign_in(&self, email: &str, password: &Secret, address: &str) -> Result<Grant> {
+        self.grant(self.check(email, password, address).await?)
+            .await
+    }
+
+    /// The account, if this is its password.
+    pub async fn check(&self, email: &str, password: &Secret, address: &str) -> Result<User> {
         let email = canonical(email);
-        let mut throttle = self.throttle.lock().await;
-        if let Some(wait) = throttle.wait(&email, Instant::now()) {
-            return Ok(SignIn::Throttled(wait));
+        let guesser = Guesser::new(&email, address);
+        let _alone = self.hashing.lock().await;
+        if let Some(wait) = self.store.wait_for(&guesser).await? {
+            return Err(AccountError::Throttled(wait));
         }
-        let credentials = self.store.credentials(&email)?;
-        let user = blocking(|| match credentials {
-            Some((user, hash)) => verify(password, &hash).then_some(user),
+        if self.store.owner().await?.is_none() {
+            return Err(AccountError::NoAccounts);
+        }
+        let found = self.store.credentials(&email).await?;
+        // Counted beforehand, so that hanging up at the right moment does not make a guess free.
+        self.store.note_wrong_password(&guesser).await?;
+        let is_right = blocking(|| match &found {
+            Some(found) => password::verify(password, &found.password_hash),
             // The same work either way, so that timing does not reveal which accounts exist.
-            None => hash(password).ok().and(None),
-        });
-        let Some(user) = user else {
-            throttle.failed(email, Instant::now());
-            return Ok(SignIn::Wrong);
-        };
-        throttle.succeeded(&email);
-        Ok(SignIn::Granted(self.store.sign_in(user, self.access_life)?))
+            None => password::hash(password).map(|_| false),
+        })?;
+        let found = (found.filter(|_| is_right)).ok_or(AccountError::WrongPassword)?;
+        self.store.forget_wrong_passwords(Some(&guesser)).await?;
+        match found.is_disabled {
+            true => Err(AccountError::Disabled),
+            false => Ok(found.user),
+        }
     }
 
-    pub fn refresh(&self, token: &Secret, reuse: Reuse) -> Result<Option<Grant>, StoreError> {
-        self.store.refresh(token, reuse, self.access_life)
+    /// A new sign-in, for a user who has shown who they are.
+    pub async fn grant(&self, user: User) -> Result<Grant> {
+        Ok(self.store.sign_in(user, self.access_life).await?)
+    }
+
+    pub async fn refresh(&self, token: &Secret, reuse: Reuse) -> Result<Result<Grant, Refusal>> {
+        Ok(self.store.refresh(token, reuse, self.access_life).await?)
+    }
+
+    pub async fn set_disabled(&self, user: &User, is_disabled: bool) -> Result<()> {
+        Ok((self.store.set_disabled(member(user)?, is_disabled)).await?)
+    }
+
+    pub async fn delete(&self, user: &User) -> Result<()> {
+        Ok(self.store.delete_user(member(user)?).await?)
+    }
+
+    async fn hash(&self, password: &Secret) -> Result<String> {
+        let text = password.expose();
+        if text.is_empty() || text.len() > MAX_PASSWORD_BYTES || text.contains('\n') {
+            return Err(AccountError::UnusablePassword);
+        }
+        let _alone = self.hashing.lock().await;
+        Ok(blocking(|| password::hash(password))?)
     }
 }
 
@@ -119,21 +152,9 @@ fn canonical(email: &str) -> String {
     email.trim().to_lowercase()
 }
 
-fn hash(password: &Secret) -> Result<String, AccountError> {
-    let password = password.expose();
-    if password.is_empty() || password.len() > MAX_PASSWORD_BYTES || password.contains('\n') {
-        return Err(AccountError::UnusablePassword);
+fn member(user: &User) -> Result<&User> {
+    match user.is_owner {
+        true => Err(AccountError::Owner(user.email.clone())),
+        false => Ok(user),
     }
-    let hash: PasswordHash = Argon2::default()
-        .hash_password(password.as_bytes())
-        .map_err(AccountError::Hashing)?;
-    Ok(hash.to_string())
-}
-
-fn verify(password: &Secret, hash: &str) -> bool {
-    PasswordHash::new(hash).is_ok_and(|hash| {
-        Argon2::default()
-            .verify_password(password.expose().as_bytes(), &hash)
-            .is_ok()
-    })
 }

@@ -35,7 +35,7 @@ pub fn offer(
         };
         tools.add(Remote {
             spec,
-            desk: Arc::clone(&claim.desk),
+            desk: Arc::clone(&claim.seat.desk),
             events: events.clone(),
             patience: if is_patient {
                 Duration::MAX

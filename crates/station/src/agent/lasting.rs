@@ -50,8 +50,10 @@ impl LastingTurns {
     }
 
     /// All the events of the session's running turn, from its first.
-    pub fn attach(&self, user: &User, session: SessionId) -> Option<Events> {
-        let feed = lock(&self.0).get(&(user.id.clone(), session))?.upgrade()?;
+    pub fn attach(&self, user: &UserId, session: &SessionId) -> Option<Events> {
+        let feed = lock(&self.0)
+            .get(&(user.clone(), session.clone()))?
+            .upgrade()?;
         Some(feed.attach())
     }
 }

@@ -7,6 +7,8 @@ mod calls;
 mod client_actions;
 mod form;
 mod lasting;
+mod ledger;
+mod peers;
 mod pictures;
 mod promise;
 mod prompt;
@@ -22,14 +24,16 @@ mod written;
 
 use std::sync::Arc;
 
-use protocol::{ChatMessage, ClientAction, Event, Role};
+use protocol::{ChatMessage, ClientAction, Event, MessageId, Role};
 use tokio::sync::mpsc;
 
 pub(crate) use client_actions::with_properties;
 use form::Form;
 pub use lasting::LastingTurns;
+use ledger::Ledger;
+pub use peers::Peers;
 pub use prompt::ROLE;
-pub use running::{Claim, RunningTurns};
+pub use running::{Claim, RunningTurns, claim, stop};
 use transcript::Transcript;
 use turn::Turn;
 
@@ -49,6 +53,8 @@ pub enum Conversation {
     Stored {
         session: Box<Session>,
         question: Option<Question>,
+        /// The stored question whose place it takes, once it has an answer.
+        replaces: Option<MessageId>,
     },
     /// Nothing is stored, and there are no client actions.
     Stateless {
@@ -101,6 +107,8 @@ impl TurnRequest {
 pub enum StartError {
     #[error("Session not found")]
     SessionGone,
+    #[error("That question is no longer in this conversation. Open it again.")]
+    QuestionGone,
     #[error("There is no question to answer. Send a user message.")]
     NoQuestion,
     #[error("{} Send it in parts.", too_large(.0, MESSAGE_BYTES))]
@@ -150,46 +158,43 @@ pub async fn start(station: &Arc<Station>, request: TurnRequest) -> Result<Event
     }
     let (sender, events) = mpsc::unbounded_channel();
     let profile = conversation.profile();
-    let (claim, history) = match conversation {
-        Conversation::Stored { session, question } => {
+    let (ledger, history) = match conversation {
+        Conversation::Stored {
+            session,
+            question,
+            replaces,
+        } => {
             if let Some(question) = &question {
-                check_question(station, &user, &question.text, &question.images)?;
+                check_question(station, &user, &question.text, &question.images).await?;
             }
-            let claim = station
-                .turns
-                .claim(&station.store, &session)
-                .await?
-                .ok_or(StartError::SessionGone)?;
-            if let Some(question) = &question {
-                station
-                    .store
-                    .add_question(&session, question, &title::cut_from(&question.text))?;
-            }
-            client_actions::offer(client_actions, is_patient, &claim, &sender, &mut tools);
-            (Some(claim), station.store.history(&session)?)
+            Ledger::open(station, &session, question, replaces).await?
         }
         Conversation::Stateless { messages, .. } => {
-            for message in messages.iter().filter(|message| message.role == Role::User) {
-                check_question(station, &user, &message.content, &message.images)?;
+            for message in &messages {
+                if message.role == Role::User {
+                    check_question(station, &user, &message.content, &message.images).await?;
+                }
             }
-            (
-                None,
-                History {
-                    messages,
-                    ..History::default()
-                },
-            )
+            let history = History {
+                messages,
+                ..History::default()
+            };
+            (Ledger::stateless(user.id), history)
         }
     };
+    if let Some(claim) = &ledger.claim {
+        client_actions::offer(client_actions, is_patient, claim, &sender, &mut tools);
+    }
     if form == Form::Small {
         tools.add(small::MoreTools::of(&tools));
     }
-    let transcript = Transcript::new(&station.store, history, context_hint, form)?
+    let transcript = Transcript::new(&station.store, history, context_hint, form)
+        .await?
         .ok_or(StartError::NoQuestion)?;
     let turn = Turn::new(
         Arc::clone(station),
         profile,
-        claim,
+        ledger,
         transcript,
         tools,
         form,
@@ -200,7 +205,7 @@ pub async fn start(station: &Arc<Station>, request: TurnRequest) -> Result<Event
 }
 
 /// Whether a message with this text and these images may be asked.
-pub fn check_question(
+pub async fn check_question(
     station: &Station,
     user: &User,
     text: &str,
@@ -216,7 +221,7 @@ pub fn check_question(
         return Err(StartError::TooManyImages);
     }
     for image in images {
-        if !station.store.has_image(user, &image.id)? {
+        if !station.store.has_image(user, &image.id).await? {
             return Err(StartError::UnknownImage(image.id.clone()));
         }
     }

@@ -163,9 +163,9 @@ impl Turn {
         may_call: bool,
     ) -> Result<Reply<'a>, ModelError> {
         let in_panel = self
-            .claim
-            .as_ref()
-            .is_some_and(|claim| claim.session.channel == BROWSER_CHANNEL);
+            .ledger
+            .session()
+            .is_some_and(|session| session.channel == BROWSER_CHANNEL);
         let shape = self.form.shape(&self.transcript, may_call);
         loop {
             self.fit_configured_context();

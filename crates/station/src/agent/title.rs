@@ -65,8 +65,9 @@ pub(super) async fn announce(
         let (store, session) = (station.store.clone(), session.clone());
         let naming = tokio::spawn(async move {
             if let Some(title) = ask_model(&model, &question).await
-                && let Err(error) =
-                    store.replace_title(&session, Some(&cut_from(&question)), &title)
+                && let Err(error) = store
+                    .replace_title(&session, Some(&cut_from(&question)), &title)
+                    .await
             {
                 tracing::warn!("a title was not saved: {error}");
             }
@@ -75,7 +76,7 @@ pub(super) async fn announce(
     }
     if let Ok(Some(Session {
         title: Some(title), ..
-    })) = station.store.reread(&session)
+    })) = station.store.reread(&session).await
     {
         let _ = events.send(Event::Title { title });
     }

@@ -38,7 +38,7 @@ pub struct Transcript {
 
 impl Transcript {
     /// `None` unless the history ends with a question.
-    pub fn new(
+    pub async fn new(
         store: &Store,
         mut history: History,
         context_hint: Option<String>,
@@ -64,12 +64,13 @@ impl Transcript {
                 Role::User => {
                     let shown = &images[..images.len().min(images_left)];
                     images_left -= shown.len();
-                    let images = shown
-                        .iter()
-                        .filter_map(|image| data_url(store, &image.id).transpose());
+                    let mut images = Vec::new();
+                    for image in shown {
+                        images.extend(data_url(store, &image.id).await?);
+                    }
                     earlier.push_front(Message::User {
                         text: content,
-                        images: images.collect::<Result<_, _>>()?,
+                        images,
                     });
                 }
                 Role::Assistant => {
@@ -244,8 +245,8 @@ fn weight(message: &Message) -> usize {
     estimate_tokens(text(message)) + beside_text + role_markers
 }
 
-fn data_url(store: &Store, id: &str) -> Result<Option<Arc<str>>, StoreError> {
-    let image = store.image(id)?;
+async fn data_url(store: &Store, id: &str) -> Result<Option<Arc<str>>, StoreError> {
+    let image = store.image(id).await?;
     Ok(image.map(|image| {
         format!(
             "data:{};base64,{}",

@@ -2,13 +2,12 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::Instant;
 
 use guidance::{Progress, Verdict};
-use protocol::{ErrorCode, Event, NoticeCode, Usage};
+use protocol::{Ended, ErrorCode, Event, NoticeCode, Usage};
 
 use super::form::Form;
-use super::running::Claim;
+use super::ledger::Ledger;
 use super::transcript::Transcript;
 use super::{Sender, prompt, title};
 use crate::Station;
@@ -23,8 +22,7 @@ const REMINDERS: u32 = 2;
 pub(super) struct Turn {
     pub station: Arc<Station>,
     pub profile: &'static Profile,
-    /// `None` for a stateless turn.
-    pub claim: Option<Claim>,
+    pub ledger: Ledger,
     pub transcript: Transcript,
     pub tools: Toolbox,
     pub form: Form,
@@ -38,7 +36,6 @@ pub(super) struct Turn {
     /// Set between `step-start` and `step-finish`.
     pub open_step: Option<Usage>,
     pub result_bytes: usize,
-    started: Instant,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -46,7 +43,8 @@ enum End {
     Model(Ending),
     /// It was out of steps, or stuck, and has said where the task stands.
     Unfinished,
-    Cancelled,
+    /// Before its time, in one of the ways that are no failure.
+    Cancelled(Ended),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -66,7 +64,16 @@ impl End {
             Self::Model(Ending::Length) => "length",
             Self::Model(Ending::Filtered) => "content-filter",
             Self::Unfinished => "tool-calls",
-            Self::Cancelled => "cancelled",
+            Self::Cancelled(_) => "cancelled",
+        }
+    }
+
+    fn flaw(self) -> Option<Ended> {
+        match self {
+            Self::Model(Ending::Complete) | Self::Unfinished => None,
+            Self::Model(Ending::Length) => Some(Ended::TooLong),
+            Self::Model(Ending::Filtered) => Some(Ended::Failed),
+            Self::Cancelled(how) => Some(how),
         }
     }
 }
@@ -85,7 +92,7 @@ impl Turn {
     pub fn new(
         station: Arc<Station>,
         profile: &'static Profile,
-        claim: Option<Claim>,
+        ledger: Ledger,
         transcript: Transcript,
         tools: Toolbox,
         form: Form,
@@ -94,7 +101,7 @@ impl Turn {
         Self {
             station,
             profile,
-            claim,
+            ledger,
             transcript,
             tools,
             form,
@@ -106,7 +113,6 @@ impl Turn {
             call_ids: HashSet::new(),
             open_step: None,
             result_bytes: 0,
-            started: Instant::now(),
         }
     }
 
@@ -116,22 +122,22 @@ impl Turn {
     }
 
     pub async fn run(mut self, model_choice: Option<String>) {
-        let cancelled = self.claim.as_ref().map_or_else(
-            || self.station.turns.stopping(),
-            |claim| claim.cancelled.clone(),
-        );
+        let stopping = self.station.turns.stopping();
+        let claim = self.ledger.claim.as_ref();
+        let cancelled = claim.map_or(&stopping, |it| &it.seat.cancelled).clone();
         let events = self.events.clone();
         let outcome = tokio::select! {
             biased;
-            () = cancelled.cancelled() => Ok(End::Cancelled),
-            () = events.closed() => Ok(End::Cancelled),
+            () = cancelled.cancelled() => Ok(End::Cancelled(match stopping.is_cancelled() {
+                true => Ended::StationStopped,
+                false => Ended::Stopped,
+            })),
+            () = events.closed() => Ok(End::Cancelled(Ended::Cut)),
             outcome = self.steps(model_choice.as_deref()) => outcome,
         };
-        let answered = self.finish(outcome);
-        let untitled = self
-            .claim
-            .take()
-            .map(|claim| claim.session)
+        let answered = self.finish(outcome).await;
+        let untitled = (self.ledger.claim.take())
+            .map(|claim| claim.hold.session)
             .filter(|session| session.title.is_none());
         let Some(session) = untitled else { return };
         // Asking for a title would cost a small model's server its one cached prompt.
@@ -171,7 +177,7 @@ impl Turn {
             let verdict = self.run_calls(step, calls).await;
             self.close_step("tool-calls");
             // Should the station die now, the record of what was done in the browser survives.
-            self.save(true)?;
+            self.save(Some(Ended::Cut)).await?;
             match verdict {
                 Verdict::Moving => {}
                 Verdict::Nudge(words) => self.transcript.steps.push(Message::user(words)),
@@ -223,13 +229,19 @@ impl Turn {
     }
 
     /// Stores the answer, then tells the reader how the turn ended. Returns whether it ended well.
-    fn finish(&mut self, outcome: Result<End, Failure>) -> bool {
-        let is_whole = matches!(outcome, Ok(End::Model(Ending::Complete) | End::Unfinished));
-        let outcome = self.save(!is_whole).map_err(Failure::from).and(outcome);
+    async fn finish(&mut self, outcome: Result<End, Failure>) -> bool {
+        let ended = (outcome.as_ref()).map_or(Some(Ended::Failed), |end| end.flaw());
+        let outcome = self.save(ended).await.map_err(Failure::from).and(outcome);
+        if matches!(outcome, Ok(End::Cancelled(Ended::StationStopped))) {
+            self.emit(Event::Error {
+                error: "The station was stopped before the answer was complete.".into(),
+                code: Some(ErrorCode::StationStopped),
+            });
+        }
         if let Err(failure) = &outcome {
             // A stateless turn's caller is the only one who needs to know.
-            if let Some(claim) = &self.claim {
-                tracing::warn!("a turn in session {} failed: {failure}", claim.session.id);
+            if let Some(session) = self.ledger.session() {
+                tracing::warn!("a turn in session {} failed: {failure}", session.id);
             }
             self.emit(Event::Error {
                 error: failure.to_string(),
@@ -242,7 +254,7 @@ impl Turn {
             finish_reason: reason.into(),
             total_usage: self.answer.usage,
         });
-        outcome.is_ok_and(|end| end != End::Cancelled)
+        outcome.is_ok_and(|end| !matches!(end, End::Cancelled(_)))
     }
 
     fn close_step(&mut self, reason: &str) {
@@ -254,23 +266,7 @@ impl Turn {
         }
     }
 
-    fn save(&self, interrupted: bool) -> Result<(), StoreError> {
-        let Answer {
-            text,
-            reasoning,
-            pipeline,
-            ..
-        } = &self.answer;
-        match &self.claim {
-            Some(claim) if !(text.is_empty() && reasoning.is_empty() && pipeline.is_empty()) => {
-                self.station.store.save_answer(
-                    &claim.session,
-                    &self.answer,
-                    self.started.elapsed(),
-                    interrupted,
-                )
-            }
-            _ => Ok(()),
-        }
+    async fn save(&mut self, ended: Option<Ended>) -> Result<(), StoreError> {
+        (self.ledger.save(&self.station.store, &self.answer, ended)).await
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use protocol::{Event, Role};
+use protocol::{ErrorCode, Event, Role};
 
 use super::Entry;
 use crate::agent::{self, Conversation, Events, StartError, TurnRequest};
@@ -45,21 +45,32 @@ async fn respond(
     text: String,
 ) -> Result<String, Failure> {
     if text.trim().eq_ignore_ascii_case(START_OVER) {
-        station.store.end_channel_session(entry.name(), place)?;
+        station
+            .store
+            .end_channel_session(entry.name(), place)
+            .await?;
         return Ok("Your next message starts a new conversation.".into());
     }
-    let owner = station.store.owner()?.ok_or(Failure::NoOwner)?;
+    let owner = station.store.owner().await?.ok_or(Failure::NoOwner)?;
     let tools = listed_tools(station, entry, &owner).await;
-    let session = session_at(station, &owner, entry.name(), place)?;
-    let images = Vec::new();
+    let session = session_at(station, &owner, entry.name(), place).await?;
     let conversation = Conversation::Stored {
         session: Box::new(session.clone()),
-        question: Some(Question { text, images }),
+        question: Some(Question {
+            text,
+            ..Question::default()
+        }),
+        replaces: None,
     };
     let events = agent::start(station, TurnRequest::new(owner, conversation, tools)).await?;
     let ending = ending_of(events).await;
     // The stored text, because the stream can hold what later proved to be reasoning.
-    let last = station.store.history(&session)?.messages.pop();
+    let last = station
+        .store
+        .history(&session, u32::MAX)
+        .await?
+        .messages
+        .pop();
     let answer = last.filter(|it| it.role == Role::Assistant);
     match (answer.as_ref().map_or("", |it| it.content.trim()), ending) {
         ("", ending) => Err(ending.err().unwrap_or(Failure::Silent)),
@@ -71,6 +82,10 @@ async fn respond(
 async fn ending_of(mut events: Events) -> Result<(), Failure> {
     while let Some(event) = events.recv().await {
         match event {
+            Event::Error {
+                code: Some(ErrorCode::StationStopped),
+                ..
+            } => break,
             Event::Error { error, .. } => return Err(Failure::Turn(error)),
             Event::Finish { finish_reason, .. } => {
                 return match finish_reason.as_str() {
@@ -87,20 +102,22 @@ async fn ending_of(mut events: Events) -> Result<(), Failure> {
 }
 
 /// The conversation of `place`; a new one if the owner has archived or deleted the last.
-fn session_at(
+async fn session_at(
     station: &Station,
     owner: &User,
     channel: &str,
     place: &str,
 ) -> Result<Session, StoreError> {
     let store = &station.store;
-    let known = store.channel_session(owner, channel, place)?;
+    let known = store.channel_session(owner, channel, place).await?;
     if let Some(session) = known.filter(|session| session.status == Status::Active) {
         return Ok(session);
     }
     let title = agent::title::cut_from(&format!("{channel} {place}"));
-    let session = store.create_session(owner, profile::TEAM, channel, Some(&title))?;
-    store.set_channel_session(place, &session)?;
+    let session = store
+        .create_session(owner, profile::TEAM, channel, Some(&title))
+        .await?;
+    store.set_channel_session(place, &session).await?;
     Ok(session)
 }
 

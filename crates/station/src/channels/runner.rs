@@ -44,7 +44,7 @@ impl Runner {
         tracing::info!("[{name}] the channel is on");
         let receiving = async {
             while let Some(message) = incoming.recv().await {
-                self.queue(&message);
+                self.queue(&message).await;
             }
         };
         let answering = async {
@@ -57,7 +57,7 @@ impl Runner {
             () = answering => {}
         }
         while let Ok(message) = incoming.try_recv() {
-            self.queue(&message);
+            self.queue(&message).await;
         }
         tracing::info!("[{name}] the channel has stopped");
     }
@@ -77,12 +77,15 @@ impl Runner {
         }
     }
 
-    fn queue(&self, message: &ChannelMessage) {
+    async fn queue(&self, message: &ChannelMessage) {
         if message.text.trim().is_empty() || !self.admits(message) {
             return;
         }
         let (store, id) = (&self.station.store, field(message, "id"));
-        match store.queue_channel_message(self.entry.name(), id.as_deref(), message) {
+        match store
+            .queue_channel_message(self.entry.name(), id.as_deref(), message)
+            .await
+        {
             Ok(Arrival::Queued) => self.queued.notify_one(),
             Ok(Arrival::Redelivered) => {}
             Ok(Arrival::InboxFull) => self.warn("a message was dropped: too many are waiting"),
@@ -102,7 +105,12 @@ impl Runner {
 
     async fn answer_all(&self, channel: &Channel) {
         while !self.retire.is_cancelled() {
-            match self.station.store.take_channel_message(self.entry.name()) {
+            match self
+                .station
+                .store
+                .take_channel_message(self.entry.name())
+                .await
+            {
                 // The list of senders may have changed while the message waited.
                 Ok(Some(message)) if !self.admits(&message) => {}
                 Ok(Some(message)) => self.answer(channel, message).await,

@@ -32,15 +32,17 @@ pub struct Options {
 
 pub async fn run(folders: &Folders, options: Options) -> Outcome {
     folders.existing_data()?;
-    let station = folders.open(Overrides {
-        model: options.model,
-        port: None,
-    })?;
+    let station = folders
+        .open(Overrides {
+            model: options.model,
+            ..Overrides::default()
+        })
+        .await?;
     let no_owner =
         "there is no account yet; make one with `bridge-station user add EMAIL --password-stdin`";
     let user = match options.user {
-        Some(email) => station.accounts.find(&email)?,
-        None => station.store.owner()?.ok_or(no_owner)?,
+        Some(email) => station.accounts.find(&email).await?,
+        None => station.store.owner().await?.ok_or(no_owner)?,
     };
     let content = match options.question.join(" ") {
         question if !question.is_empty() => question,

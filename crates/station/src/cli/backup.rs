@@ -1,11 +1,11 @@
-//! `backup` and `restore`.
+//! `backup`, `restore` and `move-database`.
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::{Folders, Outcome, say};
 use crate::private;
-use crate::store::{self, Store};
+use crate::store;
 
 pub fn back_up(folders: &Folders, file: Option<PathBuf>) -> Outcome {
     let data = folders.existing_data()?;
@@ -19,16 +19,16 @@ pub fn back_up(folders: &Folders, file: Option<PathBuf>) -> Outcome {
         None => {
             let folder = data.join("backups");
             private::create_dir(&folder)
-                .map_err(|error| format!("cannot make {}: {error}", folder.display()))?;
+                .map_err(|error| format!("cannot make {}: {error}. Name a file elsewhere, as in `bridge-station backup FILE`", folder.display()))?;
             folder.join(name)
         }
     };
-    Store::open(&data)?.back_up(&target)?;
+    store::back_up(&data, folders.database_url()?.as_ref(), &target)?;
     say(target.display())
 }
 
-pub fn restore(folders: &Folders, file: &Path) -> Outcome {
-    let kept = store::restore(&folders.data()?, file)?;
+pub async fn restore(folders: &Folders, file: &Path) -> Outcome {
+    let kept = store::restore(&folders.data()?, folders.database_url()?.as_ref(), file).await?;
     say(format_args!("restored {}", file.display()))?;
     kept.map_or(Ok(()), |kept| {
         say(format_args!(
@@ -36,4 +36,26 @@ pub fn restore(folders: &Folders, file: &Path) -> Outcome {
             kept.display()
         ))
     })
+}
+
+pub fn move_database(folders: &Folders) -> Outcome {
+    let data = folders.data()?;
+    let server = (folders.database_url()?).ok_or(
+        "name the PostgreSQL database with --database-url postgres://USER:PASSWORD@HOST/DATABASE",
+    )?;
+    if !store::exists(&data) {
+        return Err(format!(
+            "there is no {} in {} to move; check --data",
+            store::FILE_NAME,
+            data.display()
+        )
+        .into());
+    }
+    for (table, rows) in store::move_to_postgres(&data, &server)? {
+        say(format_args!("{rows:>9} {table}"))?;
+    }
+    say(format_args!(
+        "moved to {server}. Give the station the same --database-url from now on; {} is kept, and then unused.",
+        store::FILE_NAME
+    ))
 }

@@ -51,6 +51,12 @@ pub fn run(folders: &Folders, options: Options) -> Outcome {
     say(format_args!("data       {}", data.display()))?;
     say(format_args!("config     {}{missing}", file.display()))?;
     say(format_args!("port       {port}"))?;
+    if let Some(public) = settings.public_url {
+        say(format_args!("public url {public}"))?;
+    }
+    if let Some(database) = settings.database_url {
+        say(format_args!("database   {database}"))?;
+    }
     say(format_args!(
         "model url  {}",
         url.as_deref().unwrap_or(unset)
@@ -66,12 +72,21 @@ pub fn run(folders: &Folders, options: Options) -> Outcome {
 }
 
 /// The documented file, with each flag in place of its setting's example.
-fn example_with(Overrides { port, model }: Overrides) -> Outcome<String> {
+fn example_with(
+    Overrides {
+        port,
+        listen,
+        public_url,
+        model,
+    }: Overrides,
+) -> Outcome<String> {
     if let Some(url) = &model.model_url {
         url.parse::<ModelUrl>()?;
     }
     let given = [
         ("port", port.map(|port| toml::Value::Integer(port.into()))),
+        ("listen", listen.map(|it| it.to_string().into())),
+        ("public_url", public_url.map(|it| it.to_string().into())),
         ("url", model.model_url.map(toml::Value::String)),
         ("name", model.model.map(toml::Value::String)),
     ];

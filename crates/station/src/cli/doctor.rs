@@ -10,7 +10,7 @@ use crate::agent::with_properties;
 use crate::config::{self, Settings};
 use crate::model::{Ending, Feature, Message, Model, ModelError, Request, ToolSpec};
 use crate::private;
-use crate::store::{self, Store, StoreError};
+use crate::store::{self, DatabaseUrl, Store, StoreError};
 use crate::tools::{AskUser, Tool};
 
 /// The browser actions and a page outline take about half of this.
@@ -45,12 +45,14 @@ pub async fn run(folders: &Folders, overrides: Overrides) -> Outcome {
     let (data, mut report) = (folders.data()?, Report::default());
     report.add(
         "database",
-        database(&data).unwrap_or_else(|error| Finding::Failure(error.to_string())),
+        database(&data, folders.database_url().ok().flatten())
+            .await
+            .unwrap_or_else(|error| Finding::Failure(error.to_string())),
     )?;
     match folders.settings(overrides) {
         Ok(settings) => {
             report.add("settings", config_file(&data, &settings))?;
-            report.add("port", port(settings.port()).await)?;
+            report.add("port", port(&settings).await)?;
             plugins(folders, &data, &mut report).await?;
             model(&settings, &mut report).await?;
         }
@@ -63,19 +65,18 @@ pub async fn run(folders: &Folders, overrides: Overrides) -> Outcome {
     }
 }
 
-fn database(data: &Path) -> Result<Finding, StoreError> {
-    if !store::exists(data) {
+async fn database(data: &Path, server: Option<DatabaseUrl>) -> Result<Finding, StoreError> {
+    if server.is_none() && !store::exists(data) {
         return Ok(Finding::Warning(no_database(data)));
     }
-    let store = Store::open(data)?;
-    store.check()?;
-    let file = data.join(store::FILE_NAME);
-    Ok(match store.owner()? {
-        Some(owner) => Finding::Fine(format!(
-            "{} is sound; its owner is {}",
-            file.display(),
-            owner.email
-        )),
+    let store = Store::open(data, server.as_ref()).await?;
+    store.check().await?;
+    let state = match server {
+        Some(server) => format!("{server} answers"),
+        None => format!("{} is sound", data.join(store::FILE_NAME).display()),
+    };
+    Ok(match store.owner().await? {
+        Some(owner) => Finding::Fine(format!("{state}; its owner is {}", owner.email)),
         None => Finding::Warning(
             "There is no account. Make one with `bridge-station user add EMAIL --password-stdin`."
                 .into(),
@@ -117,8 +118,9 @@ async fn plugins(folders: &Folders, data: &Path, report: &mut Report) -> Outcome
     )
 }
 
-async fn port(port: u16) -> Finding {
-    match serve::bind(port).await {
+async fn port(settings: &Settings) -> Finding {
+    let port = settings.port();
+    match serve::bind(settings) {
         Ok(_) => Finding::Fine(format!("{port} is free")),
         Err(_) if is_station(port).await => {
             Finding::Fine(format!("a station is running on {port}"))

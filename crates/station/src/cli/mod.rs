@@ -23,7 +23,10 @@ use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
 use crate::config::{Settings, default_data_folder};
+use crate::listen::Listen;
 use crate::model::ModelUrl;
+use crate::public_url::PublicUrl;
+use crate::store::DatabaseUrl;
 use crate::{Station, bounded_text, store};
 
 /// A command's result. Its error is printed as it stands, so it must say what to do next.
@@ -50,9 +53,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run the station on 127.0.0.1
+    /// Run the station: on 127.0.0.1, or for a team behind a TLS proxy
     Serve(Overrides),
-    /// Add and list accounts, and reset passwords
+    /// Add, list, disable and delete accounts, and reset passwords
     #[command(subcommand)]
     User(user::Command),
     /// Ask the agent one question and print its answer
@@ -84,6 +87,8 @@ enum Command {
         /// A file that `backup` wrote
         file: PathBuf,
     },
+    /// Copy the SQLite database, whole, into the empty PostgreSQL one that --database-url names
+    MoveDatabase,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -97,6 +102,10 @@ pub struct Folders {
     /// The project folder [default: the current one]
     #[arg(long, global = true, value_name = "DIR")]
     project: Option<PathBuf>,
+    /// Keep the data in PostgreSQL, as in postgres://USER:PASSWORD@HOST/DATABASE [env: BRIDGE_DATABASE_URL]
+    // Parsed later, because clap would echo the password.
+    #[arg(long, global = true, value_name = "URL")]
+    database_url: Option<String>,
 }
 
 /// Flags that win over the environment and `config.toml`.
@@ -105,6 +114,12 @@ pub struct Overrides {
     /// The port; 0 picks a free one [env: BRIDGE_PORT] [default: 3900]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
+    /// The address to listen on, such as 0.0.0.0:3900; any but loopback needs --public-url [env: BRIDGE_LISTEN] [default: 127.0.0.1]
+    #[arg(long, value_name = "ADDR")]
+    listen: Option<Listen>,
+    /// The https:// address of the proxy through which a team reaches the station [env: BRIDGE_PUBLIC_URL]
+    #[arg(long, value_name = "URL")]
+    public_url: Option<PublicUrl>,
     #[command(flatten)]
     model: ModelFlags,
 }
@@ -121,23 +136,26 @@ pub struct ModelFlags {
 }
 
 impl Folders {
-    pub fn data(&self) -> Outcome<PathBuf> {
-        let from_env = std::env::var_os("BRIDGE_DATA")
-            .filter(|path| !path.is_empty())
-            .map(PathBuf::from);
-        Ok(path::absolute(
-            self.data
-                .clone()
-                .or(from_env)
-                .map_or_else(default_data_folder, Ok)?,
-        )?)
+    fn named_data(&self) -> Option<PathBuf> {
+        let from_env = std::env::var_os("BRIDGE_DATA").filter(|path| !path.is_empty());
+        self.data.clone().or(from_env.map(PathBuf::from))
     }
 
-    /// The data folder, if it has a database. Opening one would create it, and a mistyped
+    pub fn data(&self) -> Outcome<PathBuf> {
+        let folder = self.named_data().map_or_else(default_data_folder, Ok)?;
+        Ok(path::absolute(folder)?)
+    }
+
+    /// `None` where the database is the file in the data folder.
+    pub fn database_url(&self) -> Outcome<Option<DatabaseUrl>> {
+        Ok(self.settings(Overrides::default())?.database_url)
+    }
+
+    /// The data folder, if there is a database. Opening one would create it, and a mistyped
     /// `--data` would from then on pass for the real one.
     pub fn existing_data(&self) -> Outcome<PathBuf> {
         let data = self.data()?;
-        if !store::exists(&data) {
+        if !store::exists(&data) && self.database_url()?.is_none() {
             return Err(no_database(&data).into());
         }
         Ok(data)
@@ -158,18 +176,21 @@ impl Folders {
             .model_url
             .map(|url| url.parse::<ModelUrl>())
             .transpose()?;
+        let database = self.database_url.as_deref().map(str::parse).transpose()?;
+        settings.database_url = database.or(settings.database_url);
+        if let (Some(_), Some(listen)) = (overrides.port, &mut settings.listen) {
+            listen.port = None;
+        }
         settings.port = overrides.port.or(settings.port);
+        settings.listen = overrides.listen.or(settings.listen);
+        settings.public_url = overrides.public_url.or(settings.public_url);
         settings.model.url = url.or(settings.model.url);
         settings.model.name = overrides.model.model.or(settings.model.name);
         Ok(settings)
     }
 
-    pub fn open(&self, overrides: Overrides) -> Outcome<Arc<Station>> {
-        Ok(Station::open(
-            self.data()?,
-            self.project()?,
-            self.settings(overrides)?,
-        )?)
+    pub async fn open(&self, overrides: Overrides) -> Outcome<Arc<Station>> {
+        Ok(Station::open(self.data()?, self.project()?, self.settings(overrides)?).await?)
     }
 }
 
@@ -216,7 +237,7 @@ pub fn main() -> ExitCode {
 async fn run(Cli { folders, command }: Cli) -> Outcome {
     match command {
         Command::Serve(overrides) => serve::run(&folders, overrides).await,
-        Command::User(command) => user::run(&folders, command),
+        Command::User(command) => user::run(&folders, command).await,
         Command::Ask(options) => ask::run(&folders, options).await,
         Command::Plugin(command) => plugin::run(&folders, command).await,
         Command::Workflow(command) => workflow::run(&folders, command).await,
@@ -226,7 +247,8 @@ async fn run(Cli { folders, command }: Cli) -> Outcome {
         Command::Doctor(overrides) => doctor::run(&folders, overrides).await,
         Command::Config(options) => config::run(&folders, options),
         Command::Backup { file } => backup::back_up(&folders, file),
-        Command::Restore { file } => backup::restore(&folders, &file),
+        Command::Restore { file } => backup::restore(&folders, &file).await,
+        Command::MoveDatabase => backup::move_database(&folders),
         Command::Completions { shell } => {
             // Buffered, because the generator panics if its reader leaves.
             let mut script = Vec::new();

@@ -1,35 +1,47 @@
 //! `serve`.
 
 use std::io;
-use std::net::Ipv4Addr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpSocket};
 
 use super::{Folders, Outcome, Overrides, say};
+use crate::agent::Peers;
+use crate::config::Settings;
 use crate::{channels, http};
 
 /// For the channels to tell their senders that a turn was stopped, and to disconnect.
 const CHANNEL_GRACE: Duration = Duration::from_secs(10);
+/// The usual 128 is too few for a team that all reconnects at once.
+const WAITING_CONNECTIONS: u32 = 4096;
 
 pub async fn run(folders: &Folders, overrides: Overrides) -> Outcome {
-    let station = folders.open(overrides)?;
-    let listener = bind(station.settings.port()).await?;
+    let station = folders.open(overrides).await?;
+    let listener = bind(&station.settings)?;
+    Peers::join(&station).await?;
+    if !station.store.is_shared() {
+        // Whoever can restart a station is let try again. A full disk must not keep it from starting.
+        let _ = station.store.forget_wrong_passwords(None).await;
+    }
     let stop = stop_signal()?;
     if let Err(error) = station.model(None) {
         tracing::warn!("{error}");
     }
-    if station.store.owner()?.is_none() {
+    if station.store.owner().await?.is_none() {
         tracing::warn!(
             "There is no account yet. Make one with `bridge-station user add EMAIL --password-stdin`."
         );
     }
-    let url = format!("http://{}", listener.local_addr()?);
-    let _announced = station.door().announce(&url).inspect_err(|error| {
+    let address = listener.local_addr()?;
+    let nearby = match address.ip().is_unspecified() {
+        true => format!("http://localhost:{}", address.port()),
+        false => format!("http://{address}"),
+    };
+    let _announced = station.door().announce(&nearby).inspect_err(|error| {
         tracing::warn!("`mcp` and `browser` will not find this station, since its address could not be written: {error}");
     });
-    say(format_args!("listening on {url}"))?;
+    say(format_args!("listening on http://{address}"))?;
     let plugins = station.plugins.clone();
     tokio::spawn(Arc::clone(&station.mcp_servers).keep(station.turns.stopping()));
     tokio::spawn(plugins.clone().preload());
@@ -40,10 +52,28 @@ pub async fn run(folders: &Folders, overrides: Overrides) -> Outcome {
     Ok(served?)
 }
 
-pub async fn bind(port: u16) -> Result<TcpListener, String> {
-    TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(|error| match error.kind() {
+pub fn bind(settings: &Settings) -> Result<TcpListener, String> {
+    let (address, port) = (settings.address(), settings.port());
+    if !address.ip().is_loopback() && settings.public_url.is_none() {
+        return Err(format!(
+            "listening on {address} would take passwords over the network unencrypted; put a TLS proxy \
+             in front, and name its address with --public-url https://HOST"
+        ));
+    }
+    let listen = || {
+        let socket = if address.is_ipv4() {
+            TcpSocket::new_v4()
+        } else {
+            TcpSocket::new_v6()
+        }?;
+        // On Windows this would let another program take the port.
+        socket.set_reuseaddr(cfg!(unix))?;
+        socket.bind(address)?;
+        socket.listen(WAITING_CONNECTIONS)
+    };
+    listen().map_err(|error| match error.kind() {
         io::ErrorKind::AddrInUse => format!("port {port} is already in use; stop the program that has it, or choose another with --port"),
-        _ => format!("cannot listen on port {port} ({error}); choose another with --port"),
+        _ => format!("cannot listen on {address} ({error}); choose another with --port or --listen"),
     })
 }
 

@@ -1,4 +1,4 @@
-//! `user add`, `user list` and `user passwd`.
+//! `user`: making, listing, disabling and deleting accounts.
 
 use std::io::{self, IsTerminal, Write};
 
@@ -7,7 +7,7 @@ use clap::{Args, Subcommand};
 use super::{Folders, Outcome, Overrides, read_stdin, say};
 use crate::limits::PUBLIC_REQUEST_BYTES;
 use crate::secret::Secret;
-use crate::store;
+use crate::store::Account;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -15,8 +15,21 @@ pub enum Command {
     Add(Credentials),
     /// Print each account's email, the owner first
     List,
+    /// Print each account's use of the model's tokens, and whether it is disabled
+    Usage,
     /// Set a new password, and sign the account out everywhere
     Passwd(Credentials),
+    /// Sign an account out everywhere and keep it from signing in; its data stays
+    Disable { email: String },
+    /// Let a disabled account sign in again
+    Enable { email: String },
+    /// Erase an account with all its conversations, images and notes
+    Delete {
+        email: String,
+        /// Confirm it; only a backup can bring the account back
+        #[arg(long)]
+        yes: bool,
+    },
 }
 
 #[derive(Args)]
@@ -28,33 +41,71 @@ pub struct Credentials {
     password_stdin: bool,
 }
 
-pub fn run(folders: &Folders, command: Command) -> Outcome {
-    match command {
-        Command::Add(_) => {}
-        // Scripts read an empty list as "no account yet".
-        Command::List if !store::exists(&folders.data()?) => return Ok(()),
-        Command::List | Command::Passwd(_) => drop(folders.existing_data()?),
+pub async fn run(folders: &Folders, command: Command) -> Outcome {
+    match (&command, folders.existing_data()) {
+        (Command::Add(_), _) | (_, Ok(_)) => {}
+        // Before its first use, the usual folder just has no account. A named one may be mistyped.
+        (Command::List, Err(_)) if folders.named_data().is_none() => return Ok(()),
+        (_, Err(error)) => return Err(error),
     }
-    let station = folders.open(Overrides::default())?;
-    match command {
+    let station = folders.open(Overrides::default()).await?;
+    let accounts = &station.accounts;
+    match &command {
         Command::Add(Credentials { email, .. }) => {
-            let user = station.accounts.add(&email, &read_password()?)?;
-            say(format_args!(
-                "added {}{}",
-                user.email,
-                if user.is_owner { " (owner)" } else { "" }
-            ))
+            let user = accounts.add(email, &read_password()?).await?;
+            let role = if user.is_owner { " (owner)" } else { "" };
+            say(format_args!("added {}{role}", user.email))
         }
-        Command::List => station
-            .store
-            .users()?
-            .iter()
-            .try_for_each(|user| say(&user.email)),
+        Command::List => {
+            (station.store.users().await?.iter()).try_for_each(|user| say(&user.email))
+        }
+        Command::Usage => print_usage(&station.store.accounts().await?),
         Command::Passwd(Credentials { email, .. }) => {
-            let user = station.accounts.reset_password(&email, &read_password()?)?;
+            let user = accounts.find(email).await?;
+            accounts.set_password(&user, &read_password()?).await?;
             say(format_args!("changed the password of {}", user.email))
         }
+        Command::Disable { email } | Command::Enable { email } => {
+            let (user, disables) = (
+                accounts.find(email).await?,
+                matches!(command, Command::Disable { .. }),
+            );
+            accounts.set_disabled(&user, disables).await?;
+            let done = if disables { "disabled" } else { "enabled" };
+            say(format_args!("{done} {}", user.email))
+        }
+        Command::Delete { email, yes } => {
+            let user = accounts.find(email).await?;
+            if !yes && !user.is_owner {
+                return Err(format!(
+                    "this erases {} with all its conversations, images and notes; add --yes to go ahead",
+                    user.email
+                )
+                .into());
+            }
+            accounts.delete(&user).await?;
+            say(format_args!("deleted {} and its data", user.email))
+        }
     }
+}
+
+fn print_usage(accounts: &[Account]) -> Outcome {
+    say(format_args!(
+        "{:>12} {:>14}  account",
+        "this month", "in all"
+    ))?;
+    accounts.iter().try_for_each(|account| {
+        let (month, total) = (account.month_tokens, account.total_tokens);
+        let state = if account.is_disabled {
+            " (disabled)"
+        } else {
+            ""
+        };
+        say(format_args!(
+            "{month:>12} {total:>14}  {}{state}",
+            account.user.email
+        ))
+    })
 }
 
 fn read_password() -> Outcome<Secret> {

@@ -1,17 +1,14 @@
 //! Signing in, refreshing and signing out.
 
-use std::time::{Duration, SystemTime};
-
 use axum::Json;
 use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::http::{HeaderMap, header};
 use protocol::{AuthStatus, Extra};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{ApiError, Body, Reply, Shared, ok};
-use crate::accounts::{FAILURES_PER_ACCOUNT, SignIn};
+use super::{ApiError, Body, Reply, Shared, Visitor, ok};
+use crate::accounts::AccountError;
 use crate::limits::PUBLIC_REQUEST_BYTES;
 use crate::secret::Secret;
 use crate::store::{Grant, Reuse, User};
@@ -19,12 +16,25 @@ use crate::store::{Grant, Reuse, User};
 /// The protocol's quotas are numbers, and this station has none.
 const NO_QUOTA: i32 = i32::MAX;
 
-type Small<T> = Body<T, PUBLIC_REQUEST_BYTES>;
+pub type Small<T> = Body<T, PUBLIC_REQUEST_BYTES>;
 
 #[derive(Deserialize)]
 pub struct Credentials {
     email: Option<String>,
     password: Option<Secret>,
+}
+
+impl Credentials {
+    pub fn both(self) -> Reply<(String, Secret)> {
+        (self.email.zip(self.password))
+            .ok_or_else(|| ApiError::bad_request("Email and password are required"))
+    }
+}
+
+#[derive(Deserialize)]
+pub struct PasswordChange {
+    current: Secret,
+    new: Secret,
 }
 
 #[derive(Deserialize)]
@@ -40,43 +50,62 @@ impl Refresh {
     }
 }
 
-pub async fn status() -> Json<AuthStatus> {
+pub async fn status(visitor: Visitor) -> Json<AuthStatus> {
     use Extra::*;
+    let mut extras = vec![
+        Paging,
+        Cancel,
+        Logout,
+        KeepAlive,
+        Verbatim,
+        GatedWrites,
+        Plugins,
+        Guidance,
+        Sight,
+        Link,
+        Lasting,
+        NoteEditing,
+        SafeHistory,
+        Accounts,
+    ];
+    extras.retain(|extra| visitor.is_local || *extra != Link);
     Json(AuthStatus {
         auth_enabled: true,
-        extras: vec![
-            Paging,
-            Cancel,
-            Logout,
-            KeepAlive,
-            Verbatim,
-            GatedWrites,
-            Plugins,
-            Guidance,
-            Sight,
-            Link,
-            Lasting,
-            NoteEditing,
-        ],
+        extras,
     })
 }
 
 pub async fn login(
     State(station): Shared,
+    visitor: Visitor,
     Body(credentials): Small<Credentials>,
-) -> Reply<Response> {
-    let Credentials {
-        email: Some(email),
-        password: Some(password),
-    } = credentials
-    else {
-        return Err(ApiError::bad_request("Email and password are required"));
-    };
-    match station.accounts.sign_in(&email, &password).await? {
-        SignIn::Granted(grant) => Ok(signed_in(&grant).into_response()),
-        SignIn::Wrong => Err(ApiError::Denied("Invalid email or password")),
-        SignIn::Throttled(wait) => Ok(throttled(wait)),
+) -> Reply {
+    let (email, password) = credentials.both()?;
+    let grant = station
+        .accounts
+        .sign_in(&email, &password, &visitor.address);
+    Ok(signed_in(&grant.await?))
+}
+
+/// Every sign-in of the account ends, and the caller gets a new one.
+pub async fn change_password(
+    State(station): Shared,
+    visitor: Visitor,
+    user: User,
+    Body(PasswordChange { current, new }): Small<PasswordChange>,
+) -> Reply {
+    let accounts = &station.accounts;
+    match accounts
+        .check(&user.email, &current, &visitor.address)
+        .await
+    {
+        // A 401 would tell the client that its token is no good.
+        Err(AccountError::WrongPassword) => {
+            return Err(ApiError::Forbidden("The current password is wrong.".into()));
+        }
+        checked => accounts.set_password(&checked?, &new).await?,
     }
+    Ok(signed_in(&accounts.grant(user).await?))
 }
 
 /// Chrome can stop an extension's worker between this reply and its storing the pair, which would
@@ -91,15 +120,13 @@ pub async fn refresh(
     } else {
         Reuse::Never
     };
-    let grant = station.accounts.refresh(&body.token()?, reuse)?;
-    Ok(signed_in(&grant.ok_or(ApiError::Denied(
-        "Invalid or expired refresh token",
-    ))?))
+    let grant = station.accounts.refresh(&body.token()?, reuse).await?;
+    Ok(signed_in(&grant.map_err(ApiError::SignedOut)?))
 }
 
 /// Needs no access token, since that may have expired. An unknown token is signed out already.
 pub async fn logout(State(station): Shared, Body(body): Small<Refresh>) -> Reply {
-    station.store.sign_out(&body.token()?)?;
+    station.store.sign_out(&body.token()?).await?;
     Ok(ok())
 }
 
@@ -111,12 +138,12 @@ pub async fn me(user: User) -> Json<Value> {
 }
 
 pub async fn usage(State(station): Shared, user: User) -> Reply {
-    let (messages, tokens) = station.store.recent_use(&user)?;
+    let (messages, tokens) = station.store.recent_use(&user).await?;
     let usage = json!({"today_messages": messages, "month_tokens": tokens, "daily_limit": NO_QUOTA, "monthly_limit": NO_QUOTA});
     Ok(Json(json!({"usage": usage})))
 }
 
-fn signed_in(
+pub(super) fn signed_in(
     Grant {
         user,
         access,
@@ -139,26 +166,4 @@ fn describe(user: &User) -> Value {
         "monthly_token_limit": NO_QUOTA,
         "locale": "en",
     })
-}
-
-fn throttled(wait: Duration) -> Response {
-    let seconds = wait.as_secs() + 1;
-    let reset = SystemTime::UNIX_EPOCH
-        .elapsed()
-        .unwrap_or_default()
-        .as_secs()
-        + seconds;
-    let headers = [
-        ("retry-after", seconds.to_string()),
-        ("x-ratelimit-limit", FAILURES_PER_ACCOUNT.to_string()),
-        ("x-ratelimit-remaining", 0.to_string()),
-        ("x-ratelimit-reset", reset.to_string()),
-    ];
-    let error = format!("Too many wrong passwords. Try again in {seconds} seconds.");
-    (
-        StatusCode::TOO_MANY_REQUESTS,
-        headers,
-        Json(json!({"error": error})),
-    )
-        .into_response()
 }

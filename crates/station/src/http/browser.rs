@@ -12,6 +12,7 @@ use protocol::link::{Client, Workflows};
 
 use super::extract::bearer;
 use super::lines::json_lines;
+use super::visitor::Local;
 use super::{ApiError, Body, Reply, Shared, ok};
 use crate::limits::LINK_CALL_BYTES;
 use crate::link::{Browser, Call};
@@ -29,7 +30,7 @@ pub fn routes(station: &Arc<Station>) -> Router<Arc<Station>> {
         .route_layer(middleware::from_fn_with_state(station.clone(), admit))
 }
 
-async fn admit(State(station): Shared, request: Request, next: Next) -> Response {
+async fn admit(State(station): Shared, _: Local, request: Request, next: Next) -> Response {
     let own = station.door().token();
     let own = own.inspect_err(|error| tracing::error!("The MCP token cannot be read: {error}"));
     // Comparing digests takes a time that says nothing of the token.

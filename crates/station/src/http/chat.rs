@@ -2,16 +2,23 @@
 
 use std::time::Duration;
 
-use axum::extract::State;
+use axum::extract::{Request, State};
 use axum::http::header;
 use axum::response::{AppendHeaders, IntoResponse, Response};
 use futures::Stream;
-use protocol::{ActionResult, CancelRequest, ChatMessage, ChatRequest, Event, Role};
+use protocol::{
+    ActionResult, CallId, CancelRequest, ChatMessage, ChatRequest, Event, Role, SessionId,
+};
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
 
+use super::extract::{invalid_json, read_body};
 use super::lines::PING_EVERY;
-use super::{ApiError, Body, Reply, Shared, ok, sessions};
+use super::{ApiError, Body, Reply, Shared, ok};
 use crate::agent::{self, Conversation, Events, TurnRequest};
-use crate::limits::LASTING_TURN_GRACE;
+use crate::json;
+use crate::limits::{ABOUT_BYTES, LASTING_TURN_GRACE, REQUEST_BYTES, too_large};
 use crate::profile::{self, Profile};
 use crate::store::{Question, User};
 
@@ -31,10 +38,14 @@ pub async fn start(
             session: Box::new(
                 station
                     .store
-                    .session(&user, id)?
+                    .session(&user, id)
+                    .await?
                     .ok_or(ApiError::NotFound("Session"))?,
             ),
-            question: chat.messages.pop().map(question).transpose()?,
+            question: (chat.messages.pop())
+                .map(|message| question(message, chat.about))
+                .transpose()?,
+            replaces: chat.replaces,
         },
         None if chat.messages.is_empty() => {
             return Err(ApiError::bad_request(
@@ -82,7 +93,10 @@ pub async fn attach(
     user: User,
     Body(request): Body<CancelRequest>,
 ) -> Reply<Response> {
-    let events = station.lasting.attach(&user, request.session_id);
+    let events = match station.lasting.attach(&user.id, &request.session_id) {
+        None => station.peers.attach(&user.id, &request.session_id).await?,
+        here => here,
+    };
     events
         .map(streamed)
         .ok_or(ApiError::NotFound("Running turn"))
@@ -101,29 +115,55 @@ pub async fn cancel(
 ) -> Reply {
     let session = station
         .store
-        .session(&user, &request.session_id)?
+        .session(&user, &request.session_id)
+        .await?
         .ok_or(ApiError::NotFound("Session"))?;
-    sessions::claim(&station, &session).await?;
+    agent::stop(&station, &session).await?;
     Ok(ok())
+}
+
+/// An [`ActionResult`] whose output is still text, since parsed it may be far larger.
+#[derive(Deserialize)]
+struct PostedResult {
+    session_id: SessionId,
+    #[serde(rename = "toolCallId")]
+    call: CallId,
+    output: Option<Box<RawValue>>,
+    error: Option<String>,
 }
 
 /// A result that nothing waits for is accepted too: it may have crossed with a cancel.
-pub async fn action_result(
-    State(station): Shared,
-    user: User,
-    Body(result): Body<ActionResult>,
-) -> Reply {
-    station.turns.deliver(&user, result);
+pub async fn action_result(State(station): Shared, user: User, request: Request) -> Reply {
+    let body = read_body(request.into_body(), REQUEST_BYTES).await?;
+    let posted: PostedResult = json::parse_uncounted(&body).map_err(invalid_json)?;
+    drop(body);
+    let output = posted.output.map(|raw| json::parse_result(raw.get()));
+    let result = ActionResult {
+        session_id: posted.session_id,
+        call: posted.call,
+        output: (output.transpose().map_err(invalid_json)?).unwrap_or_default(),
+        error: posted.error,
+    };
+    if let Some(result) = station.turns.deliver(&user.id, result) {
+        station.peers.forward(&user.id, result).await?;
+    }
     Ok(ok())
 }
 
-fn question(message: ChatMessage) -> Reply<Question> {
+fn question(message: ChatMessage, about: Value) -> Reply<Question> {
+    if about.to_string().len() > ABOUT_BYTES {
+        return Err(ApiError::TooLarge(too_large(
+            "The question's `about`",
+            ABOUT_BYTES,
+        )));
+    }
     if message.role != Role::User {
         return Err(ApiError::bad_request("The last message must be the user's"));
     }
     Ok(Question {
         text: message.content,
         images: message.images,
+        about,
     })
 }
 

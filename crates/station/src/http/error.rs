@@ -1,13 +1,16 @@
 //! Refusals, in the protocol's shapes.
 
+use std::time::{Duration, SystemTime};
+
 use axum::Json;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde_json::json;
 
+use crate::accounts::AccountError;
 use crate::agent::StartError;
 use crate::profile::UnknownProfile;
-use crate::store::StoreError;
+use crate::store::{FAILURES_PER_ACCOUNT, Refusal, StoreError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ApiError {
@@ -16,7 +19,7 @@ pub enum ApiError {
     /// The access token is missing, revoked or expired.
     #[error("Unauthorized")]
     NeedsAuth,
-    /// A password or refresh token is wrong.
+    /// A token other than an account's is wrong.
     #[error("{0}")]
     Denied(&'static str),
     #[error("{0}")]
@@ -24,9 +27,17 @@ pub enum ApiError {
     #[error("{0} not found")]
     NotFound(&'static str),
     #[error("{0}")]
-    Conflict(&'static str),
+    Conflict(String),
     #[error("{0}")]
     TooLarge(String),
+    #[error("{}", match .0 {
+        Refusal::Invalid => "Invalid or expired refresh token",
+        Refusal::PasswordChanged => "The password has been changed. Sign in again.",
+        Refusal::Disabled => "This account has been disabled. Ask the station's owner.",
+    })]
+    SignedOut(Refusal),
+    #[error(transparent)]
+    Account(AccountError),
     #[error(transparent)]
     Store(#[from] StoreError),
 }
@@ -39,13 +50,33 @@ impl ApiError {
     fn status(&self) -> StatusCode {
         match self {
             Self::BadRequest(_) => StatusCode::BAD_REQUEST,
-            Self::NeedsAuth | Self::Denied(_) => StatusCode::UNAUTHORIZED,
+            Self::NeedsAuth | Self::Denied(_) | Self::SignedOut(_) => StatusCode::UNAUTHORIZED,
             Self::Forbidden(_) => StatusCode::FORBIDDEN,
             Self::NotFound(_) => StatusCode::NOT_FOUND,
             Self::Conflict(_) => StatusCode::CONFLICT,
             Self::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
             Self::Store(StoreError::Full) => StatusCode::INSUFFICIENT_STORAGE,
+            Self::Store(StoreError::Overtaken) => StatusCode::CONFLICT,
+            Self::Store(StoreError::Unreachable(_)) => StatusCode::SERVICE_UNAVAILABLE,
             Self::Store(_) => StatusCode::INTERNAL_SERVER_ERROR,
+            Self::Account(error) => match error {
+                AccountError::WrongPassword | AccountError::NoAccounts => StatusCode::UNAUTHORIZED,
+                AccountError::Disabled => StatusCode::FORBIDDEN,
+                AccountError::Taken(_) => StatusCode::CONFLICT,
+                AccountError::Throttled(_) => StatusCode::TOO_MANY_REQUESTS,
+                AccountError::Hashing(_) => StatusCode::SERVICE_UNAVAILABLE,
+                _ => StatusCode::BAD_REQUEST,
+            },
+        }
+    }
+
+    /// For a client to say in its own words.
+    fn code(&self) -> Option<&'static str> {
+        match self {
+            Self::SignedOut(refusal) => refusal.code(),
+            Self::Account(AccountError::Disabled) => Refusal::Disabled.code(),
+            Self::Account(AccountError::NoAccounts) => Some("no-accounts"),
+            _ => None,
         }
     }
 
@@ -73,7 +104,35 @@ impl IntoResponse for ApiError {
         if matches!(self, Self::NeedsAuth) {
             body["needsAuth"] = json!(true);
         }
-        self.respond(body)
+        if let Some(code) = self.code() {
+            body["code"] = json!(code);
+        }
+        match self {
+            Self::Account(AccountError::Throttled(wait)) => {
+                (rate_limit(wait), self.respond(body)).into_response()
+            }
+            _ => self.respond(body),
+        }
+    }
+}
+
+fn rate_limit(wait: Duration) -> [(&'static str, String); 4] {
+    let seconds = wait.as_secs() + 1;
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    [
+        ("retry-after", seconds.to_string()),
+        ("x-ratelimit-limit", FAILURES_PER_ACCOUNT.to_string()),
+        ("x-ratelimit-remaining", 0.to_string()),
+        ("x-ratelimit-reset", (now.as_secs() + seconds).to_string()),
+    ]
+}
+
+impl From<AccountError> for ApiError {
+    fn from(error: AccountError) -> Self {
+        match error {
+            AccountError::Store(error) => Self::Store(error),
+            other => Self::Account(other),
+        }
     }
 }
 
@@ -87,6 +146,7 @@ impl From<StartError> for ApiError {
     fn from(error: StartError) -> Self {
         match error {
             StartError::SessionGone => Self::NotFound("Session"),
+            StartError::QuestionGone => Self::Conflict(error.to_string()),
             StartError::TooLarge(_) => Self::TooLarge(error.to_string()),
             StartError::Store(error) => Self::Store(error),
             StartError::NoQuestion | StartError::TooManyImages | StartError::UnknownImage(_) => {

@@ -44,7 +44,8 @@ impl OptionalFromRequestParts<Arc<Station>> for User {
         let token = bearer(&parts.headers).ok_or(ApiError::NeedsAuth)?;
         station
             .store
-            .user_of(&token)?
+            .user_of(&token)
+            .await?
             .map(Some)
             .ok_or(ApiError::NeedsAuth)
     }
@@ -57,6 +58,19 @@ impl FromRequestParts<Arc<Station>> for User {
         <Option<Self> as FromRequestParts<_>>::from_request_parts(parts, station)
             .await?
             .ok_or(ApiError::NeedsAuth)
+    }
+}
+
+/// The signed-in user, if that is the station's first account.
+pub struct Owner(pub User);
+
+impl FromRequestParts<Arc<Station>> for Owner {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, station: &Arc<Station>) -> Reply<Self> {
+        let user = <User as FromRequestParts<_>>::from_request_parts(parts, station).await?;
+        let refusal = "This is only for the station's owner, its first account.";
+        (user.is_owner.then_some(Self(user))).ok_or_else(|| ApiError::Forbidden(refusal.into()))
     }
 }
 
@@ -74,7 +88,8 @@ impl FromRequestParts<Arc<Station>> for Session {
         let id = path.map_err(ApiError::bad_request)?.0.session;
         station
             .store
-            .session(&user, &id)?
+            .session(&user, &id)
+            .await?
             .ok_or(ApiError::NotFound("Session"))
     }
 }
@@ -88,10 +103,12 @@ impl<T: DeserializeOwned, S: Sync, const LIMIT: usize> FromRequest<S> for Body<T
     async fn from_request(request: Request, _: &S) -> Reply<Self> {
         let bytes = read_body(request.into_body(), LIMIT).await?;
         let parsed = json::parse(if bytes.is_empty() { b"{}" } else { &bytes });
-        parsed.map(Self).map_err(|error| {
-            ApiError::BadRequest(format!("The request's JSON is not valid here: {error}."))
-        })
+        parsed.map(Self).map_err(invalid_json)
     }
+}
+
+pub fn invalid_json(error: serde_json::Error) -> ApiError {
+    ApiError::BadRequest(format!("The request's JSON is not valid here: {error}."))
 }
 
 /// Refuses an oversized body as soon as that is known, without holding it in memory.
@@ -131,6 +148,10 @@ impl Params {
 
     pub fn number(&self, name: &str) -> Option<u32> {
         self.text(name)?.parse().ok()
+    }
+
+    pub fn flag(&self, name: &str) -> bool {
+        matches!(self.text(name), Some("true" | "1"))
     }
 
     pub fn limit(&self, default: u32, most: u32) -> u32 {

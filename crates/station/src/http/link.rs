@@ -6,17 +6,17 @@ use futures::stream::unfold;
 use protocol::link::{Order, Report, Workflows};
 
 use super::lines::{PING_EVERY, json_lines};
-use super::{ApiError, Body, Reply, Shared, ok};
-use crate::store::User;
+use super::visitor::Local;
+use super::{ApiError, Body, Owner, Reply, Shared, ok};
 
 pub async fn open(
     State(station): Shared,
-    user: User,
+    _: Owner,
+    _: Local,
     Body(workflows): Body<Workflows>,
 ) -> Reply<Response> {
-    admit(&user)?;
     let linked = (station.link.open(workflows)).ok_or(ApiError::Conflict(
-        "Another browser is linked to this station.",
+        "Another browser is linked to this station.".into(),
     ))?;
     let link = station.link.clone();
     let orders = unfold((linked, link), async |(mut linked, link)| {
@@ -27,13 +27,12 @@ pub async fn open(
     Ok(json_lines(&station, orders))
 }
 
-pub async fn report(State(station): Shared, user: User, Body(report): Body<Report>) -> Reply {
-    admit(&user)?;
+pub async fn report(
+    State(station): Shared,
+    _: Owner,
+    _: Local,
+    Body(report): Body<Report>,
+) -> Reply {
     station.link.report(report);
     Ok(ok())
-}
-
-fn admit(user: &User) -> Reply<()> {
-    let refusal = "Only the browser of this station's owner, its first account, can be linked.";
-    (user.is_owner.then_some(())).ok_or_else(|| ApiError::Forbidden(refusal.into()))
 }

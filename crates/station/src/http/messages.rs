@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::extract::Params;
 use super::{ApiError, Body, Reply, Shared, ok, sessions};
 use crate::agent::check_question;
-use crate::store::{Session, StoredMessage, User};
+use crate::store::{Question, Replacement, Session, StoredMessage, User};
 
 /// A stored message with the protocol's fields that this station never fills.
 #[derive(Serialize)]
@@ -50,7 +50,7 @@ pub struct Edit {
 }
 
 pub async fn whole_session(State(station): Shared, session: Session) -> Reply<Json<WholeSession>> {
-    let messages = station.store.messages(&session, u32::MAX, u32::MAX)?;
+    let messages = station.store.messages(&session, u32::MAX, u32::MAX).await?;
     // The protocol gives these totals as strings.
     let total = |field: fn(&StoredMessage) -> Option<u64>| {
         messages.iter().filter_map(field).sum::<u64>().to_string()
@@ -74,7 +74,8 @@ pub async fn page(State(station): Shared, session: Session, params: Params) -> R
     let before = params.number("before").unwrap_or(u32::MAX);
     let messages = station
         .store
-        .messages(&session, before, params.limit(100, 1000))?;
+        .messages(&session, before, params.limit(100, 1000))
+        .await?;
     // Messages are only ever removed from the end, so `seq` has no gaps.
     let has_more = messages.first().is_some_and(|oldest| oldest.seq > 0);
     Ok(Json(Page {
@@ -85,7 +86,7 @@ pub async fn page(State(station): Shared, session: Session, params: Params) -> R
 
 pub async fn regenerate(State(station): Shared, session: Session) -> Reply {
     let claim = sessions::claim(&station, &session).await?;
-    let question = station.store.rewind_to_last_question(&claim.session)?;
+    let question = station.store.rewind_to_last_question(&claim.hold).await?;
     let question = question.ok_or_else(|| ApiError::bad_request("No messages to regenerate"))?;
     Ok(Json(json!({"ok": true, "lastUserMessage": question})))
 }
@@ -100,15 +101,19 @@ pub async fn edit(
     let claim = sessions::claim(&station, &session).await?;
     let message = station
         .store
-        .message(&claim.session, &id)?
+        .message(&session, &id)
+        .await?
         .ok_or(ApiError::NotFound("Message"))?;
     if message.role != Role::User {
         return Err(ApiError::bad_request("Can only edit user messages"));
     }
-    let images: Vec<_> = serde_json::from_str(&message.images).unwrap_or_default();
-    check_question(&station, &user, &content, &images)?;
-    station
-        .store
-        .edit_question(&claim.session, &message, &content)?;
+    let new = Question {
+        text: content,
+        images: serde_json::from_str(&message.images).unwrap_or_default(),
+        about: message.about.clone(),
+    };
+    check_question(&station, &user, &new.text, &new.images).await?;
+    let replacement = Replacement { old: message, new };
+    (station.store.edit_question(&claim.hold, &replacement)).await?;
     Ok(ok())
 }

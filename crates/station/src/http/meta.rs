@@ -17,7 +17,7 @@ pub async fn welcome() -> &'static str {
 
 pub async fn health(State(station): Shared) -> (StatusCode, Json<Value>) {
     let began = Instant::now();
-    let connected = station.store.ping().is_ok();
+    let connected = station.store.ping().await.is_ok();
     let (code, status) = if connected {
         (StatusCode::OK, "ok")
     } else {

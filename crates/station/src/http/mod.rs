@@ -1,5 +1,6 @@
 //! The station protocol over HTTP. A handler that takes a [`User`](crate::store::User) needs a sign-in.
 
+mod accounts;
 mod agent_tools;
 mod auth;
 mod browser;
@@ -15,8 +16,10 @@ mod meta;
 mod plugins;
 mod sessions;
 mod upload;
+mod visitor;
 
 use std::io;
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -28,7 +31,8 @@ use serde_json::{Value, json};
 use tokio::net::TcpListener;
 
 pub use error::ApiError;
-pub use extract::Body;
+pub use extract::{Body, Owner};
+pub use visitor::Visitor;
 
 use crate::Station;
 
@@ -48,6 +52,12 @@ pub fn router(station: Arc<Station>) -> Router {
         .route("/api/auth/login", post(auth::login))
         .route("/api/auth/refresh", post(auth::refresh))
         .route("/api/auth/logout", post(auth::logout))
+        .route("/api/auth/password", post(auth::change_password))
+        .route("/api/accounts", get(accounts::list).post(accounts::add))
+        .route(
+            "/api/accounts/{account}",
+            patch(accounts::change).delete(accounts::delete),
+        )
         .route("/api/auth/me", get(auth::me))
         .route("/api/auth/me/usage", get(auth::usage))
         .route("/api/sessions", get(sessions::list).post(sessions::create))
@@ -99,7 +109,10 @@ pub fn router(station: Arc<Station>) -> Router {
         .fallback(meta::unknown_route)
         // Bodies are read through `extract::read_body`, whose refusals name the limit.
         .layer(DefaultBodyLimit::disable())
-        .layer(middleware::from_fn(guard::admit))
+        .layer(middleware::from_fn_with_state(
+            Arc::clone(&station),
+            guard::admit,
+        ))
         .with_state(station)
 }
 
@@ -111,7 +124,8 @@ pub async fn serve(
 ) -> io::Result<()> {
     // Otherwise small stream events wait on the client's delayed acknowledgements.
     let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-    let server = axum::serve(listener, router(Arc::clone(&station)))
+    let routes = router(Arc::clone(&station)).into_make_service_with_connect_info::<SocketAddr>();
+    let server = axum::serve(listener, routes)
         .with_graceful_shutdown(station.turns.stopping().cancelled_owned());
     let mut server = tokio::spawn(server.into_future());
     tokio::select! {

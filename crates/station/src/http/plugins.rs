@@ -6,30 +6,22 @@ use protocol::{
     AcceptRequest, CapabilityRequest, CapabilityResult, PluginList, SignInPage, SignInRequest,
 };
 
-use super::{ApiError, Body, Reply, Shared};
+use super::{ApiError, Body, Owner, Reply, Shared};
 use crate::mcp_servers::SignIn;
-use crate::store::User;
 
-pub async fn list(State(station): Shared, user: User) -> Reply<Json<PluginList>> {
-    admit(&user)?;
+pub async fn list(State(station): Shared, _: Owner) -> Reply<Json<PluginList>> {
     Ok(Json(station.plugins.refresh().await.list()))
 }
 
 pub async fn call(
     State(station): Shared,
-    user: User,
+    _: Owner,
     Body(request): Body<CapabilityRequest>,
 ) -> Reply<Json<CapabilityResult>> {
-    admit(&user)?;
     Ok(Json(station.plugins.answer(request).await))
 }
 
-pub async fn accept(
-    State(station): Shared,
-    user: User,
-    Body(request): Body<AcceptRequest>,
-) -> Reply {
-    admit(&user)?;
+pub async fn accept(State(station): Shared, _: Owner, Body(request): Body<AcceptRequest>) -> Reply {
     let server = station.mcp_servers.named(&request.server);
     (server.and_then(|server| server.accept(&request.tools))).map_err(ApiError::BadRequest)?;
     Ok(super::ok())
@@ -37,10 +29,9 @@ pub async fn accept(
 
 pub async fn sign_in(
     State(station): Shared,
-    user: User,
+    _: Owner,
     Body(SignInRequest { server }): Body<SignInRequest>,
 ) -> Reply<Json<SignInPage>> {
-    admit(&user)?;
     let server = station
         .mcp_servers
         .named(&server)
@@ -50,9 +41,4 @@ pub async fn sign_in(
     // How it ends is shown in the tab that the user signs in with.
     tokio::spawn(sign_in.finish());
     Ok(Json(SignInPage { url }))
-}
-
-fn admit(user: &User) -> Reply<()> {
-    let refusal = "Plugins belong to this station's owner, its first account.";
-    (user.is_owner.then_some(())).ok_or_else(|| ApiError::Forbidden(refusal.into()))
 }

@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 use super::extract::Params;
 use super::{ApiError, Body, Reply, Shared, ok};
 use crate::Station;
-use crate::agent::{Claim, title};
+use crate::agent::{self, Claim, title};
 use crate::limits::TITLE_CHARS;
 use crate::profile::{self, Profile};
-use crate::store::{Session, SessionFilter, SessionPatch, User};
+use crate::store::{Session, SessionFilter, SessionPatch, Status, User};
 
 /// Sharing, tags and groups do not exist here; their fields have the values that say so.
 pub fn describe(session: &Session) -> Value {
@@ -44,11 +44,7 @@ pub fn describe(session: &Session) -> Value {
 
 /// Ends any running turn, so that its answer cannot land after the change that follows.
 pub async fn claim(station: &Station, session: &Session) -> Reply<Claim> {
-    station
-        .turns
-        .claim(&station.store, session)
-        .await?
-        .ok_or(ApiError::NotFound("Session"))
+    (agent::claim(station, session).await?).ok_or(ApiError::NotFound("Session"))
 }
 
 fn check_length(name: &str, text: Option<&str>) -> Reply<()> {
@@ -75,12 +71,15 @@ pub async fn create(
         .filter(|title| !title.trim().is_empty());
     check_length("title", title)?;
     check_length("channel", new.channel.as_deref())?;
-    let session = station.store.create_session(
-        &user,
-        profile,
-        new.channel.as_deref().unwrap_or("web"),
-        title,
-    )?;
+    let session = station
+        .store
+        .create_session(
+            &user,
+            profile,
+            new.channel.as_deref().unwrap_or("web"),
+            title,
+        )
+        .await?;
     Ok((StatusCode::CREATED, Json(describe(&session))))
 }
 
@@ -89,12 +88,14 @@ pub async fn list(State(station): Shared, user: User, params: Params) -> Reply {
         channel: params.text("channel"),
         status: params.text("status"),
         text: params.text("q"),
+        pinned_first: params.flag("pinned_first"),
         limit: params.limit(200, 1000),
         offset: params.number("offset").unwrap_or(0),
     };
     let sessions: Value = station
         .store
-        .sessions(&user, &filter)?
+        .sessions(&user, &filter)
+        .await?
         .iter()
         .map(describe)
         .collect();
@@ -109,29 +110,36 @@ pub async fn update(
     check_length("title", patch.title.as_deref())?;
     let session = station
         .store
-        .update_session(&session, patch)?
+        .update_session(&session, patch)
+        .await?
         .ok_or(ApiError::NotFound("Session"))?;
     Ok(Json(describe(&session)))
 }
 
-pub async fn delete(State(station): Shared, session: Session) -> Reply {
-    let claim = claim(&station, &session).await?;
-    station.store.delete_session(&claim.session)?;
-    Ok(ok())
+/// With `if_deleted`, it finishes a deletion that could be undone, unless it has been.
+pub async fn delete(State(station): Shared, session: Session, params: Params) -> Reply {
+    let only_if = params.flag("if_deleted").then_some(Status::Deleted);
+    let in_use = || ApiError::Conflict("The conversation is in use again, so it was kept.".into());
+    if only_if.is_some_and(|status| status != session.status) {
+        return Err(in_use());
+    }
+    let _seat = agent::stop(&station, &session).await?;
+    let is_gone = station.store.delete_session(&session, only_if).await?;
+    (is_gone || only_if.is_none()).then(ok).ok_or_else(in_use)
 }
 
 pub async fn pin(State(station): Shared, session: Session) -> Reply {
-    station.store.pin_session(&session, true)?;
+    station.store.pin_session(&session, true).await?;
     Ok(ok())
 }
 
 pub async fn unpin(State(station): Shared, session: Session) -> Reply {
-    station.store.pin_session(&session, false)?;
+    station.store.pin_session(&session, false).await?;
     Ok(ok())
 }
 
 pub async fn generate_title(State(station): Shared, session: Session) -> Reply {
-    let first = station.store.messages(&session, 1, 1)?.pop();
+    let first = station.store.messages(&session, 1, 1).await?.pop();
     let question = first
         .ok_or_else(|| ApiError::bad_request("There are no messages to make a title from"))?
         .content;
@@ -140,12 +148,15 @@ pub async fn generate_title(State(station): Shared, session: Session) -> Reply {
         Err(_) => None,
     };
     let title = from_model.unwrap_or_else(|| title::cut_from(&question));
-    station.store.update_session(
-        &session,
-        SessionPatch {
-            title: Some(title.clone()),
-            ..SessionPatch::default()
-        },
-    )?;
+    station
+        .store
+        .update_session(
+            &session,
+            SessionPatch {
+                title: Some(title.clone()),
+                ..SessionPatch::default()
+            },
+        )
+        .await?;
     Ok(Json(json!({"title": title})))
 }

@@ -29,7 +29,7 @@ pub async fn receive(State(station): Shared, user: User, request: Request) -> Re
         }
         Some(found) => found,
     };
-    let id = station.store.add_image(&user, mime_type, &bytes)?;
+    let id = station.store.add_image(&user, mime_type, &bytes).await?;
     Ok(Json(Upload {
         url: format!("/api/upload/{id}"),
         id,
@@ -47,7 +47,8 @@ pub async fn fetch(
 ) -> Reply<Response> {
     let image = station
         .store
-        .image(&id)?
+        .image(&id)
+        .await?
         .filter(|image| user.is_none_or(|user| user.id == image.owner));
     let image = image.ok_or(ApiError::NotFound("Image"))?;
     Ok(([(header::CONTENT_TYPE, image.mime_type)], image.bytes).into_response())

@@ -100,8 +100,12 @@ impl FromStr for ModelUrl {
         if !text.contains("://") {
             let plain: Self = format!("http://{text}").parse()?;
             let is_nearby = plain.is_loopback() || plain.ip().is_some();
+            // A bare word is more likely a slip than a host.
+            let is_word = !text.contains(['.', ':']);
             return if is_nearby {
                 Ok(plain)
+            } else if is_word {
+                Err(AddressError::NotHttp)
             } else {
                 format!("https://{text}").parse()
             };

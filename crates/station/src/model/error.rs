@@ -57,6 +57,8 @@ pub enum ModelError {
     Cut,
     #[error("The model sent nothing for {} seconds. Try again, or raise timeout_seconds in config.toml.", .0.as_secs())]
     Silent(Duration),
+    #[error("The model's server kept the connection open, but sent no part of an answer for {} seconds. Try again, or raise timeout_seconds in config.toml.", .0.as_secs())]
+    Idle(Duration),
     #[error("{} Ask for less at a time.", crate::limits::too_large(.0, *.1))]
     TooLarge(&'static str, usize),
     #[error(
@@ -173,7 +175,9 @@ impl ModelError {
     pub fn code(&self) -> ErrorCode {
         match self {
             Self::NotConfigured => ErrorCode::NoModel,
-            Self::Unreachable { .. } | Self::Cut | Self::Silent(_) => ErrorCode::ModelDown,
+            Self::Unreachable { .. } | Self::Cut | Self::Silent(_) | Self::Idle(_) => {
+                ErrorCode::ModelDown
+            }
             Self::NotAnApi { .. } => ErrorCode::NotAModel,
             Self::UnsendableKey | Self::Unauthorized(_) => ErrorCode::ModelKey,
             Self::Busy(..) => ErrorCode::ModelBusy,

@@ -299,14 +299,19 @@ impl Model {
     }
 }
 
-/// The start of every HTTP client that the station makes. It follows no redirect.
+/// What all of the station's TLS is done with.
 #[expect(
     deprecated,
     reason = "ring has no post-quantum key exchange, but it builds wherever Rust and a C compiler do"
 )]
+pub fn cryptography() -> rustls::crypto::CryptoProvider {
+    rustls::crypto::ring::default_provider()
+}
+
+/// The start of every HTTP client that the station makes. It follows no redirect.
 pub fn http_client() -> reqwest::ClientBuilder {
     // An error means that a provider is installed already.
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    let _ = cryptography().install_default();
     reqwest::Client::builder()
         .user_agent(concat!("bridge-station/", env!("CARGO_PKG_VERSION")))
         .redirect(reqwest::redirect::Policy::none())

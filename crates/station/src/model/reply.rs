@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use tokio::time::{Instant, timeout_at};
+
 use super::stream::{Flaw, Gathered, Parser, Piece};
 use super::{Model, ModelError};
 
@@ -40,8 +42,10 @@ impl<'a> Reply<'a> {
     }
 
     pub async fn next(&mut self) -> Result<Option<Piece>, ModelError> {
+        // Keep-alives are not an answer, so they do not start the wait afresh.
+        let (since, mut is_first) = (Instant::now(), true);
         while self.ready.is_empty() && self.response.is_some() {
-            self.read().await;
+            self.read(since, std::mem::take(&mut is_first)).await;
         }
         match self.ready.pop_front() {
             Some(piece) => Ok(Some(piece)),
@@ -57,23 +61,30 @@ impl<'a> Reply<'a> {
         self.parser.into_gathered()
     }
 
-    async fn read(&mut self) {
+    async fn read(&mut self, since: Instant, is_first: bool) {
         let Some(response) = &mut self.response else {
             return;
         };
         let has_ended = self.parser.gathered().ending.is_some();
-        let patience = if has_ended {
-            USAGE_WAIT
-        } else {
-            self.model.timeout
+        let patience = self.model.timeout;
+        let deadline = match has_ended {
+            true => (Instant::now() + USAGE_WAIT).min(since + patience),
+            false => since + patience,
         };
-        let arrived = tokio::time::timeout(patience, response.chunk()).await;
-        let is_silent = arrived.is_err() && !has_ended;
-        let bytes = arrived.ok().and_then(Result::ok).flatten();
+        // A timeout gives way to whatever is ready, which with a flood would be for ever.
+        let arrived = match Instant::now() < deadline {
+            true => timeout_at(deadline, response.chunk()).await.ok(),
+            false => None,
+        };
+        let is_silent = arrived.is_none() && !has_ended;
+        let bytes = arrived.and_then(Result::ok).flatten();
         let mut pieces = Vec::new();
         self.failure = match self.parser.push(bytes.as_deref(), &mut pieces) {
             Ok(()) => None,
-            Err(Flaw::Cut | Flaw::NotAnApi) if is_silent => Some(ModelError::Silent(patience)),
+            Err(Flaw::Cut | Flaw::NotAnApi) if is_silent => Some(match is_first {
+                true => ModelError::Silent(patience),
+                false => ModelError::Idle(patience),
+            }),
             Err(flaw) => Some(self.error(flaw)),
         };
         self.ready.extend(pieces);

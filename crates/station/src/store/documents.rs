@@ -1,24 +1,33 @@
-//! Knowledge documents. The scope is kept as a label: no other account sees either kind.
+//! Notes. An account sees its own and the team's. Anyone who sees a note may add to it; only its
+//! author rewrites or deletes it.
 
 use protocol::{DocumentPatch, Scope};
-use rusqlite::{Connection, Row};
 
-use super::search::{Query, spaced};
-use super::{NOW, Result, Sql, Store, User};
+use super::database::Params;
+use super::search::Query;
+use super::{Connection, NOW, Result, Row, Store, User, UserId, word_index};
 use crate::limits::DOCUMENT_BYTES;
 
+/// A note without its text, which may be megabytes.
 #[derive(Debug, Clone)]
-pub struct Document {
+pub struct Heading {
     pub id: i64,
+    /// The name by which the account that asked can open it.
     pub slug: String,
+    pub author: UserId,
     pub scope: Scope,
     pub title: String,
-    pub content: String,
     pub created_at: String,
     pub updated_at: String,
 }
 
-impl Document {
+#[derive(Debug, Clone)]
+pub struct Document {
+    pub heading: Heading,
+    pub content: String,
+}
+
+impl Heading {
     pub fn visibility(&self) -> &'static str {
         match self.scope {
             Scope::Personal => "private",
@@ -29,7 +38,7 @@ impl Document {
 
 #[derive(Debug)]
 pub struct Hit {
-    pub document: Document,
+    pub heading: Heading,
     /// Unescaped text, with `<mark>` around each match.
     pub snippet: String,
     /// From 0 to 1.
@@ -43,40 +52,53 @@ pub fn scope_name(scope: Scope) -> &'static str {
     }
 }
 
-fn read(row: &Row) -> rusqlite::Result<Document> {
-    Ok(Document {
-        id: row.get("id")?,
-        slug: row.get("slug")?,
-        scope: if row.get_ref("scope")?.as_str()? == "team" {
-            Scope::Team
-        } else {
-            Scope::Personal
+/// For the account `?1`, in the scope `?2` or with null in either.
+const VISIBLE: &str = "(user_id = ?1 OR scope = 'team') AND scope = coalesce(?2, scope)";
+/// A slug is unique only among its author's. Where another's note shares one with a note that the
+/// account `?1` also sees, its id is added after a tilde, which no slug has.
+const HEADING: &str = "id, CASE WHEN user_id <> ?1 AND EXISTS (
+        SELECT 1 FROM documents AS other WHERE other.slug = documents.slug AND other.id <> documents.id
+            AND (other.user_id = ?1 OR other.scope = 'team')
+    ) THEN slug || '~' || id ELSE slug END, user_id, scope, title, created_at, updated_at";
+
+fn read_heading(row: &mut Row) -> Result<Heading> {
+    Ok(Heading {
+        id: row.take()?,
+        slug: row.take()?,
+        author: UserId(row.take()?),
+        scope: match row.take::<String>()?.as_str() {
+            "team" => Scope::Team,
+            _ => Scope::Personal,
         },
-        title: row.get("title")?,
-        content: row.get("content")?,
-        created_at: row.get("created_at")?,
-        updated_at: row.get("updated_at")?,
+        title: row.take()?,
+        created_at: row.take()?,
+        updated_at: row.take()?,
     })
 }
 
-fn index(db: &Connection, written: Option<Document>) -> rusqlite::Result<Option<Document>> {
-    if let Some(document) = &written {
-        let sql = "INSERT OR REPLACE INTO document_words (rowid, title, body) VALUES (?, ?, ?)";
-        db.run(
-            sql,
-            (
-                document.id,
-                spaced(&document.title),
-                spaced(&document.content),
-            ),
-        )?;
+fn by_id(db: &Connection, user: &User, id: i64) -> Result<Option<Document>> {
+    let sql = format!("SELECT {HEADING}, content FROM documents WHERE {VISIBLE} AND id = ?3");
+    db.first(&sql, &[&user.id.0, &None::<&str>, &id], |row| {
+        Ok(Document {
+            heading: read_heading(row)?,
+            content: row.take()?,
+        })
+    })
+}
+
+/// Runs a statement that writes at most one note and returns its id, and indexes that note.
+fn written(db: &Connection, user: &User, sql: &str, params: &Params) -> Result<Option<Document>> {
+    let id = db.first(sql, params, Row::take)?;
+    let document = id.map_or(Ok(None), |id| by_id(db, user, id))?;
+    if let Some(Document { heading, content }) = &document {
+        word_index::add(db, heading.id, &heading.title, content)?;
     }
-    Ok(written)
+    Ok(document)
 }
 
 impl Store {
     /// `None` if the account already has a document called `slug`.
-    pub fn create_document(
+    pub async fn create_document(
         &self,
         user: &User,
         slug: &str,
@@ -84,129 +106,139 @@ impl Store {
         title: &str,
         content: &str,
     ) -> Result<Option<Document>> {
-        let sql =
-            "INSERT INTO documents (user_id, slug, scope, title, content) VALUES (?, ?, ?, ?, ?)
-                   ON CONFLICT DO NOTHING RETURNING *";
-        self.write(|db| {
-            index(
+        let sql = "INSERT INTO documents (user_id, slug, scope, title, content) VALUES (?1, ?2, ?3, ?4, ?5)
+                   ON CONFLICT DO NOTHING RETURNING id";
+        let scope = scope_name(scope);
+        (self.write(|db| {
+            written(
                 db,
-                db.first(
-                    sql,
-                    [&user.id.0, slug, scope_name(scope), title, content],
-                    read,
-                )?,
+                user,
+                sql,
+                &[&user.id.0, &slug, &scope, &title, &content],
             )
-        })
+        }))
+        .await
     }
 
     /// Adds `more` as a new paragraph. `None` if the document would grow past its limit.
-    pub fn append_to_document(&self, document: &Document, more: &str) -> Result<Option<Document>> {
+    pub async fn append_to_document(
+        &self,
+        user: &User,
+        note: &Heading,
+        more: &str,
+    ) -> Result<Option<Document>> {
         let sql = format!(
-            "UPDATE documents SET content = rtrim(content, char(10)) || char(10, 10) || ?1, updated_at = {NOW}
-             WHERE id = ?2 AND octet_length(content) + octet_length(?1) <= ?3 RETURNING *"
+            "UPDATE documents SET content = rtrim(content, '\n') || '\n\n' || ?1, updated_at = {NOW}
+             WHERE id = ?2 AND user_id = ?3 AND octet_length(content) <= ?4 RETURNING id"
         );
-        self.write(|db| {
-            index(
-                db,
-                db.first(&sql, (more, document.id, DOCUMENT_BYTES), read)?,
-            )
-        })
+        let Some(room) = DOCUMENT_BYTES.checked_sub(more.len()) else {
+            return Ok(None);
+        };
+        (self.write(|db| written(db, user, &sql, &[&more, &note.id, &note.author.0, &room]))).await
     }
 
-    /// `None` if it is gone, or has changed since the time that the patch names.
-    pub fn edit_document(
+    /// `None` if it is gone, is not the user's, or has changed since the time that the patch names.
+    pub async fn edit_document(
         &self,
-        document: &Document,
+        user: &User,
+        note: &Heading,
         patch: &DocumentPatch,
     ) -> Result<Option<Document>> {
         let sql = format!(
-            "UPDATE documents SET title = coalesce(?, title), content = coalesce(?, content), updated_at = {NOW}
-             WHERE id = ? AND slug = ? AND updated_at = coalesce(?, updated_at) RETURNING *"
+            "UPDATE documents SET title = coalesce(?1, title), content = coalesce(?2, content), updated_at = {NOW}
+             WHERE id = ?3 AND slug = ?4 AND user_id = ?5 AND updated_at = coalesce(?6, updated_at) RETURNING id"
         );
-        let params = (
-            &patch.title,
-            &patch.content_markdown,
-            document.id,
-            &document.slug,
-            &patch.if_updated_at,
-        );
-        self.write(|db| index(db, db.first(&sql, params, read)?))
+        self.write(|db| {
+            let params: &Params = &[
+                &patch.title,
+                &patch.content_markdown,
+                &note.id,
+                &note.slug,
+                &user.id.0,
+                &patch.if_updated_at,
+            ];
+            written(db, user, &sql, params)
+        })
+        .await
     }
 
-    /// Whether there was one.
-    pub fn delete_document(&self, user: &User, slug: &str) -> Result<bool> {
-        let sql = "DELETE FROM documents WHERE user_id = ? AND slug = ? RETURNING id";
-        self.write(|db| {
-            let id = db.first(sql, (&user.id.0, slug), |row| row.get::<_, i64>(0))?;
-            if let Some(id) = id {
-                db.run("DELETE FROM document_words WHERE rowid = ?", [id])?;
-            }
-            Ok(id.is_some())
+    /// Whether the user had one.
+    pub async fn delete_document(&self, user: &User, slug: &str) -> Result<bool> {
+        let sql = "DELETE FROM documents WHERE user_id = ?1 AND slug = ?2 RETURNING id";
+        self.write(|db| match db.first(sql, &[&user.id.0, &slug], Row::take)? {
+            Some(id) => word_index::remove(db, id).map(|()| true),
+            None => Ok(false),
         })
+        .await
     }
 
     /// With no `scope`, either scope matches; so too in the methods below.
-    pub fn document(
+    pub async fn heading(
         &self,
         user: &User,
         scope: Option<Scope>,
         slug: &str,
-    ) -> Result<Option<Document>> {
-        let sql =
-            "SELECT * FROM documents WHERE user_id = ? AND scope = coalesce(?, scope) AND slug = ?";
-        self.read(|db| db.first(sql, (&user.id.0, scope.map(scope_name), slug), read))
+    ) -> Result<Option<Heading>> {
+        let sql = format!(
+            "SELECT {HEADING} FROM documents WHERE {VISIBLE} AND slug = ?3 AND id = coalesce(?4, id)
+             ORDER BY user_id <> ?1, id LIMIT 1"
+        );
+        let numbered = slug.split_once('~');
+        let numbered = numbered.and_then(|(slug, id)| Some((slug, id.parse::<i64>().ok()?)));
+        let (slug, id) = numbered.map_or((slug, None), |(slug, id)| (slug, Some(id)));
+        let scope = scope.map(scope_name);
+        (self.read(|db| db.first(&sql, &[&user.id.0, &scope, &slug, &id], read_heading))).await
+    }
+
+    /// `None` if it has been deleted since it was listed.
+    pub async fn document(&self, user: &User, note: &Heading) -> Result<Option<Document>> {
+        self.read(|db| by_id(db, user, note.id)).await
     }
 
     /// The most recently updated first.
-    pub fn documents(
+    pub async fn headings(
         &self,
         user: &User,
         scope: Option<Scope>,
         limit: u32,
         offset: u32,
-    ) -> Result<Vec<Document>> {
-        let sql = "SELECT * FROM documents WHERE user_id = ? AND scope = coalesce(?, scope)
-                   ORDER BY updated_at DESC, id DESC LIMIT ? OFFSET ?";
-        self.read(|db| {
-            db.all(
-                sql,
-                (&user.id.0, scope.map(scope_name), limit, offset),
-                read,
-            )
-        })
+    ) -> Result<Vec<Heading>> {
+        let sql = format!(
+            "SELECT {HEADING} FROM documents WHERE {VISIBLE}
+             ORDER BY updated_at DESC, id DESC LIMIT ?3 OFFSET ?4"
+        );
+        let scope = scope.map(scope_name);
+        (self.read(|db| db.all(&sql, &[&user.id.0, &scope, &limit, &offset], read_heading))).await
     }
 
     /// The best matches for every word of `text`; failing that, for any of its words.
-    pub fn search_documents(
+    pub async fn search_documents(
         &self,
         user: &User,
         scope: Option<Scope>,
         text: &str,
         limit: u32,
     ) -> Result<Vec<Hit>> {
-        // Ranked first and fetched after, so that sorting never carries a document's body.
-        let sql = "SELECT documents.*, score FROM (
-                       SELECT id AS hit, -bm25(document_words, 4, 1) AS score
-                       FROM document_words CROSS JOIN documents ON id = document_words.rowid
-                       WHERE document_words MATCH ? AND user_id = ? AND scope = coalesce(?, scope)
-                       ORDER BY score DESC LIMIT ?
-                   ) JOIN documents ON id = hit ORDER BY score DESC";
-        for query in Query::attempts(text) {
-            let params = (query.expression(), &user.id.0, scope.map(scope_name), limit);
-            let found = self.read(|db| {
-                db.all(sql, params, |row| {
-                    Ok((read(row)?, row.get::<_, f64>("score")?))
-                })
-            })?;
-            if let Some(&(_, best)) = found.first() {
-                let hit = |(document, score): (Document, f64)| Hit {
-                    snippet: query.snippet(&document.content),
-                    relevance: score / best,
-                    document,
+        let asker = (user.id.as_str(), scope.map(scope_name));
+        self.read(|db| {
+            let mut hits = Vec::new();
+            for query in Query::attempts(text) {
+                let found = word_index::best(db, &query, VISIBLE, asker, limit)?;
+                let Some(&(_, best)) = found.first() else {
+                    continue;
                 };
-                return Ok(found.into_iter().map(hit).collect());
+                // One text at a time, and off the threads that answer other requests.
+                for (id, score) in found {
+                    hits.extend(by_id(db, user, id)?.map(|document| Hit {
+                        snippet: query.snippet(&document.content),
+                        heading: document.heading,
+                        relevance: score / best,
+                    }));
+                }
+                break;
             }
-        }
-        Ok(Vec::new())
+            Ok(hits)
+        })
+        .await
     }
 }

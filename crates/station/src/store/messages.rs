@@ -1,15 +1,14 @@
 //! The messages of a conversation, stored as written.
 
-use std::collections::HashMap;
 use std::time::Duration;
 
-use protocol::{ChatMessage, ImageRef, MessageId, PipelineStep, Role, Usage};
-use rusqlite::{Connection, Row};
+use protocol::{Ended, ImageRef, MessageId, PipelineStep, Role, Usage};
 use serde::Serialize;
+use serde_json::{Value, json};
 
-use super::sessions::{swap_title, touch};
-use super::{Result, Session, Sql, Store, User};
-use crate::limits::{HISTORY_BYTES, HISTORY_MESSAGES, HISTORY_WORKED_ANSWERS};
+use super::database::Params;
+use super::sessions::swap_title;
+use super::{Connection, Hold, Result, Row, Session, Store, StoreError, token_use};
 use crate::secret::random_hex;
 
 /// A row, under the protocol's field names. `images` and `pipeline` are JSON text there too.
@@ -30,12 +29,22 @@ pub struct StoredMessage {
     pub content: String,
     pub reasoning: Option<String>,
     pub pipeline: String,
+    pub ended: Option<String>,
+    pub about: Value,
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Question {
     pub text: String,
     pub images: Vec<ImageRef>,
+    pub about: Value,
+}
+
+/// A question that is to take the place of the stored one `old`, and of all that follows it.
+#[derive(Debug)]
+pub struct Replacement {
+    pub old: StoredMessage,
+    pub new: Question,
 }
 
 /// All that a turn has produced so far.
@@ -60,230 +69,208 @@ impl Default for Answer {
     }
 }
 
-/// The newest messages, oldest first.
-#[derive(Debug, Default)]
-pub struct History {
-    pub messages: Vec<ChatMessage>,
-    /// Older ones were left out.
-    pub is_partial: bool,
-    /// For the latest answers, by their place in `messages`.
-    pub work: HashMap<usize, Work>,
+impl Answer {
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty() && self.reasoning.is_empty() && self.pipeline.is_empty()
+    }
 }
 
-/// How an answer was arrived at.
-#[derive(Debug, Default)]
-pub struct Work {
-    pub reasoning: String,
-    pub pipeline: Vec<PipelineStep>,
+/// One write of an answer, with all that must happen together with it.
+pub struct Saving<'a> {
+    pub answer: &'a Answer,
+    pub took: Duration,
+    /// `None` if it is whole.
+    pub ended: Option<Ended>,
+    pub replacement: Option<&'a Replacement>,
+    /// Those used since the last write.
+    pub tokens: u64,
 }
 
+const COLUMNS: &str =
+    "id, session_id, seq, role, interrupted, input_tokens, output_tokens, cached_tokens,
+    reasoning_tokens, duration_ms, created_at, images, content, reasoning, pipeline, ended, about";
 const NEXT_SEQ: &str = "(SELECT coalesce(max(seq) + 1, 0) FROM messages WHERE session_id = ?2)";
 
-fn role(row: &Row) -> rusqlite::Result<Role> {
-    Ok(if row.get_ref("role")?.as_str()? == "user" {
-        Role::User
-    } else {
-        Role::Assistant
+pub(super) fn role(row: &mut Row) -> Result<Role> {
+    Ok(match row.take::<String>()?.as_str() {
+        "user" => Role::User,
+        _ => Role::Assistant,
     })
 }
 
-fn read(row: &Row) -> rusqlite::Result<StoredMessage> {
+fn read(row: &mut Row) -> Result<StoredMessage> {
     Ok(StoredMessage {
-        id: MessageId(row.get("id")?),
-        session_id: row.get("session_id")?,
-        seq: row.get("seq")?,
+        id: MessageId(row.take()?),
+        session_id: row.take()?,
+        seq: row.take()?,
         role: role(row)?,
-        interrupted: row.get("interrupted")?,
-        input_tokens: row.get("input_tokens")?,
-        output_tokens: row.get("output_tokens")?,
-        cached_tokens: row.get("cached_tokens")?,
-        reasoning_tokens: row.get("reasoning_tokens")?,
-        duration_ms: row.get("duration_ms")?,
-        created_at: row.get("created_at")?,
-        images: row.get("images")?,
-        content: row.get("content")?,
-        reasoning: row.get("reasoning")?,
-        pipeline: row.get("pipeline")?,
+        interrupted: row.take()?,
+        input_tokens: row.take()?,
+        output_tokens: row.take()?,
+        cached_tokens: row.take()?,
+        reasoning_tokens: row.take()?,
+        duration_ms: row.take()?,
+        created_at: row.take()?,
+        images: row.take()?,
+        content: row.take()?,
+        reasoning: row.take()?,
+        pipeline: row.take()?,
+        ended: row.take()?,
+        about: (row.take::<Option<String>>()?)
+            .and_then(|text| serde_json::from_str(&text).ok())
+            .unwrap_or_default(),
     })
 }
 
-fn work(db: &Connection, session: &Session, seq: u32) -> rusqlite::Result<Work> {
-    let sql = "SELECT reasoning, pipeline FROM messages WHERE session_id = ? AND seq = ?";
-    db.query_row(sql, (&session.id.0, seq), |row| {
-        Ok(Work {
-            reasoning: row.get::<_, Option<String>>(0)?.unwrap_or_default(),
-            pipeline: serde_json::from_str(row.get_ref(1)?.as_str()?).unwrap_or_default(),
-        })
-    })
+fn to_json(value: &impl Serialize) -> Result<String> {
+    serde_json::to_string(value).map_err(|error| StoreError::Sql(error.to_string()))
 }
 
-fn to_json(value: &impl Serialize) -> rusqlite::Result<String> {
-    serde_json::to_string(value)
-        .map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))
-}
-
-fn drop_after(db: &Connection, session: &Session, seq: u32) -> rusqlite::Result<()> {
+/// Runs `sql`, which writes the question `?1` of the session `?2`, and attaches its images.
+fn write_question(
+    db: &Connection,
+    sql: &str,
+    id: &str,
+    hold: &Hold,
+    question: &Question,
+) -> Result<()> {
+    let Question {
+        text,
+        images,
+        about,
+    } = question;
+    let about = (!about.is_null()).then(|| about.to_string());
     db.run(
-        "DELETE FROM messages WHERE session_id = ? AND seq > ?",
-        (&session.id.0, seq),
+        sql,
+        &[&id, &hold.session.id.0, text, &to_json(images)?, &about],
     )?;
-    touch(db, session)
+    let attach = "INSERT INTO attachments VALUES (?1, ?2) ON CONFLICT DO NOTHING";
+    (images.iter()).try_for_each(|image| db.run(attach, &[&id, &image.id]).map(drop))
+}
+
+/// An image goes with its last message, so the new question gets its own before any is let go.
+fn replace(db: &Connection, hold: &Hold, Replacement { old, new }: &Replacement) -> Result<()> {
+    let sql = "UPDATE messages SET content = ?3, images = ?4, about = ?5 WHERE id = ?1 AND session_id = ?2";
+    write_question(db, sql, &old.id.0, hold, new)?;
+    let attached = "SELECT upload_id FROM attachments WHERE message_id = ?1";
+    for id in db.all(attached, &[&old.id.0], Row::take::<String>)? {
+        if new.images.iter().all(|image| image.id != id) {
+            let detach = "DELETE FROM attachments WHERE message_id = ?1 AND upload_id = ?2";
+            db.run(detach, &[&old.id.0, &id])?;
+        }
+    }
+    drop_after(db, hold, old.seq)
+}
+
+fn drop_after(db: &Connection, hold: &Hold, seq: u32) -> Result<()> {
+    let sql = "DELETE FROM messages WHERE session_id = ?1 AND seq > ?2";
+    db.run(sql, &[&hold.session.id.0, &seq]).map(drop)
+}
+
+/// A conversation that is being written in is wanted, though another window may have deleted it.
+fn undelete(db: &Connection, hold: &Hold) -> Result<()> {
+    let sql = "UPDATE sessions SET status = 'active' WHERE id = ?1 AND status = 'deleted'";
+    db.run(sql, &[&hold.session.id.0]).map(drop)
 }
 
 impl Store {
-    /// Appends a question. A session with no title yet gets `title` in the same write.
-    pub fn add_question(&self, session: &Session, question: &Question, title: &str) -> Result<()> {
-        let id = random_hex::<16>();
+    /// Begins a turn, by appending its `question` if that is a new one. A session with no title yet
+    /// gets the one that comes with it.
+    pub async fn begin_turn(&self, hold: &Hold, question: Option<(&Question, &str)>) -> Result<()> {
         let sql = format!(
-            "INSERT INTO messages (id, session_id, seq, role, content, images) VALUES (?1, ?2, {NEXT_SEQ}, 'user', ?3, ?4)"
+            "INSERT INTO messages (id, session_id, seq, role, content, images, about)
+             VALUES (?1, ?2, {NEXT_SEQ}, 'user', ?3, ?4, ?5)"
         );
         // A flush here would be most of the wait for the first token; saving the answer flushes both.
         self.write_unflushed(|db| {
-            db.run(
-                &sql,
-                (
-                    &id,
-                    &session.id.0,
-                    &question.text,
-                    to_json(&question.images)?,
-                ),
-            )?;
-            for image in &question.images {
-                db.run(
-                    "INSERT OR IGNORE INTO attachments VALUES (?, ?)",
-                    [&id, &image.id],
-                )?;
+            hold.touch(db)?;
+            if let Some((question, title)) = question {
+                write_question(db, &sql, &random_hex::<16>(), hold, question)?;
+                swap_title(db, &hold.session, None, title)?;
             }
-            swap_title(db, session, None, title)?;
-            touch(db, session)
+            undelete(db, hold)
         })
+        .await
     }
 
     /// Appends the answer, or updates it if this turn has saved it before.
-    pub fn save_answer(
-        &self,
-        session: &Session,
-        answer: &Answer,
-        took: Duration,
-        interrupted: bool,
-    ) -> Result<()> {
+    pub async fn save_answer(&self, hold: &Hold, saving: Saving<'_>) -> Result<()> {
         let sql = format!(
-            "INSERT INTO messages (id, session_id, seq, role, content, reasoning, pipeline, interrupted,
+            "INSERT INTO messages (id, session_id, seq, role, content, reasoning, pipeline, interrupted, ended,
                                    input_tokens, output_tokens, cached_tokens, reasoning_tokens, duration_ms)
-             VALUES (?1, ?2, {NEXT_SEQ}, 'assistant', ?3, nullif(?4, ''), ?5, ?6, ?7, ?8, ?9, ?10, ?11)
+             VALUES (?1, ?2, {NEXT_SEQ}, 'assistant', ?3, nullif(?4, ''), ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
              ON CONFLICT (id) DO UPDATE SET
-                 content = ?3, reasoning = nullif(?4, ''), pipeline = ?5, interrupted = ?6, input_tokens = ?7,
-                 output_tokens = ?8, cached_tokens = ?9, reasoning_tokens = ?10, duration_ms = ?11"
+                 content = ?3, reasoning = nullif(?4, ''), pipeline = ?5, interrupted = ?6, ended = ?7,
+                 input_tokens = ?8, output_tokens = ?9, cached_tokens = ?10, reasoning_tokens = ?11, duration_ms = ?12"
         );
-        let row = (
-            &answer.id.0,
-            &session.id.0,
-            &answer.text,
-            &answer.reasoning,
-            to_json(&answer.pipeline)?,
-            interrupted,
-            answer.usage.input_tokens,
-            answer.usage.output_tokens,
-            answer.usage.cached_input_tokens,
-            answer.usage.reasoning_tokens,
-            u32::try_from(took.as_millis()).unwrap_or(u32::MAX),
-        );
-        self.write(|db| db.run(&sql, row).and_then(|_| touch(db, session)))
+        let Saving { answer, ended, .. } = saving;
+        self.write(|db| {
+            hold.touch(db)?;
+            if let Some(replacement) = saving.replacement {
+                replace(db, hold, replacement)?;
+            }
+            let reason = json!(ended);
+            let row: &Params = &[
+                &answer.id.0,
+                &hold.session.id.0,
+                &answer.text,
+                &answer.reasoning,
+                &to_json(&answer.pipeline)?,
+                &ended.is_some(),
+                &reason.as_str(),
+                &answer.usage.input_tokens,
+                &answer.usage.output_tokens,
+                &answer.usage.cached_input_tokens,
+                &answer.usage.reasoning_tokens,
+                &u32::try_from(saving.took.as_millis()).unwrap_or(u32::MAX),
+            ];
+            db.run(&sql, row)?;
+            token_use::add(db, &hold.session.user_id, saving.tokens)
+        })
+        .await
     }
 
     /// The newest `limit` messages whose `seq` is below `before`, oldest first.
-    pub fn messages(
+    pub async fn messages(
         &self,
         session: &Session,
         before: u32,
         limit: u32,
     ) -> Result<Vec<StoredMessage>> {
-        let sql =
-            "SELECT * FROM messages WHERE session_id = ? AND seq < ? ORDER BY seq DESC LIMIT ?";
-        let mut messages = self.read(|db| db.all(sql, (&session.id.0, before, limit), read))?;
-        messages.reverse();
-        Ok(messages)
+        let sql = format!(
+            "SELECT {COLUMNS} FROM messages WHERE session_id = ?1 AND seq < ?2 ORDER BY seq DESC LIMIT ?3"
+        );
+        let newest = self.read(|db| db.all(&sql, &[&session.id.0, &before, &limit], read));
+        Ok(newest.await?.into_iter().rev().collect())
     }
 
-    /// As much of the conversation as is replayed to a model.
-    pub fn history(&self, session: &Session) -> Result<History> {
-        let sql = "SELECT role, images, content, seq FROM messages WHERE session_id = ? ORDER BY seq DESC";
-        self.read(|db| {
-            let (mut history, mut size) = (History::default(), 0);
-            let mut answers = Vec::new();
-            let mut statement = db.prepare_cached(sql)?;
-            let mut rows = statement.query([&session.id.0])?;
-            while let Some(row) = rows.next()? {
-                if history.messages.len() == HISTORY_MESSAGES || size > HISTORY_BYTES {
-                    history.is_partial = true;
-                    break;
-                }
-                let content: String = row.get(2)?;
-                size += content.len();
-                let images = serde_json::from_str(row.get_ref(1)?.as_str()?).unwrap_or_default();
-                if role(row)? == Role::Assistant && answers.len() < HISTORY_WORKED_ANSWERS {
-                    answers.push((history.messages.len(), work(db, session, row.get(3)?)?));
-                }
-                history.messages.push(ChatMessage {
-                    role: role(row)?,
-                    content,
-                    images,
-                });
-            }
-            history.messages.reverse();
-            let last = history.messages.len().saturating_sub(1);
-            history.work = answers
-                .into_iter()
-                .map(|(back, work)| (last - back, work))
-                .collect();
-            Ok(history)
-        })
-    }
-
-    pub fn message(&self, session: &Session, id: &MessageId) -> Result<Option<StoredMessage>> {
-        self.read(|db| {
-            db.first(
-                "SELECT * FROM messages WHERE session_id = ? AND id = ?",
-                [&session.id.0, &id.0],
-                read,
-            )
-        })
-    }
-
-    /// Rewrites a question and removes every later message.
-    pub fn edit_question(
+    pub async fn message(
         &self,
         session: &Session,
-        question: &StoredMessage,
-        text: &str,
-    ) -> Result<()> {
-        self.write(|db| {
-            db.run(
-                "UPDATE messages SET content = ? WHERE id = ? AND session_id = ?",
-                [text, &question.id.0, &session.id.0],
-            )?;
-            drop_after(db, session, question.seq)
-        })
+        id: &MessageId,
+    ) -> Result<Option<StoredMessage>> {
+        let sql = format!("SELECT {COLUMNS} FROM messages WHERE session_id = ?1 AND id = ?2");
+        (self.read(|db| db.first(&sql, &[&session.id.0, &id.0], read))).await
+    }
+
+    /// Rewrites a question and removes every later message, at once.
+    pub async fn edit_question(&self, hold: &Hold, replacement: &Replacement) -> Result<()> {
+        (self.write(|db| hold.touch(db).and_then(|()| replace(db, hold, replacement)))).await
     }
 
     /// Removes whatever follows the last question, and returns that question's text.
-    pub fn rewind_to_last_question(&self, session: &Session) -> Result<Option<String>> {
-        let sql = "SELECT * FROM messages WHERE session_id = ? AND role = 'user' ORDER BY seq DESC LIMIT 1";
+    pub async fn rewind_to_last_question(&self, hold: &Hold) -> Result<Option<String>> {
+        let sql = format!(
+            "SELECT {COLUMNS} FROM messages WHERE session_id = ?1 AND role = 'user' ORDER BY seq DESC LIMIT 1"
+        );
         self.write(|db| {
-            let Some(question) = db.first(sql, [&session.id.0], read)? else {
+            let Some(question) = db.first(&sql, &[&hold.session.id.0], read)? else {
                 return Ok(None);
             };
-            drop_after(db, session, question.seq)?;
+            hold.touch(db)?;
+            drop_after(db, hold, question.seq)?;
             Ok(Some(question.content))
         })
-    }
-
-    /// The account's questions today and its tokens this month, in UTC.
-    pub fn recent_use(&self, user: &User) -> Result<(u64, u64)> {
-        let sql = "SELECT count(*) FILTER (WHERE role = 'user' AND messages.created_at >= date()),
-                          coalesce(sum(input_tokens + output_tokens), 0)
-                   FROM sessions JOIN messages ON session_id = sessions.id
-                   WHERE user_id = ? AND updated_at >= strftime('%Y-%m') AND messages.created_at >= strftime('%Y-%m')";
-        self.read(|db| db.query_row(sql, [&user.id.0], |row| row.try_into()))
+        .await
     }
 }

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use unicode_normalization::char::decompose_canonical;
+
 const MAX_TERMS: usize = 32;
 const MAX_QUERY_CHARS: usize = 500;
 const CHARS_BEFORE_MATCH: usize = 60;
@@ -30,11 +32,35 @@ pub fn spaced(text: &str) -> String {
     out
 }
 
+/// `text` as PostgreSQL searches it: each word in lower case, with no accents and after one space.
+/// These are the words that SQLite's tokenizer finds in the [`spaced`] text.
+pub fn folded(text: &str) -> String {
+    let (mut out, mut is_in_word) = (String::with_capacity(text.len()), false);
+    let is_accent = |c: &char| ('\u{300}'..='\u{36F}').contains(c);
+    for c in text.chars().filter(|c| !is_accent(c)) {
+        if c.is_alphanumeric() {
+            if !is_in_word || is_unspaced(c) {
+                out.push(' ');
+            }
+            match lower(c) {
+                latin @ ('\u{C0}'..='\u{24F}' | '\u{1E00}'..='\u{1EFF}') => {
+                    decompose_canonical(latin, |part| {
+                        out.extend(Some(part).filter(|it| !is_accent(it)))
+                    });
+                }
+                other => out.push(other),
+            }
+        }
+        is_in_word = c.is_alphanumeric() && !is_unspaced(c);
+    }
+    out
+}
+
 #[derive(Debug)]
 pub struct Query {
     /// Lower-case and purely alphanumeric, so that none can be read as query syntax.
     terms: Vec<String>,
-    operator: &'static str,
+    needs_all: bool,
 }
 
 impl Query {
@@ -53,11 +79,11 @@ impl Query {
         [
             Self {
                 terms: strict,
-                operator: " AND ",
+                needs_all: true,
             },
             Self {
                 terms: loose,
-                operator: " OR ",
+                needs_all: false,
             },
         ]
         .into_iter()
@@ -72,7 +98,16 @@ impl Query {
             .iter()
             .map(|term| format!("\"{}\"*", spaced(term)))
             .collect();
-        phrases.join(self.operator)
+        phrases.join(if self.needs_all { " AND " } else { " OR " })
+    }
+
+    /// The terms as they stand in [`folded`] text, between commas, and how many must be there.
+    pub fn folded_terms(&self) -> (String, usize) {
+        let terms = Vec::from_iter(self.terms.iter().map(|term| folded(term)));
+        (
+            terms.join(","),
+            if self.needs_all { terms.len() } else { 1 },
+        )
     }
 
     /// The text around the first match, or the beginning if only the title matched.
@@ -103,9 +138,11 @@ impl Query {
 
     fn next_match(&self, text: &str, from: usize) -> Option<Range<usize>> {
         let is_letter = |c: char| c.is_alphanumeric() && !is_unspaced(c);
+        let initials = Vec::from_iter(self.terms.iter().filter_map(|term| term.chars().next()));
         text[from..].char_indices().find_map(|(offset, c)| {
             let start = from + offset;
-            if !c.is_alphanumeric() || (is_letter(c) && text[..start].ends_with(is_letter)) {
+            if !initials.contains(&lower(c)) || (is_letter(c) && text[..start].ends_with(is_letter))
+            {
                 return None;
             }
             let rest = &text[start..];
@@ -125,7 +162,10 @@ impl Query {
 }
 
 fn lower(c: char) -> char {
-    c.to_lowercase().next().unwrap_or(c)
+    match c.is_ascii() {
+        true => c.to_ascii_lowercase(),
+        false => c.to_lowercase().next().unwrap_or(c),
+    }
 }
 
 fn loosen(word: &[char]) -> Vec<String> {
@@ -174,6 +214,14 @@ mod tests {
             found.starts_with('…') && found.ends_with('…') && found.contains("<mark>basil</mark>")
         );
         assert!(found.chars().count() < 260);
+    }
+
+    #[test]
+    fn folded_text_has_one_space_before_each_plain_word() {
+        assert_eq!(
+            folded("Cafe\u{301}s, ÉTÉ: 用pH试纸"),
+            " cafes ete 用 ph 试 纸"
+        );
     }
 
     #[test]

@@ -1,10 +1,10 @@
 //! Conversations.
 
 use protocol::SessionId;
-use rusqlite::{Connection, Row};
 use serde::{Deserialize, Deserializer};
 
-use super::{NOW, Result, Sql, Store, User, UserId};
+use super::database::Params;
+use super::{Connection, Result, Row, Store, User, UserId};
 use crate::profile::{self, Profile};
 use crate::secret::random_hex;
 
@@ -71,47 +71,37 @@ pub struct SessionFilter<'a> {
     pub status: Option<&'a str>,
     /// Part of the title, in any case.
     pub text: Option<&'a str>,
+    pub pinned_first: bool,
     pub limit: u32,
     pub offset: u32,
 }
 
-const COLUMNS: &str = "id, user_id, profile_id, channel, title, status, pinned, feedback, rating, comment, created_at, updated_at";
+pub(super) const COLUMNS: &str = "id, user_id, profile_id, channel, title, status, pinned, feedback, rating, comment, created_at, updated_at";
 
-fn read(row: &Row) -> rusqlite::Result<Session> {
-    let status: String = row.get(5)?;
-    let hidden = [Status::Archived, Status::Deleted]
-        .into_iter()
-        .find(|known| known.as_str() == status);
+pub(super) fn read(row: &mut Row) -> Result<Session> {
+    let status = |name: String| {
+        let mut hidden = [Status::Archived, Status::Deleted].into_iter();
+        hidden.find(|known| known.as_str() == name)
+    };
     Ok(Session {
-        id: SessionId(row.get(0)?),
-        user_id: UserId(row.get(1)?),
-        profile: Profile::find(&protocol::ProfileId(row.get(2)?)).unwrap_or(profile::DEFAULT),
-        channel: row.get(3)?,
-        title: row.get(4)?,
-        status: hidden.unwrap_or(Status::Active),
-        pinned: row.get(6)?,
-        feedback: row.get(7)?,
-        rating: row.get(8)?,
-        comment: row.get(9)?,
-        created_at: row.get(10)?,
-        updated_at: row.get(11)?,
+        id: SessionId(row.take()?),
+        user_id: UserId(row.take()?),
+        profile: Profile::find(&protocol::ProfileId(row.take()?)).unwrap_or(profile::DEFAULT),
+        channel: row.take()?,
+        title: row.take()?,
+        status: status(row.take()?).unwrap_or(Status::Active),
+        pinned: row.take()?,
+        feedback: row.take()?,
+        rating: row.take()?,
+        comment: row.take()?,
+        created_at: row.take()?,
+        updated_at: row.take()?,
     })
 }
 
-fn find(db: &Connection, id: &SessionId, user: &UserId) -> rusqlite::Result<Option<Session>> {
-    db.first(
-        &format!("SELECT {COLUMNS} FROM sessions WHERE id = ? AND user_id = ?"),
-        [&id.0, &user.0],
-        read,
-    )
-}
-
-pub(super) fn touch(db: &Connection, session: &Session) -> rusqlite::Result<()> {
-    db.run(
-        &format!("UPDATE sessions SET updated_at = {NOW} WHERE id = ?"),
-        [&session.id.0],
-    )
-    .map(drop)
+fn find(db: &Connection, id: &SessionId, user: &UserId) -> Result<Option<Session>> {
+    let sql = format!("SELECT {COLUMNS} FROM sessions WHERE id = ?1 AND user_id = ?2");
+    db.first(&sql, &[&id.0, &user.0], read)
 }
 
 /// Sets the title unless someone has changed it from `expected` meanwhile.
@@ -120,13 +110,14 @@ pub(super) fn swap_title(
     session: &Session,
     expected: Option<&str>,
     title: &str,
-) -> rusqlite::Result<bool> {
-    let sql = "UPDATE sessions SET title = ?, title_folded = ? WHERE id = ? AND title IS ?";
-    Ok(db.run(sql, (title, title.to_lowercase(), &session.id.0, expected))? > 0)
+) -> Result<bool> {
+    let sql = "UPDATE sessions SET title = ?1, title_folded = ?2 WHERE id = ?3 AND title IS NOT DISTINCT FROM ?4";
+    let folded = title.to_lowercase();
+    Ok(db.run(sql, &[&title, &folded, &session.id.0, &expected])? > 0)
 }
 
 impl Store {
-    pub fn create_session(
+    pub async fn create_session(
         &self,
         user: &User,
         profile: &Profile,
@@ -135,101 +126,111 @@ impl Store {
     ) -> Result<Session> {
         let sql = format!(
             "INSERT INTO sessions (id, user_id, profile_id, channel, title, title_folded)
-             VALUES (?, ?, ?, ?, ?, ?) RETURNING {COLUMNS}"
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6) RETURNING {COLUMNS}"
         );
-        let row = (
-            random_hex::<16>(),
-            &user.id.0,
-            profile.id,
-            channel,
-            title,
-            title.map(str::to_lowercase),
-        );
-        self.write(|db| db.prepare_cached(&sql)?.query_row(row, read))
+        let (id, folded) = (random_hex::<16>(), title.map(str::to_lowercase));
+        self.write(|db| {
+            let row: &Params = &[&id, &user.id.0, &profile.id, &channel, &title, &folded];
+            db.one(&sql, row, read)
+        })
+        .await
     }
 
-    pub fn session(&self, user: &User, id: &SessionId) -> Result<Option<Session>> {
-        self.read(|db| find(db, id, &user.id))
+    pub async fn session(&self, user: &User, id: &SessionId) -> Result<Option<Session>> {
+        self.read(|db| find(db, id, &user.id)).await
     }
 
     /// The session as it is now; `None` if it has been deleted.
-    pub fn reread(&self, session: &Session) -> Result<Option<Session>> {
-        self.read(|db| find(db, &session.id, &session.user_id))
+    pub async fn reread(&self, session: &Session) -> Result<Option<Session>> {
+        (self.read(|db| find(db, &session.id, &session.user_id))).await
     }
 
     /// The most recently updated first.
-    pub fn sessions(&self, user: &User, filter: &SessionFilter) -> Result<Vec<Session>> {
-        let sql = format!(
-            "SELECT {COLUMNS} FROM sessions
-             WHERE user_id = ?1 AND (?2 IS NULL OR channel = ?2) AND (?3 IS NULL OR status = ?3)
-               AND (?4 IS NULL OR instr(title_folded, ?4) > 0)
-             ORDER BY updated_at DESC, number DESC LIMIT ?5 OFFSET ?6"
-        );
+    pub async fn sessions(&self, user: &User, filter: &SessionFilter<'_>) -> Result<Vec<Session>> {
         let text = filter.text.map(str::to_lowercase);
-        let params = (
-            &user.id.0,
-            filter.channel,
-            filter.status,
-            text,
-            filter.limit,
-            filter.offset,
-        );
-        self.read(|db| db.all(&sql, params, read))
+        let SessionFilter {
+            channel,
+            status,
+            limit,
+            offset,
+            ..
+        } = *filter;
+        self.read(|db| {
+            let matching = format!(
+                "FROM sessions WHERE user_id = ?1 AND (channel = ?2 OR ?2 IS NULL)
+                 AND (status = ?3 OR ?3 IS NULL) AND ({}(title_folded, ?4) > 0 OR ?4 IS NULL)",
+                db.pick("instr", "strpos")
+            );
+            let page = |only: &str, limit: u32, offset: u32| {
+                let sql = format!(
+                    "SELECT {COLUMNS} {matching} {only} ORDER BY updated_at DESC, number DESC LIMIT ?5 OFFSET ?6"
+                );
+                db.all(&sql, &[&user.id.0, &channel, &status, &text, &limit, &offset], read)
+            };
+            if !filter.pinned_first {
+                return page("", limit, offset);
+            }
+            // Two lists, since each has an index, where one order would sort every session.
+            let mut listed = page("AND pinned = 1", limit.saturating_add(offset), 0)?;
+            let pinned = u32::try_from(listed.len()).unwrap_or(u32::MAX);
+            listed.drain(..pinned.min(offset) as usize);
+            let room = limit - pinned.saturating_sub(offset);
+            listed.extend(page("AND pinned = 0", room, offset.saturating_sub(pinned))?);
+            Ok(listed)
+        })
+        .await
     }
 
     /// Leaves `updated_at` alone, so that renaming, or deleting and undoing, keeps a session's place.
-    pub fn update_session(
+    pub async fn update_session(
         &self,
         session: &Session,
         patch: SessionPatch,
     ) -> Result<Option<Session>> {
         let sql = format!(
-            "UPDATE sessions SET title = ?, title_folded = ?, status = ?, feedback = ?, rating = ?, comment = ?
-             WHERE id = ? RETURNING {COLUMNS}"
+            "UPDATE sessions SET title = coalesce(?2, title), title_folded = coalesce(?3, title_folded),
+                 status = coalesce(?4, status), feedback = CASE WHEN ?5 THEN ?6 ELSE feedback END,
+                 rating = CASE WHEN ?7 THEN ?8 ELSE rating END, comment = CASE WHEN ?9 THEN ?10 ELSE comment END
+             WHERE id = ?1 RETURNING {COLUMNS}"
         );
         self.write(|db| {
-            let Some(old) = find(db, &session.id, &session.user_id)? else {
-                return Ok(None);
-            };
-            let title = patch.title.or(old.title);
-            let row = (
-                &title,
-                title.as_deref().map(str::to_lowercase),
-                patch.status.unwrap_or(old.status).as_str(),
-                patch.feedback.unwrap_or(old.feedback),
-                patch.rating.unwrap_or(old.rating),
-                patch.comment.unwrap_or(old.comment),
-                &old.id.0,
-            );
+            let row: &Params = &[
+                &session.id.0,
+                &patch.title,
+                &patch.title.as_deref().map(str::to_lowercase),
+                &patch.status.map(Status::as_str),
+                &patch.feedback.is_some(),
+                &patch.feedback,
+                &patch.rating.is_some(),
+                &patch.rating,
+                &patch.comment.is_some(),
+                &patch.comment,
+            ];
             db.first(&sql, row, read)
         })
+        .await
     }
 
     /// Whether the title was still `expected`, and so was replaced.
-    pub fn replace_title(
+    pub async fn replace_title(
         &self,
         session: &Session,
         expected: Option<&str>,
         title: &str,
     ) -> Result<bool> {
-        self.write(|db| swap_title(db, session, expected, title))
+        (self.write(|db| swap_title(db, session, expected, title))).await
     }
 
-    pub fn pin_session(&self, session: &Session, pinned: bool) -> Result<()> {
-        self.write(|db| {
-            db.run(
-                "UPDATE sessions SET pinned = ? WHERE id = ?",
-                (pinned, &session.id.0),
-            )
-            .map(drop)
-        })
+    pub async fn pin_session(&self, session: &Session, pinned: bool) -> Result<()> {
+        let sql = "UPDATE sessions SET pinned = ?1 WHERE id = ?2";
+        (self.write(|db| db.run(sql, &[&pinned, &session.id.0]).map(drop))).await
     }
 
-    /// Removes it for good, with its messages and their images.
-    pub fn delete_session(&self, session: &Session) -> Result<()> {
-        self.write(|db| {
-            db.run("DELETE FROM sessions WHERE id = ?", [&session.id.0])
-                .map(drop)
-        })
+    /// Removes it for good, with its messages and their images, unless its status is other than
+    /// `only_if`. Returns whether it did.
+    pub async fn delete_session(&self, session: &Session, only_if: Option<Status>) -> Result<bool> {
+        let sql = "DELETE FROM sessions WHERE id = ?1 AND status = coalesce(?2, status)";
+        let status = only_if.map(Status::as_str);
+        (self.write(|db| Ok(db.run(sql, &[&session.id.0, &status])? > 0))).await
     }
 }

@@ -1,11 +1,9 @@
 //! Sign-ins: one rotating refresh token each, and the access tokens issued under it.
 //! Only digests are stored.
 
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use rusqlite::Connection;
-
-use super::{Result, Sql, Store, User, users};
+use super::{Connection, Result, Row, Store, User, from_now, users};
 use crate::secret::Secret;
 
 const REFRESH_LIFE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
@@ -25,94 +23,123 @@ pub enum Reuse {
     UntilSuccessorIsUsed,
 }
 
+/// Why a refresh token is no good.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Refusal {
+    /// It is unknown, spent or expired.
+    Invalid,
+    PasswordChanged,
+    Disabled,
+}
+
+impl Refusal {
+    /// As it is stored, and as a client is told.
+    pub fn code(self) -> Option<&'static str> {
+        match self {
+            Self::Invalid => None,
+            Self::PasswordChanged => Some("password-changed"),
+            Self::Disabled => Some("account-disabled"),
+        }
+    }
+}
+
+/// The rows stay until they expire, so that each client can learn the `reason`.
+pub(super) fn end_all(db: &Connection, user: &User, reason: Refusal) -> Result<()> {
+    let sql = "UPDATE sign_ins SET ended = ?1 WHERE user_id = ?2";
+    db.exclusively("sign_ins")?;
+    db.run(sql, &[&reason.code(), &user.id.0]).map(drop)
+}
+
 impl Store {
-    pub fn sign_in(&self, user: User, access_life: Duration) -> Result<Grant> {
+    pub async fn sign_in(&self, user: User, access_life: Duration) -> Result<Grant> {
         let refresh = Secret::generate();
+        let add = "INSERT INTO sign_ins (user_id, refresh_digest, expires_ms) VALUES (?1, ?2, ?3) RETURNING id";
         self.write(|db| {
-            db.run(
-                "DELETE FROM sign_ins WHERE expires_ms <= ?",
-                [from_now(Duration::ZERO)],
-            )?;
-            let sql = "INSERT INTO sign_ins (user_id, refresh_digest, expires_ms) VALUES (?, ?, ?)";
-            db.run(sql, (&user.id.0, refresh.digest(), from_now(REFRESH_LIFE)))?;
-            let access = issue_access(db, db.last_insert_rowid(), access_life)?;
+            db.exclusively("sign_ins")?;
+            let clear = "DELETE FROM sign_ins WHERE expires_ms <= ?1";
+            db.run(clear, &[&from_now(Duration::ZERO)])?;
+            let expiry = from_now(REFRESH_LIFE);
+            let id = db.one(add, &[&user.id.0, &refresh.digest(), &expiry], Row::take)?;
             Ok(Grant {
                 user,
-                access,
+                access: issue_access(db, id, access_life)?,
                 refresh,
             })
         })
+        .await
     }
 
     /// Trades a refresh token for a new pair.
-    pub fn refresh(
+    pub async fn refresh(
         &self,
         token: &Secret,
         reuse: Reuse,
         access_life: Duration,
-    ) -> Result<Option<Grant>> {
-        let refresh = Secret::generate();
+    ) -> Result<Result<Grant, Refusal>> {
+        let (old, refresh) = (token.digest(), Secret::generate());
         let find = format!(
-            "SELECT {}, sign_ins.id FROM sign_ins JOIN users ON users.id = user_id
+            "SELECT {}, sign_ins.id, ended FROM sign_ins JOIN users ON users.id = user_id
              WHERE (refresh_digest = ?1 OR (?2 AND previous_digest = ?1)) AND expires_ms > ?3",
             users::COLUMNS
         );
-        let rotate = "UPDATE sign_ins SET previous_digest = ?, refresh_digest = ?, expires_ms = ? WHERE id = ?";
+        let rotate = "UPDATE sign_ins SET previous_digest = ?1, refresh_digest = ?2, expires_ms = ?3 WHERE id = ?4";
+        let read = |row: &mut Row| {
+            let (user, id) = (users::read(row)?, row.take::<i64>()?);
+            Ok((user, id, row.take::<Option<String>>()?))
+        };
         self.write(|db| {
-            let params = (
-                token.digest(),
-                reuse == Reuse::UntilSuccessorIsUsed,
-                from_now(Duration::ZERO),
-            );
-            let found = db.first(&find, params, |row| Ok((users::read(row)?, row.get(3)?)))?;
-            let Some((user, sign_in)) = found else {
-                return Ok(None);
-            };
-            db.run(
-                rotate,
-                (
-                    token.digest(),
-                    refresh.digest(),
-                    from_now(REFRESH_LIFE),
-                    sign_in,
-                ),
-            )?;
-            Ok(Some(Grant {
-                user,
-                access: issue_access(db, sign_in, access_life)?,
-                refresh,
-            }))
+            db.exclusively("sign_ins")?;
+            let may_repeat = reuse == Reuse::UntilSuccessorIsUsed;
+            match db.first(&find, &[&old, &may_repeat, &from_now(Duration::ZERO)], read)? {
+                None => Ok(Err(Refusal::Invalid)),
+                Some((.., Some(code))) if Refusal::Disabled.code() == Some(code.as_str()) => {
+                    Ok(Err(Refusal::Disabled))
+                }
+                Some((.., Some(_))) => Ok(Err(Refusal::PasswordChanged)),
+                Some((user, id, None)) => {
+                    let expiry = from_now(REFRESH_LIFE);
+                    db.run(rotate, &[&old, &refresh.digest(), &expiry, &id])?;
+                    Ok(Ok(Grant {
+                        user,
+                        access: issue_access(db, id, access_life)?,
+                        refresh,
+                    }))
+                }
+            }
         })
+        .await
     }
 
     /// Revokes the sign-in that `token` belongs to, with its access tokens.
-    pub fn sign_out(&self, token: &Secret) -> Result<()> {
+    pub async fn sign_out(&self, token: &Secret) -> Result<()> {
         let sql = "DELETE FROM sign_ins WHERE refresh_digest = ?1 OR previous_digest = ?1";
-        self.write(|db| db.run(sql, [token.digest()]).map(drop))
+        self.write(|db| {
+            db.exclusively("sign_ins")?;
+            db.run(sql, &[&token.digest()]).map(drop)
+        })
+        .await
     }
 
     /// The first use of a sign-in's newest access token retires its previous refresh token.
-    pub fn user_of(&self, access: &Secret) -> Result<Option<User>> {
+    pub async fn user_of(&self, access: &Secret) -> Result<Option<User>> {
         let find = format!(
-            "SELECT {}, iif(previous_digest IS NOT NULL AND token.expires_ms =
-                 (SELECT max(expires_ms) FROM access_tokens WHERE sign_in_id = sign_ins.id), previous_digest, NULL)
+            "SELECT {}, CASE WHEN previous_digest IS NOT NULL AND token.expires_ms =
+                 (SELECT max(expires_ms) FROM access_tokens WHERE sign_in_id = sign_ins.id) THEN previous_digest END
              FROM access_tokens AS token
              JOIN sign_ins ON sign_ins.id = token.sign_in_id JOIN users ON users.id = user_id
-             WHERE digest = ? AND token.expires_ms > ?",
+             WHERE digest = ?1 AND token.expires_ms > ?2 AND ended IS NULL AND disabled = 0",
             users::COLUMNS
         );
-        let params = (access.digest(), from_now(Duration::ZERO));
-        let found = self.read(|db| {
-            db.first(&find, params, |row| {
-                Ok((users::read(row)?, row.get::<_, Option<[u8; 32]>>(3)?))
-            })
-        })?;
-        let Some((user, superseded)) = found else {
+        let read = |row: &mut Row| Ok((users::read(row)?, row.take::<Option<Vec<u8>>>()?));
+        let now = from_now(Duration::ZERO);
+        let found = self.read(|db| db.first(&find, &[&access.digest(), &now], read));
+        let Some((user, superseded)) = found.await? else {
             return Ok(None);
         };
-        let retire = "UPDATE sign_ins SET previous_digest = NULL WHERE previous_digest = ?";
+        let retire = "UPDATE sign_ins SET previous_digest = NULL WHERE previous_digest = ?1";
         // A full disk must not stop anyone from reading, or from deleting to make room.
-        if let Some(Err(error)) = superseded.map(|digest| self.write(|db| db.run(retire, [digest])))
+        if let Some(digest) = superseded
+            && let Err(error) = self.write(|db| db.run(retire, &[&&digest[..]])).await
         {
             tracing::warn!("a spent refresh token was not retired: {error}");
         }
@@ -120,20 +147,11 @@ impl Store {
     }
 }
 
-fn issue_access(db: &Connection, sign_in: i64, life: Duration) -> rusqlite::Result<Secret> {
+fn issue_access(db: &Connection, sign_in: i64, life: Duration) -> Result<Secret> {
     let token = Secret::generate();
-    db.run(
-        "DELETE FROM access_tokens WHERE expires_ms <= ?",
-        [from_now(Duration::ZERO)],
-    )?;
-    db.run(
-        "INSERT INTO access_tokens VALUES (?, ?, ?)",
-        (token.digest(), sign_in, from_now(life)),
-    )?;
+    let clear = "DELETE FROM access_tokens WHERE expires_ms <= ?1";
+    db.run(clear, &[&from_now(Duration::ZERO)])?;
+    let add = "INSERT INTO access_tokens VALUES (?1, ?2, ?3)";
+    db.run(add, &[&token.digest(), &sign_in, &from_now(life)])?;
     Ok(token)
-}
-
-fn from_now(span: Duration) -> i64 {
-    let since_epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default() + span;
-    since_epoch.as_millis().try_into().unwrap_or(i64::MAX)
 }

@@ -1,6 +1,6 @@
 //! Uploaded images. They live in the database, so that one file is a whole backup.
 
-use super::{Result, Sql, Store, User, UserId};
+use super::{Result, Row, Store, User, UserId};
 use crate::secret::random_hex;
 
 #[derive(Debug)]
@@ -13,42 +13,40 @@ pub struct Image {
 impl Store {
     /// Returns the new image's id, which cannot be guessed. Images that were uploaded long ago
     /// and never sent are cleared away.
-    pub fn add_image(&self, user: &User, mime_type: &str, bytes: &[u8]) -> Result<String> {
-        let id = format!(
-            "{}.{}",
-            random_hex::<16>(),
-            mime_type.trim_start_matches("image/")
-        );
-        let clear = "DELETE FROM uploads WHERE id NOT IN (SELECT upload_id FROM attachments)
-                     AND created_at < date('now', '-30 days')";
-        let add = "INSERT INTO uploads (id, user_id, mime_type, bytes) VALUES (?, ?, ?, ?)";
+    pub async fn add_image(&self, user: &User, mime_type: &str, bytes: &[u8]) -> Result<String> {
+        let extension = mime_type.trim_start_matches("image/");
+        let id = format!("{}.{extension}", random_hex::<16>());
+        let add = "INSERT INTO uploads (id, user_id, mime_type, bytes) VALUES (?1, ?2, ?3, ?4)";
         self.write(|db| {
-            db.run(clear, [])
-                .and_then(|_| db.run(add, (&id, &user.id.0, mime_type, bytes)))
-        })?;
+            let long_ago = db.pick(
+                "date('now', '-30 days')",
+                "to_char(now() - interval '30 days', 'YYYY-MM-DD')",
+            );
+            db.batch(&format!(
+                "DELETE FROM uploads WHERE created_at < {long_ago}
+                 AND NOT EXISTS (SELECT 1 FROM attachments WHERE upload_id = uploads.id)"
+            ))?;
+            db.run(add, &[&id, &user.id.0, &mime_type, &bytes])
+        })
+        .await?;
         Ok(id)
     }
 
-    pub fn has_image(&self, user: &User, id: &str) -> Result<bool> {
-        let sql = "SELECT 1 FROM uploads WHERE id = ? AND user_id = ?";
-        Ok(self
-            .read(|db| db.first(sql, [id, &user.id.0], |_| Ok(())))?
-            .is_some())
+    pub async fn has_image(&self, user: &User, id: &str) -> Result<bool> {
+        let sql = "SELECT count(*) FROM uploads WHERE id = ?1 AND user_id = ?2";
+        self.read(|db| db.one(sql, &[&id, &user.id.0], Row::take))
+            .await
     }
 
-    pub fn image(&self, id: &str) -> Result<Option<Image>> {
-        self.read(|db| {
-            db.first(
-                "SELECT user_id, mime_type, bytes FROM uploads WHERE id = ?",
-                [id],
-                |row| {
-                    Ok(Image {
-                        owner: UserId(row.get(0)?),
-                        mime_type: row.get(1)?,
-                        bytes: row.get(2)?,
-                    })
-                },
-            )
-        })
+    pub async fn image(&self, id: &str) -> Result<Option<Image>> {
+        let sql = "SELECT user_id, mime_type, bytes FROM uploads WHERE id = ?1";
+        let read = |row: &mut Row| {
+            Ok(Image {
+                owner: UserId(row.take()?),
+                mime_type: row.take()?,
+                bytes: row.take()?,
+            })
+        };
+        self.read(|db| db.first(sql, &[&id], read)).await
     }
 }

@@ -1,11 +1,12 @@
 //! Accounts.
 
-use rusqlite::Row;
+use serde::{Deserialize, Serialize};
 
-use super::{Result, Sql, Store};
+use super::sign_ins::end_all;
+use super::{Refusal, Result, Row, Store, word_index};
 use crate::secret::random_hex;
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct UserId(pub(super) String);
 
 impl UserId {
@@ -22,54 +23,93 @@ pub struct User {
     pub is_owner: bool,
 }
 
+pub struct Credentials {
+    pub user: User,
+    pub password_hash: String,
+    pub is_disabled: bool,
+}
+
 pub(super) const COLUMNS: &str = "users.id, users.email, users.number = 1";
 
-pub(super) fn read(row: &Row) -> rusqlite::Result<User> {
+pub(super) fn read(row: &mut Row) -> Result<User> {
     Ok(User {
-        id: UserId(row.get(0)?),
-        email: row.get(1)?,
-        is_owner: row.get(2)?,
+        id: UserId(row.take()?),
+        email: row.take()?,
+        is_owner: row.take()?,
     })
 }
 
 impl Store {
     /// `None` if the address is taken.
-    pub fn add_user(&self, email: &str, password_hash: &str) -> Result<Option<User>> {
-        let sql = "INSERT INTO users (id, email, password_hash) VALUES (?, ?, ?)
+    pub async fn add_user(&self, email: &str, password_hash: &str) -> Result<Option<User>> {
+        let sql = "INSERT INTO users (number, id, email, password_hash)
+                   VALUES ((SELECT coalesce(max(number), 0) + 1 FROM users), ?1, ?2, ?3)
                    ON CONFLICT DO NOTHING RETURNING id, email, number = 1";
-        self.write(|db| db.first(sql, (random_hex::<16>(), email, password_hash), read))
+        self.write(|db| {
+            db.exclusively("users")?;
+            db.first(sql, &[&random_hex::<16>(), &email, &password_hash], read)
+        })
+        .await
     }
 
     /// Every account, the owner first.
-    pub fn users(&self) -> Result<Vec<User>> {
-        self.read(|db| {
-            db.all(
-                &format!("SELECT {COLUMNS} FROM users ORDER BY number"),
-                [],
-                read,
-            )
-        })
+    pub async fn users(&self) -> Result<Vec<User>> {
+        let sql = format!("SELECT {COLUMNS} FROM users ORDER BY number");
+        self.read(|db| db.all(&sql, &[], read)).await
     }
 
-    pub fn owner(&self) -> Result<Option<User>> {
-        Ok(self.users()?.into_iter().find(|user| user.is_owner))
+    pub async fn owner(&self) -> Result<Option<User>> {
+        let sql = format!("SELECT {COLUMNS} FROM users WHERE number = 1");
+        self.read(|db| db.first(&sql, &[], read)).await
     }
 
-    /// The account and its password's hash.
-    pub fn credentials(&self, email: &str) -> Result<Option<(User, String)>> {
-        let sql = format!("SELECT {COLUMNS}, password_hash FROM users WHERE email = ?");
-        self.read(|db| db.first(&sql, [email], |row| Ok((read(row)?, row.get(3)?))))
+    pub async fn credentials(&self, email: &str) -> Result<Option<Credentials>> {
+        let sql = format!("SELECT {COLUMNS}, password_hash, disabled FROM users WHERE email = ?1");
+        let read = |row: &mut Row| {
+            Ok(Credentials {
+                user: read(row)?,
+                password_hash: row.take()?,
+                is_disabled: row.take()?,
+            })
+        };
+        self.read(|db| db.first(&sql, &[&email], read)).await
     }
 
     /// Also signs the account out everywhere.
-    pub fn set_password(&self, user: &User, password_hash: &str) -> Result<()> {
+    pub async fn set_password(&self, user: &User, password_hash: &str) -> Result<()> {
+        let sql = "UPDATE users SET password_hash = ?1 WHERE id = ?2";
         self.write(|db| {
-            db.run(
-                "UPDATE users SET password_hash = ? WHERE id = ?",
-                [password_hash, &user.id.0],
-            )?;
-            db.run("DELETE FROM sign_ins WHERE user_id = ?", [&user.id.0])
-                .map(drop)
+            db.run(sql, &[&password_hash, &user.id.0])?;
+            end_all(db, user, Refusal::PasswordChanged)
         })
+        .await
+    }
+
+    /// Disabling signs the account out everywhere, and keeps its data.
+    pub async fn set_disabled(&self, user: &User, is_disabled: bool) -> Result<()> {
+        let sql = "UPDATE users SET disabled = ?1 WHERE id = ?2";
+        self.write(|db| {
+            db.run(sql, &[&is_disabled, &user.id.0])?;
+            if is_disabled {
+                end_all(db, user, Refusal::Disabled)?;
+                // A turn that is running, on whichever station, can then store no further step.
+                let release = "UPDATE sessions SET holder = NULL WHERE user_id = ?1";
+                db.run(release, &[&user.id.0])?;
+            }
+            Ok(())
+        })
+        .await
+    }
+
+    /// Removes the account with all its conversations, images and notes.
+    pub async fn delete_user(&self, user: &User) -> Result<()> {
+        self.write(|db| {
+            let notes = "SELECT id FROM documents WHERE user_id = ?1";
+            for note in db.all(notes, &[&user.id.0], Row::take)? {
+                word_index::remove(db, note)?;
+            }
+            (db.run("DELETE FROM users WHERE id = ?1", &[&user.id.0])).map(drop)
+        })
+        .await
     }
 }

@@ -67,13 +67,15 @@ impl KnowledgeMutation {
         }
     }
 
-    fn run(&self, input: &Input) -> Result<Value, ToolError> {
+    async fn run(&self, input: &Input) -> Result<Value, ToolError> {
         let (status, written) = match input.action {
-            Action::Create => ("created", self.create(input)),
-            Action::Append => ("updated", self.append(input)),
+            Action::Create => ("created", self.create(input).await),
+            Action::Append => ("updated", self.append(input).await),
         };
         match written {
-            Ok(document) => Ok(json!({
+            Ok(Document {
+                heading: document, ..
+            }) => Ok(json!({
                 "action": input.action,
                 "status": status,
                 "scope": document.scope,
@@ -90,7 +92,7 @@ impl KnowledgeMutation {
         }
     }
 
-    fn create(&self, input: &Input) -> Result<Document, Refusal> {
+    async fn create(&self, input: &Input) -> Result<Document, Refusal> {
         let (title, content) = (
             required("title", &input.title)?,
             required("content", &input.content)?,
@@ -112,21 +114,24 @@ impl KnowledgeMutation {
         }
         let scope = input.scope.unwrap_or(Scope::Personal);
         self.store
-            .create_document(&self.user, &slug, scope, title, content)?
+            .create_document(&self.user, &slug, scope, title, content)
+            .await?
             .ok_or(Refusal::Exists(slug))
     }
 
-    fn append(&self, input: &Input) -> Result<Document, Refusal> {
+    async fn append(&self, input: &Input) -> Result<Document, Refusal> {
         let (slug, more) = (
             required("doc_id", &input.doc_id)?,
             required("content", &input.content)?,
         );
         let document = self
             .store
-            .document(&self.user, input.scope, slug)?
+            .heading(&self.user, input.scope, slug)
+            .await?
             .ok_or_else(|| Refusal::NotFound(slug.into()))?;
         self.store
-            .append_to_document(&document, more)?
+            .append_to_document(&self.user, &document, more)
+            .await?
             .ok_or(Refusal::TooLarge)
     }
 }
@@ -154,6 +159,6 @@ impl Tool for KnowledgeMutation {
     }
 
     fn call(&self, _: CallId, input: Value) -> BoxFuture<'_, Result<Value, ToolError>> {
-        Box::pin(async { self.run(&parse_input(input)?) })
+        Box::pin(async { self.run(&parse_input(input)?).await })
     }
 }

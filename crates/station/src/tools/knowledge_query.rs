@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Tool, ToolError, ToolSpec, parse_input};
-use crate::store::{Document, Hit, Store, User, scope_name};
+use crate::store::{Heading, Hit, Store, User, scope_name};
 
 const SEARCH_RESULTS: u32 = 8;
 const LIST_RESULTS: u32 = 50;
@@ -40,32 +40,38 @@ impl KnowledgeQuery {
         }
     }
 
-    fn run(&self, Input { scope, action }: Input) -> Result<Value, ToolError> {
+    async fn run(&self, Input { scope, action }: Input) -> Result<Value, ToolError> {
         let results: Vec<Value> = match action {
             Action::Get { doc_id } => {
-                let found = self.store.document(&self.user, scope, &doc_id)?;
-                let document = found
-                    .ok_or_else(|| ToolError::Failed(format!("Document not found: {doc_id}")))?;
-                let mut output = heading(&document);
+                let missing = || ToolError::Failed(format!("Document not found: {doc_id}"));
+                let found = self.store.heading(&self.user, scope, &doc_id).await?;
+                let found = self
+                    .store
+                    .document(&self.user, &found.ok_or_else(missing)?)
+                    .await?;
+                let document = found.ok_or_else(missing)?;
+                let mut output = heading(&document.heading);
                 output["content"] = json!(document.content);
                 return Ok(output);
             }
             Action::Search { query } => {
                 let describe = |hit: &Hit| {
-                    let mut result = heading(&hit.document);
+                    let mut result = heading(&hit.heading);
                     result["snippet"] = json!(hit.snippet);
                     result["relevance"] = json!((hit.relevance * 100.0).round() / 100.0);
                     result
                 };
                 self.store
-                    .search_documents(&self.user, scope, &query, SEARCH_RESULTS)?
+                    .search_documents(&self.user, scope, &query, SEARCH_RESULTS)
+                    .await?
                     .iter()
                     .map(describe)
                     .collect()
             }
             Action::List => self
                 .store
-                .documents(&self.user, scope, LIST_RESULTS, 0)?
+                .headings(&self.user, scope, LIST_RESULTS, 0)
+                .await?
                 .iter()
                 .map(heading)
                 .collect(),
@@ -76,7 +82,7 @@ impl KnowledgeQuery {
     }
 }
 
-fn heading(document: &Document) -> Value {
+fn heading(document: &Heading) -> Value {
     json!({
         "id": document.id,
         "doc_id": document.slug,
@@ -109,6 +115,6 @@ impl Tool for KnowledgeQuery {
     }
 
     fn call(&self, _: CallId, input: Value) -> BoxFuture<'_, Result<Value, ToolError>> {
-        Box::pin(async { self.run(parse_input(input)?) })
+        Box::pin(async { self.run(parse_input(input)?).await })
     }
 }

@@ -191,7 +191,7 @@ async fn doctor_reports_each_part_and_says_how_to_mend_it() {
     ]);
     let report = stdout(&world.folder.run(&doctor).await);
     for finding in [
-        "is sound",
+        "its owner is",
         "a station is running",
         "scripted answers",
         "it calls tools",
@@ -285,10 +285,10 @@ async fn doctor_compares_the_configured_context_with_the_servers() {
 
 #[tokio::test]
 async fn a_mistyped_data_folder_is_named_and_not_created() {
-    let folder = Folder::new();
+    let folder = Folder::on_sqlite();
     let report = folder.run(&["doctor", "--port", "0"]).await.stdout;
     assert!(String::from_utf8_lossy(&report).contains("there is no database in"));
-    assert_eq!(stdout(&folder.run(&["user", "list"]).await), "");
+    assert!(stderr(&folder.run(&["user", "list"]).await).contains("there is no database in"));
     let passwd = ["user", "passwd", OWNER, "--password-stdin"];
     for command in [&["ask", "Hi"][..], &passwd, &["backup"]] {
         assert!(stderr(&folder.run(command).await).contains("there is no database in"));

@@ -17,22 +17,11 @@ const MEMORY_CAP: usize = 256 * MIB;
 const SECONDS_CAP: u32 = 30;
 
 /// Passing either cap kills the station. They are set on Linux only.
-async fn capped_world() -> World {
+pub async fn capped_world() -> World {
     let world = World::start().await;
     if cfg!(target_os = "linux") {
-        let pid = world.server.child.id().unwrap();
-        // What it has at the start is mostly stacks, one for each core.
-        let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
-        let mut words = status
-            .split_whitespace()
-            .skip_while(|word| *word != "VmData:");
-        let at_start = words.nth(1).unwrap().parse::<usize>().unwrap() * 1024;
-        let capped = std::process::Command::new("prlimit")
-            .arg(format!("--pid={pid}"))
-            .arg(format!("--data={}", at_start + MEMORY_CAP))
-            .arg(format!("--cpu={SECONDS_CAP}"))
-            .status();
-        assert!(capped.unwrap().success());
+        world.server.cap_memory(MEMORY_CAP);
+        world.server.limit(&format!("--cpu={SECONDS_CAP}"));
     }
     world
 }
@@ -90,9 +79,9 @@ async fn a_declared_size_is_refused_before_any_of_the_body_is_sent() {
 async fn json_that_is_small_as_text_and_huge_when_parsed_is_refused_unparsed() {
     let world = capped_world().await;
     let lists = format!("[{}[]]", "[0],".repeat(JSON_VALUES / 2));
-    let result = format!(r#"{{"session_id": "s", "toolCallId": "a", "output": {lists}}}"#);
-    let post = world.owner.request("POST", "/api/client-tools/result");
-    assert_refused(Client::send(post.body(result)).await, 400, "2000000");
+    let call = format!(r#"{{"input": {lists}}}"#);
+    let post = (world.owner).request("POST", "/api/agent/tools/knowledge_query/call");
+    assert_refused(Client::send(post.body(call)).await, 400, "200000");
     let event = Script::raw(200, format!("data: {{\"usage\": {lists}}}\n\n"));
     world
         .turn([event])

@@ -10,6 +10,7 @@
 
 mod access;
 mod anthropic;
+mod cluster;
 mod commands;
 mod context;
 mod durability;
@@ -18,13 +19,16 @@ mod history;
 mod images;
 mod knowledge;
 mod limits;
+mod load;
 mod quirks;
 mod recordings;
+mod redoing;
 mod replay;
 mod responses;
 mod services;
 mod sight;
 mod small_models;
 mod steering;
+mod team;
 mod tool_calls;
 mod turns;

@@ -172,16 +172,15 @@ impl Client {
         body.as_object_mut()
             .unwrap()
             .extend(changes.as_object().unwrap().clone());
-        let response = self
-            .request("POST", "/api/chat")
-            .json(&body)
-            .send()
-            .await
-            .unwrap();
+        self.stream("/api/chat", &body).await
+    }
+
+    pub async fn stream(&self, path: &str, body: &Value) -> Turn {
+        let response = self.request("POST", path).json(body).send().await.unwrap();
         assert_eq!(response.status(), 200, "{:?}", response.text().await);
         Turn {
             client: self.clone(),
-            session: session.into(),
+            session: body["session_id"].as_str().unwrap_or_default().into(),
             response,
             decoder: Decoder::default(),
             unread: VecDeque::new(),

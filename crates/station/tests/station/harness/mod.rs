@@ -1,8 +1,10 @@
 mod client;
+mod database;
 mod model;
 mod process;
 
 pub use client::{Client, Turn};
+pub use database::{fresh_postgres, query};
 pub use model::{Model, Script, call, chunk};
 pub use process::{Folder, KEY, OWNER, PASSWORD, Server, stderr, stdout};
 
@@ -21,7 +23,11 @@ impl World {
     }
 
     pub async fn with_config(config: &str) -> Self {
-        let (model, folder) = (Model::start().await, Folder::new());
+        Self::in_folder(Folder::new(), config).await
+    }
+
+    pub async fn in_folder(folder: Folder, config: &str) -> Self {
+        let model = Model::start().await;
         folder.add_user(OWNER).await;
         std::fs::write(folder.data().join("config.toml"), config).unwrap();
         let server = folder.serve(&model.url).await;

@@ -20,6 +20,8 @@ pub struct Script {
     body: Bytes,
     /// The body stays open until this is cancelled.
     hold: Option<CancellationToken>,
+    /// Sent again and again after the body.
+    filler: Option<&'static str>,
     /// Cancelled when the response ends or its reader leaves.
     pub closed: CancellationToken,
 }
@@ -42,6 +44,7 @@ impl Script {
             headers: Vec::new(),
             body: body.into().into(),
             hold: None,
+            filler: None,
             closed: CancellationToken::new(),
         }
     }
@@ -114,6 +117,13 @@ impl Script {
         }
     }
 
+    pub fn repeating(self, filler: &'static str) -> Self {
+        Self {
+            filler: Some(filler),
+            ..self
+        }
+    }
+
     pub fn header(mut self, name: &'static str, value: &str) -> Self {
         self.headers.push((name, value.into()));
         self
@@ -134,7 +144,12 @@ impl Script {
             .fold(Response::builder(), |response, (name, value)| {
                 response.header(name, value)
             });
+        let filler = stream::iter(self.filler.into_iter().cycle()).then(async |filler| {
+            tokio::time::sleep(std::time::Duration::from_millis(10)).await;
+            Bytes::from(filler)
+        });
         let body = stream::iter([self.body])
+            .chain(filler)
             .chain(rest)
             .map(Ok::<_, Infallible>);
         response

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::process::{Output, Stdio};
 
+use bridge_station::store::{Row, Store};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, Command};
 
-use super::Client;
+use super::{Client, database};
 
 pub const OWNER: &str = "owner@example.test";
 pub const PASSWORD: &str = "correct horse battery";
@@ -14,7 +15,11 @@ pub const KEY: &str = "sk-the-models-key";
 
 const STATION: &str = env!("CARGO_BIN_EXE_bridge-station");
 
-pub struct Folder(tempfile::TempDir);
+pub struct Folder {
+    root: tempfile::TempDir,
+    /// The address of its PostgreSQL database, if it uses one.
+    pub database: Option<String>,
+}
 
 pub struct Server {
     pub url: String,
@@ -34,11 +39,57 @@ pub fn stderr(output: &Output) -> String {
 
 impl Folder {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self {
+            database: database::fresh_postgres(),
+            ..Self::on_sqlite()
+        }
+    }
+
+    /// For a test of the file itself.
+    pub fn on_sqlite() -> Self {
+        Self {
+            root: tempfile::tempdir().unwrap(),
+            database: None,
+        }
+    }
+
+    /// With one of the fixtures as its database. Those are never regenerated.
+    pub fn with_fixture(name: &str) -> Self {
+        let folder = Self::on_sqlite();
+        std::fs::create_dir(folder.data()).unwrap();
+        let file = format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"));
+        std::fs::copy(file, folder.data().join("station.db")).unwrap();
+        folder
+    }
+
+    /// On PostgreSQL, it needs a runtime with several threads.
+    pub async fn store(&self) -> Store {
+        let server = self.database.as_ref().map(|url| url.parse().unwrap());
+        Store::open(&self.data(), server.as_ref()).await.unwrap()
+    }
+
+    pub async fn sql(&self, sql: &str) {
+        match &self.database {
+            Some(url) => drop(database::query(url, sql)),
+            None => self.store().await.write(|db| db.batch(sql)).await.unwrap(),
+        }
+    }
+
+    pub async fn count(&self, table: &str) -> usize {
+        let sql = format!("SELECT count(*) FROM {table}");
+        match &self.database {
+            Some(url) => database::query(url, &sql)[0].parse().unwrap(),
+            None => (self
+                .store()
+                .await
+                .read(|db| db.one(&sql, &[], Row::take))
+                .await)
+                .unwrap(),
+        }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.root.path().join(name)
     }
 
     pub fn data(&self) -> PathBuf {
@@ -49,7 +100,7 @@ impl Folder {
         self.prepare(Command::new(STATION), args)
     }
 
-    fn prepare(&self, mut command: Command, args: &[&str]) -> Command {
+    pub fn prepare(&self, mut command: Command, args: &[&str]) -> Command {
         for (name, _) in
             std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("BRIDGE_"))
         {
@@ -59,9 +110,10 @@ impl Folder {
             .args(args)
             .arg("--data")
             .arg(self.data())
-            .current_dir(&self.0)
+            .envs(self.database.iter().map(|url| ("BRIDGE_DATABASE_URL", url)))
+            .current_dir(&self.root)
             // Keeps the developer's own plugins out.
-            .env("HOME", self.0.path())
+            .env("HOME", self.root.path())
             .kill_on_drop(true);
         command
             .stdin(Stdio::piped())
@@ -143,7 +195,7 @@ impl Folder {
         std::fs::read_to_string(self.path("log")).unwrap()
     }
 
-    /// Whether any file in the data folder holds `text`.
+    /// Whether the database, or any file in the data folder, holds `text`.
     pub fn stores(&self, text: &str) -> bool {
         fn holds(path: &std::path::Path, text: &str) -> bool {
             match std::fs::read_dir(path) {
@@ -153,7 +205,7 @@ impl Folder {
                 }
             }
         }
-        holds(&self.data(), text)
+        holds(&self.data(), text) || (self.database.iter()).any(|url| database::holds(url, text))
     }
 }
 
@@ -168,6 +220,27 @@ impl Server {
                 .await
                 .unwrap(),
         );
+    }
+
+    /// A number that Linux states of the process; memory is in KiB.
+    pub fn status(&self, name: &str) -> usize {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id().unwrap()));
+        let status = status.unwrap();
+        let mut words = status.split_whitespace().skip_while(|word| *word != name);
+        words.nth(1).unwrap().parse().unwrap()
+    }
+
+    /// Leaves it `bytes` more than it has now, which at the start is mostly stacks.
+    pub fn cap_memory(&self, bytes: usize) {
+        self.limit(&format!("--data={}", self.status("VmData:") * 1024 + bytes));
+    }
+
+    pub fn limit(&self, limit: &str) {
+        let pid = format!("--pid={}", self.child.id().unwrap());
+        let capped = std::process::Command::new("prlimit")
+            .args([&pid, limit])
+            .status();
+        assert!(capped.unwrap().success());
     }
 
     pub fn anonymous(&self) -> Client {

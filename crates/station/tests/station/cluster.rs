@@ -1,0 +1,182 @@
+//! Several stations on one PostgreSQL, and getting there from SQLite.
+
+use serde_json::{Value, json};
+
+use crate::harness::{
+    Client, Folder, Model, OWNER, Script, Server, World, call, fresh_postgres, stderr, stdout,
+};
+
+/// A second station, and the owner's same sign-in there.
+async fn other_station(world: &World) -> (Server, Client) {
+    let server = world.folder.serve(&world.model.url).await;
+    let client = server.anonymous().with_grant(world.owner.grant.clone());
+    (server, client)
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn an_actions_result_reaches_its_turn_through_another_station_and_only_from_its_user() {
+    let world = World::start().await;
+    let (server, other) = other_station(&world).await;
+    let stranger = server
+        .anonymous()
+        .with_grant(world.second_account().await.grant);
+    world
+        .model
+        .reply([Script::calls([call("a", "act", json!({}))])]);
+    let mut turn = world.begin("Go").await;
+    let (id, large) = (turn.until_request().await, "\0é".repeat(50_000));
+    for (client, output) in [(&stranger, "forged"), (&other, &large)] {
+        let result = json!({"session_id": world.session, "toolCallId": id, "output": output});
+        client.ok("POST", "/api/client-tools/result", result).await;
+    }
+    assert!(turn.finish().await.field("tool-result", "output") == [large]);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_cancel_or_a_new_question_at_another_station_waits_for_the_partial_answer() {
+    let world = World::start().await;
+    let (_server, other) = other_station(&world).await;
+    let turn = world.stalled_turn().await;
+    (other.ok(
+        "POST",
+        "/api/chat/cancel",
+        json!({"session_id": world.session}),
+    ))
+    .await;
+    assert_eq!(world.contents().await, ["Go", "Part"]);
+    assert_eq!(turn.finish().await.ending(), "cancelled");
+
+    let turn = world.stalled_turn().await;
+    other.ask(&world.session, "Next", json!({})).await;
+    assert_eq!(turn.finish().await.ending(), "cancelled");
+    assert_eq!(
+        world.contents().await[2..],
+        ["Go", "Part", "Next", "Re: Next"]
+    );
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_lasting_turn_is_taken_over_through_another_station() {
+    let world = World::start().await;
+    let (_server, other) = other_station(&world).await;
+    world.model.reply([
+        Script::calls([call("a", "act", json!({}))]),
+        Script::text("Done"),
+    ]);
+    let mut first = world
+        .owner
+        .begin(&world.session, "Go", json!({"lasting": true}))
+        .await;
+    first.until_request().await;
+    let session = json!({"session_id": world.session});
+    let second = other.stream("/api/chat/attach", &session).await;
+    drop(first);
+    assert_eq!(second.finish().await.text(), "Done");
+    let none = json!({"session_id": other.new_session(None).await});
+    assert_eq!(other.call("POST", "/api/chat/attach", none).await.0, 404);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_conversation_goes_on_at_another_station_when_its_own_is_killed() {
+    let mut world = World::start().await;
+    let (_server, other) = other_station(&world).await;
+    let _turn = world.stalled_turn().await;
+    world.server.child.kill().await.unwrap();
+    let again = other.ask(&world.session, "", json!({"messages": []})).await;
+    assert_eq!(again.text(), "Re: Go");
+    assert_eq!(other.messages(&world.session).await.len(), 2);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn questions_sent_to_both_stations_at_once_are_each_followed_by_their_own_answer_or_none() {
+    let world = World::start().await;
+    let (_server, other) = other_station(&world).await;
+    let (session, clients) = (&world.session, [&world.owner, &other]);
+    let ask = async |n: usize| clients[n % 2].ask(session, &n.to_string(), json!({})).await;
+    futures::future::join_all((0..20).map(ask)).await;
+    let contents = world.contents().await;
+    assert_eq!(
+        contents.iter().filter(|it| !it.starts_with("Re:")).count(),
+        20
+    );
+    for pair in contents
+        .windows(2)
+        .filter(|pair| pair[1].starts_with("Re:"))
+    {
+        assert_eq!(pair[1], format!("Re: {}", pair[0]));
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_sqlite_station_moves_to_postgres_whole() {
+    let (mut folder, model) = (Folder::with_fixture("format-1.db"), Model::start().await);
+    let mut server = folder.serve(&model.url).await;
+    let owner = server.sign_in(OWNER).await;
+    let listed = owner.get("/api/sessions").await;
+    let session = listed["sessions"][0]["id"].as_str().unwrap();
+    owner
+        .ask(
+            session,
+            "With \0 and \u{FFFF}0",
+            json!({"about": ["a tab"]}),
+        )
+        .await;
+    let image = owner.messages(session).await.remove(0).images.remove(0).url;
+    let everything = async |client: &Client| {
+        let mut all = Vec::new();
+        let whole = format!("/api/sessions/{session}");
+        for path in [
+            &whole,
+            "/api/sessions",
+            "/api/accounts",
+            "/api/knowledge/docs",
+            "/api/knowledge/search?q=番茄",
+            &image,
+        ] {
+            let response = client.request("GET", path).send().await.unwrap();
+            all.push(response.error_for_status().unwrap().bytes().await.unwrap());
+        }
+        all
+    };
+    let before = everything(&owner).await;
+
+    let url = fresh_postgres().unwrap();
+    let command = ["move-database", "--database-url", &url];
+    assert!(stderr(&folder.run(&command).await).contains("stop the station first"));
+    server.child.kill().await.unwrap();
+    stdout(&folder.run(&command).await);
+    assert!(stderr(&folder.run(&command).await).contains("has accounts already"));
+    std::fs::remove_dir_all(folder.data()).unwrap();
+    folder.database = Some(url);
+    let server = folder.serve(&model.url).await;
+    let owner = server.anonymous().with_grant(owner.grant);
+    assert_eq!(everything(&owner).await, before);
+    // Numbers go on from where they were.
+    owner.save_note("New", "note").await;
+    owner.new_session(None).await;
+    assert_ne!(server.sign_in(OWNER).await.grant, Value::Null);
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_newer_stations_database_and_another_programs_are_left_untouched() {
+    let folder = Folder::new();
+    folder.add_user(OWNER).await;
+    let url = folder.database.as_deref().unwrap();
+    for (change, cause) in [
+        (
+            "UPDATE bridge_station SET format = 999",
+            "newer bridge-station",
+        ),
+        ("DROP TABLE bridge_station", "another program's tables"),
+    ] {
+        crate::harness::query(url, change);
+        assert!(stderr(&folder.run(&["user", "list"]).await).contains(cause));
+    }
+}
