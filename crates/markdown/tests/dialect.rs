@@ -1,4 +1,4 @@
-//! What the renderer reads beyond CommonMark: maths and bare addresses.
+//! What the renderer reads beyond CommonMark: maths, bare addresses, and emphasis in CJK text.
 
 use markdown::parse;
 use markdown::tree::{Kind, Node};
@@ -106,4 +106,77 @@ fn what_only_resembles_an_address_stays_text() {
     ] {
         assert_eq!(links(text), [""; 0], "{text:?}");
     }
+}
+
+/// The text, with each stretch of emphasis as `<b>`, `<i>` or `<s>`.
+fn marked(nodes: &[Node]) -> String {
+    let of_node = |node: &Node| {
+        let inside = marked(&node.children);
+        match &node.kind {
+            Kind::Text(text) | Kind::Maths { tex: text, .. } => text.clone(),
+            Kind::Strong => format!("<b>{inside}</b>"),
+            Kind::Emphasis => format!("<i>{inside}</i>"),
+            Kind::Strikethrough => format!("<s>{inside}</s>"),
+            _ => inside,
+        }
+    };
+    nodes.iter().map(of_node).collect()
+}
+
+#[test]
+fn emphasis_begins_and_ends_beside_punctuation_in_cjk_text() {
+    for (text, expected) in [
+        ("**浇水：**每周两次", "<b>浇水：</b>每周两次"),
+        (
+            "**甲：**一**乙**二，**丙。**3",
+            "<b>甲：</b>一<b>乙</b>二，<b>丙。</b>3",
+        ),
+        ("读**《温室》**吧", "读<b>《温室》</b>吧"),
+        ("他说**“好”**2次", "他说<b>“好”</b>2次"),
+        ("**浇水:**2次", "<b>浇水:</b>2次"),
+        ("**Note：**twice", "<b>Note：</b>twice"),
+        ("涨了**50%**左右", "涨了<b>50%</b>左右"),
+        ("*注意！*别忘", "<i>注意！</i>别忘"),
+        ("***注意！***别忘", "<i><b>注意！</b></i>别忘"),
+        ("__浇水：__每周", "<b>浇水：</b>每周"),
+        ("~~旧法（废）~~新法", "<s>旧法（废）</s>新法"),
+        ("これは**「大事」**です", "これは<b>「大事」</b>です"),
+        ("**물(매주)**을", "<b>물(매주)</b>을"),
+        (
+            "用**`ls`**和**[它](/a)**及**$x$**吧",
+            "用<b>ls</b>和<b>它</b>及<b>x</b>吧",
+        ),
+        (
+            "| **水：**两次 |\n|-|\n|**肥：**一次|",
+            "<b>水：</b>两次<b>肥：</b>一次",
+        ),
+        ("\u{1D000}**水：**两次", "\u{1D000}<b>水：</b>两次"),
+    ] {
+        assert_eq!(marked(&parse(text)), expected, "{text:?}");
+    }
+}
+
+#[test]
+fn other_asterisks_in_cjk_text_stay_as_they_were_written() {
+    for text in [
+        "单价*（1+税率）*数量",
+        "电话：****1234，卡号：****5678",
+        "报告_（终稿）_2024",
+        "甲：____是，乙：____是",
+        "** 浇水：**每周",
+        "**Note:**twice",
+    ] {
+        assert_eq!(marked(&parse(text)), text);
+    }
+    for text in [
+        "`**水：**两次`",
+        "```\n**水：**两次",
+        "\\*\\*水：\\*\\*两次",
+    ] {
+        assert_eq!(marked(&parse(text)), "**水：**两次", "{text:?}");
+    }
+    assert_eq!(
+        links("[一](/水：**两) [甲**]和\n\n[甲**]: /肥：**一"),
+        ["/水：**两", "/肥：**一"]
+    );
 }

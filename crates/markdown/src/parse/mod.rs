@@ -2,6 +2,7 @@
 
 mod autolink;
 mod builder;
+mod cjk;
 mod maths;
 mod references;
 
@@ -9,6 +10,7 @@ use pulldown_cmark::{BrokenLink, Event, LinkType, Options, Parser, Tag};
 
 use crate::tree::Node;
 use builder::Builder;
+use cjk::Padded;
 use references::target_of;
 pub(crate) use references::{Definitions, Label, Reference};
 
@@ -40,9 +42,10 @@ pub fn parse(markdown: &str) -> Vec<Node> {
 /// Parses part of an answer, given the link definitions from the rest of it.
 pub(crate) fn parse_part(source: &str, earlier: &Definitions, ending: Ending) -> Parsed {
     let masked = maths::mask(source, ending);
+    let padded = Padded::new(&masked);
     let mut missing = Vec::new();
     let look_up = |link: BrokenLink<'_>| {
-        let label = Label::new(&link.reference);
+        let label = Label::new(&padded.strip(&link.reference));
         if earlier.get(&label).is_some() {
             // The loop below fills in the target.
             return Some(("".into(), "".into()));
@@ -50,28 +53,29 @@ pub(crate) fn parse_part(source: &str, earlier: &Definitions, ending: Ending) ->
         missing.push(Reference {
             label,
             target: None,
-            at: link.span.start,
+            at: padded.offset(link.span.start),
         });
         None
     };
-    let mut events =
-        Parser::new_with_broken_link_callback(&masked, OPTIONS, Some(look_up)).into_offset_iter();
+    let mut events = Parser::new_with_broken_link_callback(&padded.text, OPTIONS, Some(look_up))
+        .into_offset_iter();
     let defined = events
         .reference_definitions()
         .iter()
         .map(|(label, definition)| Reference {
-            label: Label::new(label),
+            label: Label::new(&padded.strip(label)),
             target: Some(target_of(
-                &definition.dest,
-                definition.title.as_deref().unwrap_or_default(),
+                &padded.strip(&definition.dest),
+                &padded.strip(definition.title.as_deref().unwrap_or_default()),
             )),
-            at: definition.span.start,
+            at: padded.offset(definition.span.start),
         });
     let defined = defined.collect();
 
     let mut used = Vec::new();
     let mut builder = Builder::new(&source[..masked.len()], ending);
-    for (mut event, range) in events.by_ref() {
+    for (mut event, mut range) in events.by_ref() {
+        padded.restore(&mut event, &mut range);
         if let Event::Start(
             Tag::Link {
                 link_type,

@@ -58,6 +58,7 @@ const LINES: &[&str] = &[
     "[two]:", "<https://a.example>", "'title", "ends'", "[a](/b) www.a.example", "note[^1]",
     "[^1]: Note", "<div>", "</div>", "<!--", "-->", "<pre>", "</pre>", "a<br>b", "$$", "$$", "\\[",
     "\\]", "$x_1$ and $5", "\\(a*b\\)", "$$y$$", "=", "slash\\", "two  ", "&amp; \\*",
+    "**浇水：**每周", "说**“好", "”**的 `注：**一`", "[甲**]和", "[甲**]: /温：**室",
 ];
 
 fn documents() -> impl Strategy<Value = String> {
@@ -104,7 +105,7 @@ proptest! {
 
     #[test]
     fn any_soup_of_punctuation_streams_to_the_same_result(
-        text in "[-*_`~$\\\\\\[\\]()<>!|#:@.^&=+ \n\n\n\t\r1aé温]{0,80}",
+        text in "[-*_`~$\\\\\\[\\]()<>!|#:@.^&=+ \n\n\n\t\r1aé温：]{0,80}",
         size in 1..6usize,
     ) {
         prop_assert_eq!(streamed(&text, &[size]), parse(&text));
@@ -129,6 +130,17 @@ fn text_that_changes_what_came_long_before_it_is_still_right() {
         "$$\na\n=\nb\n=\nc\n=\nd\n$$\n",
     ] {
         assert_eq!(streamed(text, &[1]), parse(text), "{text:?}");
+    }
+}
+
+#[test]
+fn bold_beside_chinese_punctuation_shows_no_asterisk_while_it_streams() {
+    for text in ["**浇水：**每周两次，**施肥：**每月", "- 他说**“好”**就走了"]
+    {
+        for (end, _) in text.char_indices() {
+            let shown = text_of(&half_streamed(&text[..end]));
+            assert!(!shown.contains('*'), "{shown:?} of {:?}", &text[..end]);
+        }
     }
 }
 
