@@ -1,5 +1,6 @@
 // The text of a PDF. Nothing is drawn, and no script in the file runs.
 import { GlobalWorkerOptions, getDocument } from "pdfjs-dist/legacy/build/pdf.mjs";
+import { withoutRadicals } from "../radicals.ts";
 
 GlobalWorkerOptions.workerSrc = new URL("../pdf/worker.mjs", import.meta.url).href;
 // Chinese, Japanese and Korean files often name a character map instead of embedding one.
@@ -16,7 +17,7 @@ export async function readPdf(data: Uint8Array, limit: number): Promise<string> 
       text += items.map((item) => ("str" in item ? item.str + (item.hasEOL ? "\n" : "") : "")).join("");
       text += "\n\n";
     }
-    return text.trim();
+    return withoutRadicals(text.trim());
   } finally {
     await task.destroy();
   }
