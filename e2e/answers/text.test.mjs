@@ -42,6 +42,20 @@ test("a huge answer arrives whole, with a link that is defined at its end", asyn
   assert.equal(await answer.locator("ul > li").count(), 2000);
 });
 
+test("an answer of many blocks keeps their order and spacing, also when one changes its kind as it streams", async () => {
+  const titles = Array.from({ length: 65 }, (_, n) => `Bay ${n}`);
+  const rest = hold();
+  // The 30th is a paragraph until its underline arrives.
+  const [before, after] = [titles.slice(0, 30).join("\n===\n"), `\n===\n${titles.slice(30).join("\n===\n")}\n===\n`];
+  const answer = await it.start(before, rest, after, "Done.");
+  await answer.locator("p", { hasText: "Bay 29" }).waitFor();
+  rest.release();
+  await answer.getByText("Done.").waitFor();
+  assert.deepEqual(await answer.locator("h1").allTextContents(), titles);
+  const tops = await answer.locator("h1").evaluateAll((all) => all.map((title) => title.getBoundingClientRect().top));
+  assert.ok(tops.slice(1).every((top, at) => Math.abs(top - tops[at] - (tops[1] - tops[0])) < 1));
+});
+
 test("code is highlighted and copied exactly", async () => {
   const source = `/* a comment\n${"that is long\n".repeat(40)}*/\nconst tag = "<b>温</b>";\n\n\treturn tag;`;
   const answer = await it.answer(fence("js", source) + fence("no-such-language", "as it is"));

@@ -10,10 +10,14 @@ const section = (n) =>
   `## Week ${n}\n\nThe seedlings in the **north bays** came up early, so [the plan](https://notes.example/${n}) ` +
   `moves by *two days*. Watering stays as it was until the nights are warmer.\n\n${some(4, n, listItem)}\n` +
   `${TABLE_HEAD}${some(4, n, tableRow)}\n\`\`\`js\n${some(4, n, codeLine)}\`\`\`\n\n`;
+const shortSection = (n) =>
+  `## Bay ${n}\n\n- Open the **vents**\n- Read \`sensor_${n}\`\n\n| Crop | Litres |\n|---|--:|\n| Basil | ${n} |\n| Mint | 2 |\n\n` +
+  `\`\`\`js\nconst litres = water(bays[${n}]);\n\`\`\`\n\n`;
 
 /** An opening, a part that repeats, and a closing. */
 const SHAPES = {
   mixed: ["", section, ""],
+  sections: ["", shortSection, ""],
   list: ["", listItem, ""],
   table: [TABLE_HEAD, tableRow, ""],
   code: ["```js\n", codeLine, "```\n"],

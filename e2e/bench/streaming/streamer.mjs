@@ -49,7 +49,7 @@ function watch() {
 
 async function stream(browser, station, text, interval) {
   const panel = await browser.openPanelTab({ width: 400, height: 800 });
-  await panel.locator("textarea").first().waitFor();
+  await panel.locator("textarea:not(.early *)").first().waitFor();
   // Watching has a cost of its own, so it stays out of the runs that measure CPU.
   if (!interval) await panel.evaluate(watch);
   const cpu = await mainThreadClock(panel);

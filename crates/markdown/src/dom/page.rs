@@ -14,8 +14,14 @@ use crate::mirror::Surface;
 use crate::tree::{Align, Kind};
 use crate::{Host, Word};
 
+/// Chrome walks all the children of an element that changed, to lay out, paint and anchor the
+/// scroll. So after this many blocks, the rest go into parts of as many, which it passes over whole.
+const BLOCKS_IN_PART: u32 = 20;
+
 pub struct Page {
     container: Element,
+    /// What takes the next block: the container, or its last part.
+    part: Element,
     scope: Rc<Scope>,
     listens_for_copy: bool,
 }
@@ -37,6 +43,7 @@ impl Page {
     pub fn new(container: Element, host: Rc<dyn Host>) -> Self {
         let _ = container.class_list().add_1("markdown");
         Self {
+            part: container.clone(),
             container,
             scope: Scope::new(host),
             listens_for_copy: false,
@@ -48,6 +55,13 @@ impl Page {
         let _ = self
             .container
             .toggle_attribute_with_force("data-streaming", streaming);
+    }
+
+    fn part_with_room(&mut self) -> Fallible<&Node> {
+        if self.part.child_element_count() >= BLOCKS_IN_PART {
+            self.part = child(&self.container, "div", &[("class", "md-part")])?;
+        }
+        Ok(&self.part)
     }
 
     fn create(&mut self, kind: &Kind, in_link: bool) -> Fallible<Placed> {
@@ -172,15 +186,18 @@ impl Surface for Page {
         let new = self
             .create(kind, parent.is_some_and(|parent| parent.in_link))
             .ok()?;
-        let into: &Node = parent.map_or(&self.container, Placed::content);
-        if matches!(kind, Kind::Task { .. }) {
+        if let (Kind::Task { .. }, Some(item)) = (kind, parent) {
             // `li:has(> input)` would be checked again on every change to the answer.
-            into.unchecked_ref::<Element>().set_class_name("md-task");
+            (item.content().unchecked_ref::<Element>()).set_class_name("md-task");
         }
-        match replacing {
-            Some(Some(old)) => into.replace_child(&new.outer, &old.outer).ok()?,
-            _ => into.append_child(&new.outer).ok()?,
-        };
+        match (replacing, parent) {
+            (Some(Some(Placed { outer: old, .. })), _) => {
+                old.parent_node()?.replace_child(&new.outer, old)
+            }
+            (_, Some(parent)) => parent.content().append_child(&new.outer),
+            (_, None) => self.part_with_room().ok()?.append_child(&new.outer),
+        }
+        .ok()?;
         Some(new)
     }
 
@@ -206,6 +223,7 @@ impl Surface for Page {
 
     fn clear(&mut self) {
         self.container.set_text_content(None);
+        self.part = self.container.clone();
         self.scope = Scope::new(self.scope.host.clone());
         self.listens_for_copy = false;
     }
