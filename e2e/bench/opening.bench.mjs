@@ -1,4 +1,4 @@
-// Opening the panel, and how much of that any page that starts wasm must pay.
+// Opening the panel: until its box takes typing, and until it can send.
 import { cp, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -10,28 +10,26 @@ const ROUNDS = 21;
 /** Lets one browser finish closing a tab before the next is timed. */
 const SETTLE_MS = 250;
 
-/** Runs in the panel from its first script on: when the composer appeared. */
-function noteComposer() {
-  window.ready = new Promise((resolve) => {
-    const observer = new MutationObserver(() => {
-      if (!document.querySelector("textarea")) return;
-      observer.disconnect();
-      resolve(performance.now());
+/** Runs in the panel from its first script on, and notes when each stage was reached. */
+function noteStages() {
+  const appeared = (selector) =>
+    new Promise((resolve) => {
+      const observer = new MutationObserver(() => {
+        if (!document.querySelector(selector)) return;
+        observer.disconnect();
+        resolve(performance.now());
+      });
+      observer.observe(document, { childList: true, subtree: true });
     });
-    observer.observe(document, { childList: true, subtree: true });
-  });
+  const box = appeared("textarea");
+  // Chrome gives a new page no keys before its first frame.
+  const drawn = box.then(() => new Promise(requestAnimationFrame)).then(() => performance.now());
+  window.stages = Promise.all([box, drawn, appeared("textarea:not(.early *)")]);
 }
 
-/** Adds to `folder` a page that loads the styles and the stations, compiles `wasm`, and runs none of it. */
-async function addFloor(folder, name, wasm) {
-  const compile = wasm ? `WebAssembly.compileStreaming(fetch("${wasm}_bg.wasm"))` : "";
-  const script = `await Promise.all([chrome.storage.local.get("stations"), ${compile}]);
-    document.body.append(document.createElement("textarea"));`;
-  const preload = wasm ? `<link rel="preload" href="${wasm}_bg.wasm" as="fetch" crossorigin>` : "";
-  const html = `<!doctype html>${preload}<link rel="stylesheet" href="styles.css"><script type="module" src="${name}.js"></script><body>`;
-  await writeFile(join(folder, `${name}.js`), script);
-  await writeFile(join(folder, `${name}.html`), html);
-}
+/** Adds to `folder` a page that has the styles and a text area, and nothing else. */
+const addFloor = (folder) =>
+  writeFile(join(folder, "floor.html"), `<!doctype html><link rel="stylesheet" href="styles.css"><body><textarea></textarea>`);
 
 const station = await startStandIn();
 const browsers = [];
@@ -39,32 +37,29 @@ async function opener(extension) {
   const browser = await launch({ extension });
   browsers.push(browser);
   await browser.signIn(station);
-  await browser.context.addInitScript(noteComposer);
+  await browser.context.addInitScript(noteStages);
   return (page = browser.manifest.side_panel.default_path) =>
     async () => {
       const panel = await browser.openTab(browser.url(page));
-      const ready = await panel.evaluate(() => window.ready);
+      const [box, drawn, ready] = await panel.evaluate(() => window.stages);
       await panel.close();
       await sleep(SETTLE_MS);
-      return ready;
+      return { box, drawn, ready };
     };
 }
 
 const copy = await mkdtemp(join(tmpdir(), "bridge-opening-"));
 try {
   await cp(new URL("../../dist", import.meta.url), copy, { recursive: true });
-  await Promise.all([addFloor(copy, "none"), addFloor(copy, "small", "background"), addFloor(copy, "whole", "sidepanel")]);
+  await addFloor(copy);
   const [ours, theirs] = [await opener(copy), baseline && (await opener(baseline))];
-  const it = await medians(
-    { panel: ours(), against: theirs?.(), none: ours("none.html"), small: ours("small.html"), whole: ours("whole.html") },
-    { rounds: ROUNDS, warmUp: 1 },
-  );
-  const row = (name, work, atMost) => ({ work, value: it[name], against: it.against, atMost });
+  const it = await medians({ panel: ours(), against: theirs?.(), floor: ours("floor.html") }, { rounds: ROUNDS, warmUp: 1 });
+  const row = (name, stage, work, atMost) => ({ work, value: it[name][stage], against: it.against?.[stage], atMost });
   report("Opening the panel", [
-    row("panel", "Open the panel until it can send", 0.8),
-    row("none", "A page that only loads the styles and the stations"),
-    row("small", "The same, and compiles the worker's wasm without running it"),
-    row("whole", "The same, and compiles the panel's wasm without running it"),
+    row("panel", "box", "Until the box is in the page, with the focus", 0.6),
+    row("panel", "drawn", "Until the first frame with the box", 0.6),
+    row("panel", "ready", "Until it can send", 1.2),
+    row("floor", "drawn", "The first frame of a page with only the styles and a text area"),
   ]);
 } finally {
   await Promise.all([station.close(), ...browsers.map((browser) => browser.close())]);

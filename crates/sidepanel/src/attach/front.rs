@@ -82,9 +82,14 @@ impl Front {
         front
     }
 
-    /// Asks Chrome, which needs no access to the page.
+    /// Asks Chrome, which needs no access to the page. A question that was typed while the panel
+    /// opened also waits for the first look, or it would go without the selection.
     pub async fn refresh_tab(self) -> Option<Tab> {
-        refresh_tab().await
+        let tab = refresh_tab().await;
+        if self.seen.read_untracked().is_none() {
+            chrome::timer::within(LOOK_EVERY, self.look()).await;
+        }
+        tab
     }
 
     /// The selection if there is one, else the tab's address and title.

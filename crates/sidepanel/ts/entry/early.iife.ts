@@ -1,0 +1,44 @@
+// Takes typing from the panel's first frame, until the wasm has drawn the composer.
+import { SIGNED_OUT, followAccount, lastAccount, storeDraft, storedDraft } from "../early/account.ts";
+import { EarlyBox } from "../early/box.ts";
+import { applyLook } from "../early/look.ts";
+
+function standIn(app: HTMLElement): void {
+  const words = applyLook();
+  const handedOver = new AbortController();
+  const { signal } = handedOver;
+  const box = new EarlyBox(words, update, signal);
+  const drawing = new MutationObserver(update);
+  let account = lastAccount();
+
+  function update(): void {
+    if (signal.aborted) return;
+    const composer = app.querySelector<HTMLTextAreaElement>(".composer textarea");
+    if (composer) {
+      if (!box.handOver(composer)) return;
+      handedOver.abort();
+      drawing.disconnect();
+    } else if (account === SIGNED_OUT || app.firstElementChild) {
+      box.withdraw();
+    } else if (!box.root.isConnected) {
+      app.before(box.root);
+      box.field.focus();
+    }
+  }
+
+  box.setDraft(storedDraft(account));
+  update();
+  drawing.observe(app, { childList: true, subtree: true });
+  followAccount((now) => {
+    if (signal.aborted || now === account) return;
+    account = now;
+    box.setDraft(storedDraft(account));
+    update();
+  });
+  addEventListener("pagehide", () => box.unsaved !== undefined && storeDraft(account, box.unsaved), { signal });
+  addEventListener("error", () => app.firstElementChild ?? box.fail(words.failed), { signal });
+}
+
+const app = document.getElementById("app");
+// The window for cards is the same page, with no composer.
+if (app && location.search !== "?cards") standIn(app);
