@@ -2,6 +2,7 @@
 // has one action, whose result goes to either station. The second time, one station is killed.
 import { execFileSync } from "node:child_process";
 import { createInterface } from "node:readline";
+import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { report, timed } from "../support/bench.mjs";
 import { startModel } from "../support/model.mjs";
@@ -21,7 +22,8 @@ const call = (path, body) => team.call(path, { token, body });
 async function ask(turn, onFinish) {
   const body = { session_id: turn.session, messages: [{ role: "user", content: turn.question }], client_actions: [ACT], omit_write_tools: true };
   const response = await team.open("/api/chat", { token, body });
-  turn.isAsked = response.statusCode === 200;
+  if (response.statusCode !== 200) throw new Error(`${response.statusCode} ${await text(response)}`);
+  turn.isAsked = true;
   const lines = createInterface(response);
   const posts = [];
   response.on("error", () => lines.close());
@@ -33,6 +35,7 @@ async function ask(turn, onFinish) {
       const post = async () => (await call("/api/client-tools/result", result)).status === 200;
       posts.push(post().then((isTaken) => isTaken || post()));
     } else if (event.type === "text-delta") turn.hasActed = true;
+    else if (event.type === "error") throw new Error(event.error);
     else if (event.type === "finish" && event.finishReason === "stop") {
       turn.isFinished = true;
       onFinish();
@@ -67,12 +70,15 @@ async function round(name, killAfter) {
   }
   let finished = 0;
   const onFinish = () => ++finished === killAfter && process.kill(team.stations[1].pid, "SIGKILL");
-  const time = await timed(() => Promise.allSettled(turns.map((turn) => ask(turn, onFinish))));
+  const faults = new Set();
+  const attempt = (turn) => ask(turn, onFinish).catch(({ message }) => faults.add(message));
+  const time = await timed(() => Promise.all(turns.map(attempt)));
   let lost = 0;
   for (const turn of turns) lost += !(await isKept(turn));
   const cut = turns.filter((turn) => !turn.isFinished);
   const again = cut.map(({ session, question }) => ({ session, question }));
-  await Promise.allSettled(again.map((turn) => ask(turn, () => {})));
+  await Promise.all(again.map(attempt));
+  for (const fault of faults) console.error(`A turn ended with: ${fault}`);
   return { time, lost, cut: cut.length, stuck: again.filter((turn) => !turn.isFinished).length };
 }
 

@@ -20,7 +20,7 @@ export async function listen(handle) {
       response.destroy();
     }
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  await once(server.listen({ port: 0, host: "127.0.0.1", backlog: 4096 }), "listening");
   const { port } = server.address();
   return {
     port,

@@ -52,14 +52,14 @@ use self::database::{Access, NOW, Pool, postgres, sqlite};
 use self::presence::Presence;
 
 pub const FILE_NAME: &str = "station.db";
-const SQLITE_READERS: usize = 4;
-const POSTGRES_CONNECTIONS: usize = 8;
 
 /// Reads have connections of their own, so that they never wait for a write to reach the disk.
 #[derive(Clone)]
 pub struct Store {
     writers: Arc<Pool>,
     readers: Arc<Pool>,
+    /// For the health check, which must not queue: a load balancer would take a busy station for dead.
+    prober: Arc<Pool>,
     /// `None` for SQLite.
     server: Option<DatabaseUrl>,
     _presence: Arc<Presence>,
@@ -71,19 +71,20 @@ impl Store {
     pub async fn open(data: &Path, server: Option<&DatabaseUrl>) -> Result<Self> {
         let presence = Presence::shared(data)?;
         let (path, server) = (data.join(FILE_NAME), server.cloned());
-        let pool = |for_sqlite| {
+        let pool = |for_sqlite, for_postgres| {
             Arc::new(match (server.clone(), path.clone()) {
                 (None, path) => Pool::new(for_sqlite, move || sqlite::connect(&path)),
-                (Some(url), _) => Pool::new(POSTGRES_CONNECTIONS, move || {
+                (Some(url), _) => Pool::new(for_postgres, move || {
                     postgres::Client::connect(&url).map(Connection::Postgres)
                 }),
             })
         };
-        let (writers, readers) = (pool(1), pool(SQLITE_READERS));
+        let (writers, readers, prober) = (pool(1, 8), pool(4, 8), pool(1, 1));
         writers.with(schema::migrate).await?;
         Ok(Self {
             writers,
             readers,
+            prober,
             server,
             _presence: Arc::new(presence),
         })
@@ -108,7 +109,10 @@ impl Store {
     }
 
     pub async fn ping(&self) -> Result<()> {
-        self.read(|db| db.batch("SELECT count(*) FROM users")).await
+        (self
+            .prober
+            .with(|db| db.batch("SELECT count(*) FROM users")))
+        .await
     }
 
     /// Reads every page of a SQLite file, looking for damage.
