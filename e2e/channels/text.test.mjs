@@ -38,5 +38,31 @@ test("mass mentions are broken and look-alikes are not", () => {
 });
 
 test("Markdown becomes Slack's markup everywhere but in code", () => {
-  assert.equal(toMrkdwn("## **Plan**\n- *one* and **two**, 2 * 3 * 4\n```js\na ** b ** c\n```"), "*Plan*\n• _one_ and *two*, 2 * 3 * 4\n```\na ** b ** c\n```");
+  for (const [markdown, mrkdwn] of [
+    ["## **Plan**\n- *one* and **two**, 2 * 3 * 4\n```js\na ** b ** c\n```", "*Plan*\n• _one_ and *two*, 2 * 3 * 4\n```\na ** b ** c\n```"],
+    ["**Note:** (**a**/**b**), ***both***, ~~old~~ and **`code`**", "*Note:* (*a*/*b*), *_both_*, ~old~ and *`code`*"],
+    ["**浇水：**每周**两次**", "*浇水：*每周*两次*"],
+    ["- a\n    - **b**", "• a\n    • *b*"],
+    ["[**w**](https://w.test/*a*_(b)) **see https://a.test/x**", "*w* (https://w.test/*a*_(b)) *see https://a.test/x*"],
+    ["~~~\n- **a**\n~~~", "```\n- **a**\n```"],
+    ["# 2**3", "2**3"],
+  ]) {
+    assert.equal(toMrkdwn(markdown), mrkdwn);
+  }
+});
+
+test("a sign that is not markup reaches Slack as it was written", () => {
+  for (const text of [
+    "2**3 + 4**5",
+    "x ** 2 + y ** 2, (a+b)**2 - (a-b)**2, 宽**2 + 高**2",
+    "a*b*c, (a)*(b)*(c), count(*) + sum(*), 5~~6 or 7~~8",
+    "f(*args, **kwargs) + g(*a, **b)",
+    "src/**/*.js, **/test/**, *.js and foo.*",
+    "https://a.test/*x*/~~y~~/**z**",
+    "``a `**b**` c``, $a *b* c$ and \\*d\\*",
+    "* * *",
+    "text\n\n    * code **x**\n    # comment",
+  ]) {
+    assert.equal(toMrkdwn(text), text);
+  }
 });
