@@ -23,7 +23,7 @@ extern "C" {
     pub fn mark_up(this: &Module, picture: &str, marks: &str) -> Promise;
 
     #[wasm_bindgen(method, js_name = saveCsv)]
-    pub fn save_csv(this: &Module, name: &str, rows: &str) -> Promise;
+    pub fn save_csv(this: &Module, name: &str, text: &str) -> Promise;
 }
 
 thread_local!(static LOADER: RefCell<Option<Function>> = const { RefCell::new(None) });

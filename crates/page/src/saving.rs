@@ -1,14 +1,12 @@
 //! Has the browser save rows as a CSV file.
 
-use serde_json::json;
 use wasm_bindgen::JsValue;
 
 use crate::lazy;
 
-/// A cell that a spreadsheet would run is written so that it stays text.
-pub async fn save_csv(name: &str, rows: &[Vec<String>]) -> Result<(), JsValue> {
-    let rows = json!(rows).to_string();
-    lazy::call("csv", |module| module.save_csv(name, &rows))
-        .await
-        .map(drop)
+/// Gives the file's text.
+pub async fn save_csv(name: &str, rows: &[impl AsRef<[String]>]) -> Result<String, JsValue> {
+    let text = spreadsheet::csv(rows);
+    lazy::call("csv", |module| module.save_csv(name, &text)).await?;
+    Ok(text)
 }

@@ -10,17 +10,15 @@ use actions::{
     parameters::SaveTable,
     sheet::{MAX_PAGES, Sheet, Table, file_name, without_numbers},
 };
-use js_sys::Uint8Array;
 use page_protocol::{Fault, Purpose};
-use serde_json::json;
 
 use crate::{
     clock::{Deadline, pause},
     document::Document,
     error::ActionError,
     executor::Executor,
-    lazy,
     page_text::PageText,
+    saving::save_csv,
 };
 
 /// A station waits three minutes for a result.
@@ -72,12 +70,11 @@ impl Executor<'_> {
             },
             None => Some(ONE_PAGE.into()),
         };
-        let rows = json!(sheet.rows()).to_string();
-        let bytes = lazy::call("csv", |module| module.save_csv(&name, &rows)).await?;
+        let text = save_csv(&name, &sheet.rows()).await?;
         let name = self.call.files().keep(File {
             name,
             media_type: "text/csv".into(),
-            bytes: Uint8Array::new(&bytes).to_vec().into(),
+            bytes: text.into_bytes().into(),
             origin: Origin::Site(host.clone()),
         });
         let mut outcome = Outcome {

@@ -22,6 +22,12 @@ extern "C" {
     fn render(this: &Module, request: &Object) -> Fallible<Promise>;
 }
 
+thread_local! {
+    static TO_CSV: Closure<dyn Fn(String) -> String> = Closure::new(|rows: String| {
+        spreadsheet::csv(&serde_json::from_str::<Vec<Vec<String>>>(&rows).unwrap_or_default())
+    });
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Script {
     Highlight,
@@ -71,6 +77,7 @@ impl Script {
         Reflect::set(&request, &"source".into(), &source.into())?;
         Reflect::set(&request, &"words".into(), &words)?;
         Reflect::set(&request, &"signal".into(), &scope.signal()?.into())?;
+        TO_CSV.with(|to_csv| Reflect::set(&request, &"toCsv".into(), to_csv.as_ref()))?;
         Ok(request)
     }
 

@@ -1,5 +1,5 @@
 import { type Direction, compare, display } from "../datatable/cells.ts";
-import { downloadCsv } from "../datatable/csv.ts";
+import { downloadCsv, fileName } from "../datatable/csv.ts";
 import { type Cell, type Column, type Sheet, isNumeric, readSheet } from "../datatable/sheet.ts";
 import { element, scrollingTable } from "../element.ts";
 import { ownTask } from "../pacing.ts";
@@ -12,9 +12,9 @@ const PAGE = 100;
 /** Longer text wraps. */
 const WORDY_CELL = 24;
 
-export async function render({ target, source, words, signal }: Request<Word>): Promise<void> {
+export async function render({ target, source, words, toCsv, signal }: Request<Word>): Promise<void> {
   await ownTask(signal);
-  target.append(...new DataTable(readSheet(source), words).parts());
+  target.append(...new DataTable(readSheet(source), words, toCsv).parts());
 }
 
 class DataTable {
@@ -30,6 +30,7 @@ class DataTable {
   constructor(
     private readonly sheet: Sheet,
     private readonly words: Record<Word, string>,
+    private readonly toCsv: Request["toCsv"],
   ) {
     this.more = button(words.showMore, () => this.showMore());
     this.headers = sheet.columns.map((column, index) => {
@@ -49,7 +50,11 @@ class DataTable {
       this.refresh();
     });
     const header = sheet.columns.map(({ label }) => label);
-    const save = button(words.exportCsv, () => downloadCsv(name, [header, ...this.matches]));
+    const save = button(words.exportCsv, () => {
+      // Half an emoji is legal in JavaScript, but not in Rust's strings.
+      const rows = [header, ...this.matches].map((row) => row.map((cell) => String(cell).toWellFormed()));
+      downloadCsv(fileName(name), this.toCsv(JSON.stringify(rows)));
+    });
     return [
       ...(sheet.title ? [element("div", { class: "md-title" }, sheet.title)] : []),
       search,

@@ -1,7 +1,6 @@
 // Saves a page's table as the tables in answers are saved.
-import { saveRows } from "../../../markdown/ts/datatable/csv.ts";
+import { downloadCsv } from "../../../markdown/ts/datatable/csv.ts";
 
-/** Resolves to the file's bytes. */
-export function saveCsv(name: string, rows: string): Promise<ArrayBuffer> {
-  return saveRows(name, JSON.parse(rows)).arrayBuffer();
+export async function saveCsv(name: string, text: string): Promise<void> {
+  downloadCsv(name, text);
 }
