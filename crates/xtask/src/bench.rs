@@ -4,7 +4,7 @@ use crate::args::Args;
 use crate::error::{Result, fail};
 use crate::process::Execute;
 use crate::project::{self, Profile};
-use crate::{build, chromium, files, interrupt};
+use crate::{build, chromium, files, interrupt, servers};
 
 pub fn command(mut args: Args) -> Result {
     let baseline = args.path("--baseline")?;
@@ -42,6 +42,9 @@ pub fn command(mut args: Args) -> Result {
     let mut failed = Vec::new();
     for script in &scripts {
         let mut node = chromium::driver()?;
+        if name(script) == "team" {
+            servers::provide(&mut node)?;
+        }
         node.envs(baseline.iter().map(|folder| ("BRIDGE_BASELINE", folder)));
         if node.arg(script).run().is_err() {
             interrupt::check()?;

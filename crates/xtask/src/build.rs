@@ -15,11 +15,13 @@ const STATION_RECORD: &str = "target/station-path";
 pub fn command(mut args: Args) -> Result {
     let profile = Profile::dev_if(args.flag("--dev"));
     let with_station = !args.flag("--no-station");
+    let with_extension = !args.flag("--no-extension");
     args.finish()?;
-    if with_station {
-        everything(profile)
-    } else {
-        extension(profile)
+    match (with_extension, with_station) {
+        (true, true) => everything(profile),
+        (true, false) => extension(profile),
+        (false, true) => station(profile),
+        (false, false) => fail("`--no-station` and `--no-extension` leave nothing to build"),
     }
 }
 

@@ -11,11 +11,10 @@ use std::time::Instant;
 
 use crate::args::Args;
 use crate::error::Result;
-use crate::model::Wish;
 use crate::process::{self, Execute};
 use crate::progress::{self, Jobs, step};
 use crate::project::{self, Profile};
-use crate::{budget, build, chromium, e2e, eval, files, tools, wasm};
+use crate::{budget, build, chromium, e2e, eval, files, model, servers, tools, wasm, windows};
 
 const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
 /// What `--quick` runs in a browser.
@@ -24,18 +23,28 @@ const SMOKE_TESTS: [&str; 2] = ["e2e/manifest.test.mjs", "e2e/main-path.test.mjs
 pub fn command(mut args: Args) -> Result {
     let is_quick = args.flag("--quick");
     let profile = Profile::dev_if(args.flag("--dev") || is_quick);
-    let wish = Wish::from_flags(&mut args)?;
+    let wish = model::wish(&mut args)?;
     args.finish()?;
     let started = Instant::now();
     let jobs = Jobs::default();
     let [has_tools, has_extension, has_station, has_model] = [const { OnceLock::<bool>::new() }; 4];
+    let has_servers = OnceLock::new();
     let tools_ready = || *has_tools.get_or_init(|| jobs.run("build tools", tools::for_extension));
+    // One after the other, since each may run apt.
+    let install_servers = || {
+        jobs.run("Chromium", || chromium::ensure().map(drop))
+            & (is_quick
+                || jobs.run("PostgreSQL and Caddy", || {
+                    servers::provide(&mut process::node())
+                }))
+    };
+    let servers_ready = || *has_servers.get_or_init(install_servers);
 
     step("Building and checking; each job's output is in target/logs/");
     jobs.side_by_side(&[
         &|| {
             // One conda installer at a time: they share a cache.
-            let checked = tools_ready() && check_sources(&jobs);
+            let checked = tools_ready() && (servers_ready() & check_sources(&jobs));
             let download = || eval::test_model(&wish).map(drop);
             checked & (is_quick || *has_model.get_or_init(|| jobs.run("model", download)))
         },
@@ -48,7 +57,13 @@ pub fn command(mut args: Args) -> Result {
         &|| {
             let built = jobs.run("station and tests", build_native);
             // Tests of the station run the Node that the tools bring.
-            *has_station.get_or_init(|| built) && tools_ready() && check_native(&jobs)
+            *has_station.get_or_init(|| built)
+                && tools_ready()
+                && (check_native(&jobs)
+                    & (is_quick
+                        || servers_ready()
+                            && jobs.run("native tests on PostgreSQL", test_on_postgres))
+                    & (is_quick || jobs.run("Windows", windows::check)))
         },
     ]);
 
@@ -87,8 +102,7 @@ fn run(program: &str, args: &[&str]) -> Result {
 }
 
 fn check_sources(jobs: &Jobs) -> bool {
-    jobs.run("Chromium", || chromium::ensure().map(drop))
-        & jobs.run("rustfmt", || run("cargo", &["fmt", "--all", "--check"]))
+    jobs.run("rustfmt", || run("cargo", &["fmt", "--all", "--check"]))
         & jobs.run("rustfmt, fuzz targets", || {
             run(
                 "cargo",
@@ -98,6 +112,7 @@ fn check_sources(jobs: &Jobs) -> bool {
         & jobs.run("oxlint", || run("oxlint", &["--deny-warnings"]))
         & jobs.run("tsc", check_types)
         & jobs.run("licences and sources", check_licences)
+        & jobs.run("actionlint", check_workflows)
 }
 
 /// The root's settings are for code in the browser; a folder with code for Node has its own.
@@ -109,13 +124,23 @@ fn check_types() -> Result {
 }
 
 fn check_licences() -> Result {
-    if tools::cargo_deny()? {
+    if tools::checker("cargo-deny", "deny")? {
         return run(
             "cargo",
             &["deny", "--locked", "check", "licenses", "sources"],
         );
     }
     eprintln!("note: licences are not checked, because cargo-deny is not installed");
+    Ok(())
+}
+
+fn check_workflows() -> Result {
+    if tools::checker("actionlint", "actionlint")? {
+        // Named, because it finds them by itself only in a Git checkout.
+        let workflows = files::find(&project::path(".github/workflows"), ".yml");
+        return process::command("actionlint").args(workflows).run();
+    }
+    eprintln!("note: the release workflow is not checked, because actionlint is not installed");
     Ok(())
 }
 
@@ -146,6 +171,15 @@ fn check_native(jobs: &Jobs) -> bool {
     tested
         & jobs.run("clippy", || clippy.run())
         & jobs.run("clippy, fuzz targets", check_fuzz_targets)
+}
+
+fn test_on_postgres() -> Result {
+    let mut node = process::node();
+    servers::provide(&mut node)?;
+    node.args(["e2e/support/with-postgres.mjs", "cargo"])
+        .args(native_cargo("test").get_args())
+        .args(["--test", "station", "--", "--include-ignored"])
+        .run()
 }
 
 /// Without libFuzzer, and in the workspace's folder and profile, so that little is compiled again.

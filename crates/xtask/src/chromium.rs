@@ -11,7 +11,7 @@ use crate::process::{self, Execute, command, which};
 use crate::progress::{self, step};
 use crate::project::{self, EXTENSION_ID};
 use crate::running::Running;
-use crate::{files, interrupt};
+use crate::{files, interrupt, tools};
 
 /// Names the browser, for the user to xtask and for xtask to the tests.
 const SETTING: &str = "BRIDGE_CHROMIUM";
@@ -56,7 +56,7 @@ fn downloaded() -> Option<PathBuf> {
 pub fn ensure() -> Result<PathBuf> {
     if find()?.is_none() {
         step("Installing Chromium");
-        if !(which("apt-get").is_some() && process::is_root() && apt_install().is_ok()) {
+        if !tools::apt_install("chromium") {
             let install = ["install", "chromium", "--no-shell"];
             with_playwright("playwright-core").args(install).run()?;
         }
@@ -64,20 +64,6 @@ pub fn ensure() -> Result<PathBuf> {
     find()?.context(format_args!(
         "install Chromium, or name its program in {SETTING}"
     ))
-}
-
-fn apt_install() -> Result {
-    command("apt-get").args(["update", "--quiet"]).run()?;
-    command("apt-get")
-        .args([
-            "install",
-            "--yes",
-            "--quiet",
-            "--no-install-recommends",
-            "chromium",
-        ])
-        .env("DEBIAN_FRONTEND", "noninteractive")
-        .run()
 }
 
 /// Node, set up for a script that drives the browser.

@@ -4,16 +4,15 @@ use serde_json::json;
 
 use crate::args::Args;
 use crate::error::Result;
-use crate::model::Wish;
 use crate::progress::step;
 use crate::project::{self, Profile};
-use crate::{build, chromium, orders, tools};
+use crate::{build, chromium, model, orders, tools};
 
 pub fn command(mut args: Args) -> Result {
     let profile = Profile::dev_if(args.flag("--dev"));
     let build_first = !args.flag("--no-build");
     let screenshot = args.path("--screenshot")?;
-    let wish = Wish::from_flags(&mut args)?;
+    let wish = model::wish(&mut args)?;
     // The demo never asks, so this is accepted for the sake of scripts.
     args.flag("--yes");
     args.finish()?;

@@ -3,7 +3,7 @@
 use crate::args::Args;
 use crate::error::{Result, fail};
 use crate::process::Execute;
-use crate::{chromium, files, project, tools};
+use crate::{chromium, files, project, servers, tools};
 
 pub fn command(args: Args) -> Result {
     if !project::path("dist/manifest.json").exists() {
@@ -33,8 +33,14 @@ pub fn run(paths: &[String], options: &[String], extent: Extent) -> Result {
         }
         tests.extend(found);
     }
-    chromium::driver()?
-        .args(["--test", "--test-reporter=spec"])
+    let mut node = chromium::driver()?;
+    if tests
+        .iter()
+        .any(|it| it.starts_with(project::path("e2e/team")))
+    {
+        servers::provide(&mut node)?;
+    }
+    node.args(["--test", "--test-reporter=spec"])
         // A file that hangs, or fails and leaves a server open, must not hold up the rest.
         .args(["--test-timeout=600000", "--test-force-exit"])
         .envs((extent == Extent::Sample).then_some(("BRIDGE_E2E_SAMPLE", "1")))

@@ -28,7 +28,7 @@ pub fn command(mut args: Args) -> Result {
     let steps = steps.transpose().ok();
     let steps = steps.context("`--steps` takes a number of model calls, from 1 to 65535")?;
     let (out, resent) = (args.path("--out")?, args.path("--resend")?);
-    let wish = Wish::from_flags(&mut args)?;
+    let wish = model::wish(&mut args)?;
     // It never asks, so this is accepted for the sake of scripts.
     args.flag("--yes");
     args.finish()?;

@@ -8,16 +8,13 @@ mod bench;
 mod budget;
 mod build;
 mod check;
+mod checkout;
 mod chromium;
 mod demo;
 mod dev;
 mod dist;
-mod download;
 mod e2e;
-mod error;
 mod eval;
-mod files;
-mod interrupt;
 mod model;
 mod orders;
 mod package;
@@ -25,21 +22,24 @@ mod process;
 mod progress;
 mod project;
 mod run;
-mod running;
+mod servers;
 mod station;
 mod tools;
 mod wasm;
+mod windows;
 
 use std::process::ExitCode;
 
 use args::Args;
-use error::{Result, fail};
+use provision::error::{self, Context, Result, fail};
+use provision::{files, interrupt, running};
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 const USAGE: &str = "\
 Usage: ./x COMMAND [OPTIONS]
 
   run       Set up, build, start the local station and open the extension
-              --port N  --email ADDRESS  --data DIR  --no-browser  --yes
+              --port N  --email ADDRESS  --data DIR  --no-browser  --no-build  --yes
   demo      Have a real model fill in and send a form, with no display and no prompts
               --screenshot FILE  --no-build
   eval      Score a real model on tasks in real pages
@@ -48,13 +48,13 @@ Usage: ./x COMMAND [OPTIONS]
   test      Run every check
               --quick
   build     Build the extension into dist/, and the station
-              --no-station
+              --no-station  --no-extension
   dev       Build, and again whenever a source file changes
   e2e       Run browser tests against the present build
               [FILE or FOLDER...]  --test-name-pattern=TEXT
   bench     Run the benchmarks
               [NAME]  --baseline DIR  --no-build
-  package   Make the store zip and the station's archive
+  package   Make the archive of the station with the extension inside it, and the store's zip
               --out DIR  --no-build
 
 run, demo, eval and test take --model-url URL and --model NAME.
@@ -68,7 +68,7 @@ fn main() -> ExitCode {
     if let Some(status) = wasm::stand_in_for_cargo() {
         return status;
     }
-    match interrupt::listen().and_then(|()| dispatch(Args::from_command_line())) {
+    match listen_for_interrupts().and_then(|()| dispatch(Args::from_command_line())) {
         Ok(()) => ExitCode::SUCCESS,
         Err(_) if interrupt::requested() => {
             eprintln!("\nStopped.");
@@ -79,6 +79,20 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn listen_for_interrupts() -> Result {
+    let signals = [
+        SIGINT,
+        SIGTERM,
+        #[cfg(unix)]
+        signal_hook::consts::SIGHUP,
+    ];
+    for signal in signals {
+        signal_hook::flag::register(signal, interrupt::flag())
+            .context("cannot listen for Ctrl-C")?;
+    }
+    Ok(())
 }
 
 fn dispatch(mut args: Args) -> Result {

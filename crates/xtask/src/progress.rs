@@ -1,36 +1,20 @@
 //! Telling the user what is going on, also while several jobs run side by side.
 
-use std::cell::RefCell;
-use std::fmt::Display;
-use std::io::Write;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
+
+pub use provision::progress::step;
+use provision::progress::with_log;
 
 use crate::error::{Result, fail};
 use crate::{files, interrupt, project};
 
 const REPORT_EVERY: Duration = Duration::from_secs(10);
 
-thread_local! {
-    static LOG: RefCell<Option<PathBuf>> = const { RefCell::new(None) };
-}
-
-/// The file for this thread's output, while it runs a job.
-pub fn log() -> Option<PathBuf> {
-    LOG.with_borrow(Clone::clone)
-}
-
 pub fn log_path(name: &str) -> PathBuf {
     project::path(format!("target/logs/{}.log", name.replace(' ', "-")))
-}
-
-pub fn step(what: impl Display) {
-    match log().and_then(|log| files::append_to(&log).ok()) {
-        Some(mut log) => drop(writeln!(log, "{what}")),
-        None => eprintln!("==> {what}"),
-    }
 }
 
 /// Named jobs. Each one's output goes to a log, which is printed if it fails.
@@ -45,11 +29,9 @@ impl Jobs {
     pub fn run(&self, name: &'static str, job: impl FnOnce() -> Result) -> bool {
         let (log, started) = (log_path(name), Instant::now());
         lock(&self.running).push((name, started));
-        LOG.set(Some(log.clone()));
         let result = interrupt::check()
             .and_then(|()| files::write(&log, ""))
-            .and_then(|()| job());
-        LOG.set(None);
+            .and_then(|()| with_log(log.clone(), job));
         lock(&self.running).retain(|(other, _)| *other != name);
         match &result {
             Ok(()) => eprintln!("    ok   {name} ({})", clock(started)),

@@ -7,7 +7,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::args::Args;
 use crate::error::{Context, Result, fail};
-use crate::model::{self, Consent, Purpose, Wish};
+use crate::model::{self, Consent, Purpose};
 use crate::project::{self, EXTENSION_ID, Profile};
 use crate::running::Running;
 use crate::station::Station;
@@ -17,28 +17,32 @@ const FIRST_EMAIL: &str = "owner@station.local";
 
 pub fn command(mut args: Args) -> Result {
     let profile = Profile::dev_if(args.flag("--dev"));
-    let consent = if args.flag("--yes") {
-        Consent::Given
-    } else {
-        Consent::Ask
-    };
+    let build_first = !args.flag("--no-build");
+    let consent = Consent::given_if(args.flag("--yes"));
     let with_browser = !args.flag("--no-browser");
     let port = args.value("--port")?.map(|port| port.parse()).transpose();
     let port = port.context("`--port` takes a number up to 65535")?;
     let email = args.value("--email")?;
-    let wish = Wish::from_flags(&mut args)?;
+    let wish = model::wish(&mut args)?;
     let data = args.path("--data")?;
     args.finish()?;
 
-    build::everything(profile)?;
+    let profile = if build_first {
+        build::everything(profile).map(|()| profile)?
+    } else {
+        build::last_profile()?
+    };
     let station = Station { profile, data };
     let config = station.config()?;
     let port = port.unwrap_or(config.port);
     // Before the model, so that nobody waits through a download to hear this.
     check_port(port)?;
-    let source = config.url_source(&wish);
-    let mut model = model::choose(wish.or(config.model), Purpose::Chat, consent)?;
-    let (email, password) = match station.owner()? {
+    let mut model = model::choose(
+        wish.clone().or(config.model.clone()),
+        Purpose::Chat,
+        consent,
+    )?;
+    let (email, password) = match station.owner(&config.data)? {
         Some(owner) => (owner, None),
         None => {
             let email = email.unwrap_or_else(|| FIRST_EMAIL.into());
@@ -47,7 +51,11 @@ pub fn command(mut args: Args) -> Result {
         }
     };
     let mut serving = station
-        .serve(port, &model.endpoint, source)
+        .serve(
+            port,
+            &model.endpoint,
+            &config.model_flags(&wish, &model.endpoint),
+        )
         .inspect_err(|_| {
             if let Some(password) = &password {
                 println!("The account {email} was made. Save its password: {password}");

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use crate::checkout::CHECKOUT;
 use crate::error::{Context, Result};
-use crate::process::{self, Execute, command, which};
+use crate::process::which;
 use crate::progress::step;
 use crate::{files, project, tools};
 
@@ -18,15 +19,11 @@ pub fn provide(node: &mut Command) -> Result {
 /// Debian's package where that needs no password; else conda-forge's. Root runs PostgreSQL as
 /// another user, who may not be able to read the project's folder.
 fn ensure(package: &str, find: fn() -> Option<PathBuf>) -> Result<PathBuf> {
-    if find().is_none() && which("apt-get").is_some() && process::is_root() {
+    if find().is_none() {
         step(format_args!("Installing {package}"));
-        let mut install = command("apt-get");
-        install.args(["install", "--yes", "--quiet", "--no-install-recommends", package]);
-        install.env("DEBIAN_FRONTEND", "noninteractive");
-        let _ = (command("apt-get").args(["update", "--quiet"]).run()).and_then(|()| install.run());
-    }
-    if find().is_none() && tools::conda().is_some() {
-        tools::conda_install(package, &[package])?;
+        if !tools::apt_install(package) && CHECKOUT.conda().is_some() {
+            CHECKOUT.conda_install(package, &[package])?;
+        }
     }
     find().context(format_args!("install {package}, which the tests need"))
 }

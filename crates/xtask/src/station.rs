@@ -1,7 +1,7 @@
 //! The local station, driven through its command line.
 
 use std::io::{BufRead, BufReader};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
 
@@ -42,6 +42,19 @@ impl Config {
             _ => UrlSource::FlagOrDiscovery,
         }
     }
+
+    /// The station's flags for the `model` that these `flags` led to. What its own settings say is
+    /// left to them, so that the options page can still change it.
+    pub fn model_flags<'a>(&self, flags: &Wish, model: &'a Endpoint) -> Vec<&'a str> {
+        let mut passed = Vec::new();
+        if matches!(self.url_source(flags), UrlSource::FlagOrDiscovery) {
+            passed.extend(["--model-url", &model.url]);
+        }
+        if self.model.name.as_ref() != Some(&model.name) {
+            passed.extend(["--model", &model.name]);
+        }
+        passed
+    }
 }
 
 pub struct Serving {
@@ -78,7 +91,10 @@ impl Station {
     }
 
     /// The email address of the first account, if there is one.
-    pub fn owner(&self) -> Result<Option<String>> {
+    pub fn owner(&self, data: &Path) -> Result<Option<String>> {
+        if !data.join("station.db").exists() {
+            return Ok(None);
+        }
         let listed = self.command(&["user", "list"]).read()?;
         Ok(listed.lines().next().map(String::from))
     }
@@ -92,9 +108,9 @@ impl Station {
     }
 
     /// Starts it and waits until it listens.
-    pub fn serve(&self, port: u16, model: &Endpoint, source: UrlSource) -> Result<Serving> {
+    pub fn serve(&self, port: u16, model: &Endpoint, flags: &[&str]) -> Result<Serving> {
         let mut serve = self.command(&["serve", "--port", &port.to_string()]);
-        serve.args(model_flags(model, source));
+        serve.args(flags);
         if let Some(size) = model.context_tokens {
             serve.env("BRIDGE_MODEL_CONTEXT_TOKENS", size.to_string());
         }
@@ -111,13 +127,6 @@ impl Station {
         });
         let url = interrupt::wait_for(|| process.check().map(|()| announced.try_recv().ok()))?;
         Ok(Serving { process, url })
-    }
-}
-
-fn model_flags(model: &Endpoint, source: UrlSource) -> Vec<&str> {
-    match source {
-        UrlSource::Settings => vec!["--model", &model.name],
-        UrlSource::FlagOrDiscovery => vec!["--model-url", &model.url, "--model", &model.name],
     }
 }
 
@@ -162,7 +171,7 @@ mod tests {
                 port: 0,
                 model: wish(configured),
             };
-            assert_eq!(model_flags(&model, config.url_source(&wish(flag))), passed);
+            assert_eq!(config.model_flags(&wish(flag), &model), passed);
         }
     }
 }

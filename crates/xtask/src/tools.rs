@@ -1,15 +1,14 @@
 //! Installs the programs that builds and checks need, if they are missing.
 
-use std::env::{self, consts};
-use std::path::PathBuf;
+use provision::node::MAJOR as NODE_MAJOR;
 
-use crate::error::{Context, Result, fail};
-use crate::process::{Execute, command, which};
+use crate::checkout::CHECKOUT;
+use crate::error::{Context, Result};
+use crate::process::{Execute, command, is_root, which};
 use crate::progress::step;
-use crate::{download, files, project};
+use crate::{files, project};
 
 const TRUNK_VERSION: &str = "0.21.14";
-const NODE_MAJOR: u32 = 22;
 /// The first with the module hooks that the plugin host needs.
 const NODE_MINOR: u32 = 15;
 
@@ -17,21 +16,25 @@ fn version_of(program: &str) -> String {
     command(program).arg("--version").read().unwrap_or_default()
 }
 
-pub fn conda() -> Option<PathBuf> {
-    ["micromamba", "mamba", "conda"].into_iter().find_map(which)
-}
-
-pub fn conda_install(folder: &str, packages: &[&str]) -> Result {
-    step(format_args!(
-        "Installing {} from conda-forge",
-        packages.join(", ")
-    ));
-    command(conda().context("no conda installer is on the PATH")?)
-        .args(["create", "--yes", "--quiet", "--override-channels"])
-        .args(["--channel", "conda-forge", "--prefix"])
-        .arg(project::tools().join(folder))
-        .args(packages)
-        .run()
+/// Says whether Debian's package was installed, which is tried only where that needs no password.
+pub fn apt_install(package: &str) -> bool {
+    let apt = |args: &[&str]| {
+        let mut apt = command("apt-get");
+        apt.args(args)
+            .env("DEBIAN_FRONTEND", "noninteractive")
+            .run()
+            .is_ok()
+    };
+    which("apt-get").is_some()
+        && is_root()
+        && apt(&["update", "--quiet"])
+        && apt(&[
+            "install",
+            "--yes",
+            "--quiet",
+            "--no-install-recommends",
+            package,
+        ])
 }
 
 /// Unoptimised, which installs several times sooner; `options` can make exceptions.
@@ -51,8 +54,8 @@ fn cargo_install(package: &str, version: &str, folder: &str, options: &[&str]) -
 pub fn trunk() -> Result {
     if version_of("trunk").starts_with("trunk 0.21.") {
         Ok(())
-    } else if conda().is_some() {
-        conda_install(
+    } else if CHECKOUT.conda().is_some() {
+        CHECKOUT.conda_install(
             "trunk",
             &[&format!("trunk={TRUNK_VERSION}"), "binaryen=121"],
         )
@@ -84,12 +87,12 @@ fn locked_version<'a>(lock: &'a str, package: &str) -> Option<&'a str> {
     lines.nth(1)?.split('"').nth(1)
 }
 
-/// Says whether cargo-deny can be had. It is never compiled: that takes longer than the project.
-pub fn cargo_deny() -> Result<bool> {
-    if which("cargo-deny").is_none() && conda().is_some() {
-        conda_install("deny", &["cargo-deny"])?;
+/// Says whether a checker can be had. None is compiled: that takes longer than the project.
+pub fn checker(program: &str, folder: &str) -> Result<bool> {
+    if which(program).is_none() && CHECKOUT.conda().is_some() {
+        CHECKOUT.conda_install(folder, &[program])?;
     }
-    Ok(which("cargo-deny").is_some())
+    Ok(which(program).is_some())
 }
 
 fn node() -> Result {
@@ -98,40 +101,11 @@ fn node() -> Result {
     let numbers = parts.map_while(|it| it.parse::<u32>().ok());
     if numbers.ge([NODE_MAJOR, NODE_MINOR]) && which("npm").is_some() {
         Ok(())
-    } else if conda().is_some() {
-        conda_install("node", &[&format!("nodejs={NODE_MAJOR}")])
+    } else if CHECKOUT.conda().is_some() {
+        CHECKOUT.conda_install("node", &[&format!("nodejs={NODE_MAJOR}")])
     } else {
-        download_node()
+        provision::node::fetch(CHECKOUT, &project::tools().join("node"))
     }
-}
-
-fn download_node() -> Result {
-    let platform = match (consts::OS, consts::ARCH) {
-        ("linux", "x86_64") => "linux-x64",
-        ("linux", "aarch64") => "linux-arm64",
-        ("macos", "x86_64") => "darwin-x64",
-        ("macos", "aarch64") => "darwin-arm64",
-        _ => {
-            return fail(format!(
-                "install Node {NODE_MAJOR} or later, then try again"
-            ));
-        }
-    };
-    step(format_args!("Installing Node {NODE_MAJOR}"));
-    let site = env::var("NODEJS_ORG_MIRROR").unwrap_or_else(|_| "https://nodejs.org/dist".into());
-    let release = format!("{}/latest-v{NODE_MAJOR}.x", site.trim_end_matches('/'));
-    let sums = download::text(&format!("{release}/SHASUMS256.txt"))?;
-    let suffix = format!("-{platform}.tar.gz");
-    let line = sums.lines().find(|line| line.ends_with(&suffix));
-    let line = line.context(format_args!("{release} has no build for {platform}"))?;
-    let name = line.rsplit([' ', '/']).next().unwrap_or(line);
-    let archive = project::tools().join(name);
-    download::file(&format!("{release}/{name}"), &archive)?;
-    if download::checksum_line(&archive)?.trim() != line {
-        files::remove(&archive)?;
-        return fail(format!("{name} was damaged on the way; try again"));
-    }
-    download::unpack(&archive, &project::tools().join("node"), 1)
 }
 
 pub fn npm_packages() -> Result {

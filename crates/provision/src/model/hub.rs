@@ -7,9 +7,9 @@ use std::path::Path;
 
 use super::ollama::Ollama;
 use crate::error::{Context, Result};
-use crate::process::{Execute, command};
+use crate::execute::Execute;
 use crate::progress::step;
-use crate::{download, files, project};
+use crate::{Machine, files};
 
 pub struct HubModel {
     /// What it is served as. The station knows a small model by its name.
@@ -33,7 +33,7 @@ pub const SMOLLM3: HubModel = HubModel {
         "model-00002-of-00002.safetensors",
     ],
     modelfile: include_str!("../../models/smollm3.Modelfile"),
-    converter: Some("crates/xtask/models/smollm3-to-gguf.py"),
+    converter: Some(include_str!("../../models/smollm3-to-gguf.py")),
 };
 
 pub const SMOLLM2: HubModel = HubModel {
@@ -65,18 +65,22 @@ pub fn named(name: &str) -> Option<&'static HubModel> {
 impl HubModel {
     /// Whole files outlast a failure, so that the next try does not download them again.
     pub fn import(&self, ollama: &Ollama) -> Result {
-        let folder = project::tools().join("models").join(self.name);
+        let machine = ollama.machine;
+        let folder = machine.tools().join("models").join(self.name);
         let libraries = folder.join("python");
         if self.converter.is_some() {
             // First, so that nobody waits through the download to hear that Python is missing.
             let needs = format_args!("converting {} needs python3 with pip", self.name);
-            install_gguf_library(&libraries).context(needs)?;
+            install_gguf_library(machine, &libraries).context(needs)?;
         }
-        self.download(&folder)?;
+        self.download(machine, &folder)?;
         if let Some(script) = self.converter {
             step("Converting it, which takes a minute or two");
-            command("python3")
-                .arg(script)
+            let file = libraries.join("convert_checkpoint.py");
+            files::write(&file, script)?;
+            machine
+                .command("python3")
+                .arg(file)
                 .args([&folder, &folder.join("model.gguf")])
                 .env("PYTHONPATH", &libraries)
                 .run()?;
@@ -91,20 +95,21 @@ impl HubModel {
         files::remove_folder(&folder)
     }
 
-    fn download(&self, folder: &Path) -> Result {
+    fn download(&self, machine: &dyn Machine, folder: &Path) -> Result {
         step(format_args!("Downloading {}", self.repository));
         let hub = env::var("HF_ENDPOINT").unwrap_or_else(|_| "https://huggingface.co".into());
         let source = format!("{}/{}", hub.trim_end_matches('/'), self.repository);
         self.files.iter().try_for_each(|name| {
-            download::file(&format!("{source}/resolve/main/{name}"), &folder.join(name))
+            machine.download(&format!("{source}/resolve/main/{name}"), &folder.join(name))
         })
     }
 }
 
-fn install_gguf_library(into: &Path) -> Result {
+fn install_gguf_library(machine: &dyn Machine, into: &Path) -> Result {
     step(format_args!("Installing {GGUF_LIBRARY} from PyPI"));
     files::remove_folder(into)?;
-    command("python3")
+    machine
+        .command("python3")
         .args([
             "-m",
             "pip",

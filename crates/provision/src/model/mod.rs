@@ -1,19 +1,16 @@
 //! Finds a real model for the station: the one that was named, else one that is already being
 //! served on this machine, else one that we download and serve with Ollama.
 
-mod consent;
 mod discovery;
 mod hub;
 mod ollama;
 
-pub use consent::Consent;
 pub use hub::SMOLLM3;
 
-use crate::args::Args;
 use crate::error::{Result, fail};
-use crate::interrupt;
-use crate::progress::step;
+use crate::progress::{note, step};
 use crate::running::Running;
+use crate::{Consent, Machine, interrupt};
 use discovery::{Offer, best};
 use hub::{HubModel, SMOLLM2};
 use ollama::{CONTEXT_TOKENS, Ollama};
@@ -59,14 +56,6 @@ pub struct Wish {
 }
 
 impl Wish {
-    pub fn from_flags(args: &mut Args) -> Result<Self> {
-        Ok(Self {
-            url: args.value("--model-url")?,
-            name: args.value("--model")?,
-            context_tokens: None,
-        })
-    }
-
     pub fn or(self, other: Self) -> Self {
         Self {
             url: self.url.or(other.url),
@@ -98,50 +87,58 @@ impl Model {
     }
 }
 
-pub fn choose(wish: Wish, purpose: Purpose, consent: Consent) -> Result<Model> {
+/// `None` if only a download would give one, and that was declined.
+pub fn choose(
+    machine: &dyn Machine,
+    wish: Wish,
+    purpose: Purpose,
+    consent: Consent,
+) -> Result<Option<Model>> {
     let name = wish.name.as_deref();
     let (mut offer, server) = match (&wish.url, name) {
         (Some(url), Some(name)) => (Offer::unexamined(url, name), None),
-        (Some(url), None) => (discovery::only_model_at(url)?, None),
-        (None, _) => match purpose.pick(discovery::running_servers(), name) {
+        (Some(url), None) => (discovery::only_model_at(machine, url)?, None),
+        (None, _) => match purpose.pick(discovery::running_servers(machine), name) {
             Some(offer) => (offer, None),
-            None => {
-                serve_with_ollama(name, purpose, consent).map(|(offer, it)| (offer, Some(it)))?
-            }
+            None => match serve_with_ollama(machine, name, purpose, consent)? {
+                Some((offer, server)) => (offer, Some(server)),
+                None => return Ok(None),
+            },
         },
     };
     let Endpoint { url, name, .. } = &offer.endpoint;
     step(format_args!("Model: {name} at {url}"));
     if offer.calls_tools == Some(false) {
-        eprintln!(
+        note(format_args!(
             "    It can chat only: it cannot call tools, so it will not act on pages.\n    \
-             For one that can: ./x run --model {DEFAULT}"
-        );
+             For one that can, add `--model {DEFAULT}`"
+        ));
     }
     if offer.is_ollamas() {
         step("Loading it");
-        let measured = offer.measure_context();
+        let measured = offer.measure_context(machine);
         interrupt::check()?;
         if server.is_none() && measured.is_none_or(|size| size < CONTEXT_TOKENS.into()) {
-            eprintln!(
+            note(format_args!(
                 "    This Ollama's context may be too small for a long page. \
                  Restart it with OLLAMA_CONTEXT_LENGTH={CONTEXT_TOKENS}"
-            );
+            ));
         }
         offer.endpoint.context_tokens = measured.into_iter().chain(wish.context_tokens).min();
     }
-    Ok(Model {
+    Ok(Some(Model {
         chats_only: offer.calls_tools == Some(false),
         endpoint: offer.endpoint,
         server,
-    })
+    }))
 }
 
 fn serve_with_ollama(
+    machine: &dyn Machine,
     name: Option<&str>,
     purpose: Purpose,
     consent: Consent,
-) -> Result<(Offer, Running)> {
+) -> Result<Option<(Offer, Running)>> {
     let wanted = name.unwrap_or(DEFAULT);
     let described = match wanted {
         DEFAULT => format!("{DEFAULT} ({DEFAULT_SIZE}, calls tools)"),
@@ -149,25 +146,27 @@ fn serve_with_ollama(
             .map_or(other, |it| it.described)
             .to_owned(),
     };
-    let installed = ollama::is_installed();
+    let installed = ollama::is_installed(machine);
     if !installed {
-        let size = ollama::download_size();
-        consent.require(&format!(
-            "No model is running. Install Ollama ({size}) and download {described}?"
-        ))?;
-        ollama::install()?;
+        let size = ollama::download_size(machine)?;
+        let question =
+            format!("No model is running. Install Ollama ({size}) and download {described}?");
+        if !consent.ask(&question)? {
+            return Ok(None);
+        }
+        ollama::install(machine)?;
     }
-    let ollama = Ollama::start()?;
+    let ollama = Ollama::start(machine)?;
     if let Some(offer) = purpose.pick(ollama.models(), name) {
-        return Ok((offer, ollama.process));
+        return Ok(Some((offer, ollama.process)));
     }
-    if installed {
-        consent.require(&format!("Download {described}?"))?;
+    if installed && !consent.ask(&format!("Download {described}?"))? {
+        return Ok(None);
     }
 
     let fetched = fetch(&ollama, wanted, purpose.fallbacks(name), consent)?;
     match best(ollama.models(), Some(fetched)) {
-        Some(offer) => Ok((offer, ollama.process)),
+        Some(offer) => Ok(Some((offer, ollama.process))),
         None => fail(format!(
             "Ollama downloaded {fetched}, but cannot chat with it"
         )),
@@ -188,7 +187,7 @@ fn fetch<'a>(
     for fallback in fallbacks {
         let Err(error) = &fetched else { break };
         interrupt::check()?;
-        eprintln!("{name} could not be set up: {error}");
+        note(format_args!("{name} could not be set up: {error}"));
         if consent.ask(&format!("Use {} instead?", fallback.described))? {
             (name, fetched) = (fallback.name, fallback.import(ollama));
         }

@@ -1,4 +1,4 @@
-//! A chore's failure. Nothing recovers from one by its kind, so it is only the words to print.
+//! A step's failure. Nothing recovers from one by its kind, so it is only the words to print.
 
 use std::fmt::{self, Display};
 
@@ -16,6 +16,8 @@ impl Display for Error {
         formatter.write_str(&self.0)
     }
 }
+
+impl std::error::Error for Error {}
 
 pub trait Context<T> {
     /// Puts what was being attempted in front of the cause.

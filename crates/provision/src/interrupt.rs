@@ -4,24 +4,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-
-use crate::error::{Context, Result, fail};
+use crate::error::{Result, fail};
 
 static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
-pub fn listen() -> Result {
-    let signals = [
-        SIGINT,
-        SIGTERM,
-        #[cfg(unix)]
-        signal_hook::consts::SIGHUP,
-    ];
-    for signal in signals {
-        signal_hook::flag::register(signal, Arc::clone(&REQUESTED))
-            .context("cannot listen for Ctrl-C")?;
-    }
-    Ok(())
+/// For the program's own handler of signals to set.
+pub fn flag() -> Arc<AtomicBool> {
+    Arc::clone(&REQUESTED)
 }
 
 pub fn requested() -> bool {

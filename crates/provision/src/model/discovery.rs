@@ -5,7 +5,7 @@ use std::env;
 use serde_json::{Value, json};
 
 use super::Endpoint;
-use crate::download::{probe, probe_within};
+use crate::Machine;
 use crate::error::{Result, fail};
 
 /// As long as Ollama itself waits for a model to load.
@@ -41,11 +41,11 @@ impl Offer {
 
     /// The size at which Ollama will silently cut a request. It depends on the server's settings,
     /// its memory and the model, so it is known only once the model is loaded, as this has it be.
-    pub fn measure_context(&self) -> Option<u64> {
+    pub fn measure_context(&self, machine: &dyn Machine) -> Option<u64> {
         let (origin, name) = (self.ollama.as_ref()?, &self.endpoint.name);
         let load = json!({ "model": name, "stream": false });
-        probe_within(LOAD_SECONDS, &format!("{origin}/api/generate"), Some(load))?;
-        let loaded = list(probe(&format!("{origin}/api/ps"), None), "models");
+        machine.probe_within(LOAD_SECONDS, &format!("{origin}/api/generate"), Some(load))?;
+        let loaded = list(machine.probe(&format!("{origin}/api/ps"), None), "models");
         let ours = loaded.iter().find(|model| model["name"] == *name)?;
         ours["context_length"].as_u64().filter(|size| *size > 0)
     }
@@ -66,10 +66,10 @@ pub fn best(offers: Vec<Offer>, name: Option<&str>) -> Option<Offer> {
         })
 }
 
-pub fn running_servers() -> Vec<Offer> {
+pub fn running_servers(machine: &dyn Machine) -> Vec<Offer> {
     let address = |setting, port| origin(&env::var(setting).unwrap_or_default(), port);
-    let mut offers = ollama_models(&address("OLLAMA_HOST", 11434));
-    offers.extend(lm_studio_models(&address("LM_STUDIO_HOST", 1234)));
+    let mut offers = ollama_models(machine, &address("OLLAMA_HOST", 11434));
+    offers.extend(lm_studio_models(machine, &address("LM_STUDIO_HOST", 1234)));
     offers
 }
 
@@ -115,10 +115,10 @@ fn can(model: &Value, capability: &str) -> Option<bool> {
     )
 }
 
-pub fn ollama_models(origin: &str) -> Vec<Offer> {
+pub fn ollama_models(machine: &dyn Machine, origin: &str) -> Vec<Offer> {
     let examine = |model: &Value| {
         let name = model["name"].as_str()?;
-        let details = probe(
+        let details = machine.probe(
             &format!("{origin}/api/show"),
             Some(json!({ "model": name })),
         )?;
@@ -130,11 +130,11 @@ pub fn ollama_models(origin: &str) -> Vec<Offer> {
             ..Offer::unexamined(&format!("{origin}/v1"), name)
         })
     };
-    let models = list(probe(&format!("{origin}/api/tags"), None), "models");
+    let models = list(machine.probe(&format!("{origin}/api/tags"), None), "models");
     models.iter().filter_map(examine).collect()
 }
 
-fn lm_studio_models(origin: &str) -> Vec<Offer> {
+fn lm_studio_models(machine: &dyn Machine, origin: &str) -> Vec<Offer> {
     let examine = |model: &Value| {
         let name = model["id"].as_str()?;
         let embeds = model["type"] == "embeddings" || name.contains("embed");
@@ -144,9 +144,12 @@ fn lm_studio_models(origin: &str) -> Vec<Offer> {
             ..Offer::unexamined(&format!("{origin}/v1"), name)
         })
     };
-    let mut replies = ["api/v0", "v1"]
-        .into_iter()
-        .map(|api| list(probe(&format!("{origin}/{api}/models"), None), "data"));
+    let mut replies = ["api/v0", "v1"].into_iter().map(|api| {
+        list(
+            machine.probe(&format!("{origin}/{api}/models"), None),
+            "data",
+        )
+    });
     let models = replies
         .find(|models| !models.is_empty())
         .unwrap_or_default();
@@ -154,9 +157,9 @@ fn lm_studio_models(origin: &str) -> Vec<Offer> {
 }
 
 /// An endpoint that serves a single model needs no name for it.
-pub fn only_model_at(url: &str) -> Result<Offer> {
+pub fn only_model_at(machine: &dyn Machine, url: &str) -> Result<Offer> {
     let models = list(
-        probe(&format!("{}/models", url.trim_end_matches('/')), None),
+        machine.probe(&format!("{}/models", url.trim_end_matches('/')), None),
         "data",
     );
     let names: Vec<_> = models.iter().filter_map(|it| it["id"].as_str()).collect();
@@ -206,33 +209,6 @@ mod tests {
         ];
         assert_eq!(chosen(&offers, Some("Small")).unwrap(), "small:latest");
         assert_eq!(chosen(&offers, Some("big")), None);
-    }
-
-    #[test]
-    fn an_ollamas_context_is_that_of_the_model_once_it_is_loaded() {
-        use std::io::{Read, Write};
-        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-        let origin = format!("http://{}", listener.local_addr().unwrap());
-        let loaded = |name, size| json!({"name": name, "context_length": size});
-        let script = [
-            ("/api/tags", json!({"models": [{"name": "a:1b"}]})),
-            ("/api/show", json!({})),
-            ("/api/generate", json!({"done_reason": "load"})),
-            (
-                "/api/ps",
-                json!({"models": [loaded("b:1b", 1), loaded("a:1b", 4096)]}),
-            ),
-        ];
-        std::thread::spawn(move || {
-            for (path, reply) in script {
-                let (mut socket, mut request) = (listener.accept().unwrap().0, String::new());
-                write!(socket, "HTTP/1.0 200 OK\r\n\r\n{reply}").unwrap();
-                socket.shutdown(std::net::Shutdown::Write).unwrap();
-                socket.read_to_string(&mut request).unwrap();
-                assert!(request.contains(path), "{request}");
-            }
-        });
-        assert_eq!(ollama_models(&origin)[0].measure_context(), Some(4096));
     }
 
     #[test]

@@ -1,12 +1,11 @@
 //! Asking before a large download.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::sync::mpsc;
 
-use crate::error::{Result, fail};
+use crate::error::Result;
 use crate::interrupt;
-
-const ALTERNATIVE: &str = "name a model with `--model-url URL --model NAME`";
+use crate::progress::note;
 
 #[derive(Clone, Copy)]
 pub enum Consent {
@@ -15,30 +14,28 @@ pub enum Consent {
 }
 
 impl Consent {
+    pub fn given_if(yes: bool) -> Self {
+        if yes { Self::Given } else { Self::Ask }
+    }
+
+    /// With no terminal to ask at, the answer is no.
     pub fn ask(self, question: &str) -> Result<bool> {
-        eprint!("{question} [Y/n] ");
         match self {
             Self::Given => {
-                eprintln!("yes");
+                note(format_args!("{question} [Y/n] yes"));
                 Ok(true)
             }
             Self::Ask if !io::stdin().is_terminal() => {
-                eprintln!();
-                fail(format!(
-                    "there is no terminal to ask at; pass `--yes`, or {ALTERNATIVE}"
-                ))
+                note(format_args!(
+                    "{question} Not without `--yes`, since there is no terminal to ask at."
+                ));
+                Ok(false)
             }
-            Self::Ask => Ok(answer()?.is_some_and(|it| is_yes(&it))),
+            Self::Ask => {
+                let _ = write!(io::stderr(), "{question} [Y/n] ");
+                Ok(answer()?.is_some_and(|it| is_yes(&it)))
+            }
         }
-    }
-
-    pub fn require(self, question: &str) -> Result {
-        if self.ask(question)? {
-            return Ok(());
-        }
-        fail(format!(
-            "the station needs a model; start Ollama or LM Studio, or {ALTERNATIVE}"
-        ))
     }
 }
 

@@ -4,7 +4,7 @@ use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::error::{Context, Result, fail};
-use crate::{interrupt, process};
+use crate::{execute, interrupt};
 
 /// How long a process has to clean up before it is killed.
 const GRACE: Duration = Duration::from_secs(5);
@@ -17,7 +17,7 @@ pub struct Running {
 impl Running {
     pub fn start(command: &mut Command) -> Result<Self> {
         interrupt::check()?;
-        let name = process::program_name(command);
+        let name = execute::program_name(command);
         let child = command.spawn().context(format_args!("cannot run {name}"))?;
         Ok(Self { name, child })
     }
@@ -52,7 +52,7 @@ impl Drop for Running {
             return;
         }
         // `Child::kill` alone would give it no chance to stop its own children.
-        let mut terminate = Command::new("sh");
+        let mut terminate = Command::new("/bin/sh");
         terminate.args(["-c", &format!("kill {}", self.child.id())]);
         if cfg!(unix) && terminate.stderr(Stdio::null()).status().is_ok() {
             let asked = Instant::now();

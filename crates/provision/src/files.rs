@@ -40,6 +40,24 @@ pub fn remove_folder(path: &Path) -> Result {
     }
 }
 
+/// Has `fill` write a new folder, which then takes the place of `folder`. If it fails, the old one stays.
+pub fn replace_folder(folder: &Path, fill: impl FnOnce(&Path) -> Result) -> Result {
+    let [stage, old] =
+        ["new", "old"].map(|it| folder.with_added_extension(format!("{it}.partial")));
+    remove_folder(&stage)?;
+    remove_folder(&old)?;
+    create_folder(&stage)?;
+    let replaced = fill(&stage).and_then(|()| {
+        if folder.exists() {
+            rename(folder, &old)?;
+        }
+        rename(&stage, folder).inspect_err(|_| drop(rename(&old, folder)))
+    });
+    replaced
+        .and(remove_folder(&stage))
+        .and_then(|()| remove_folder(&old))
+}
+
 /// Copies a file, or a folder's content over what `to` already holds.
 pub fn copy(from: &Path, to: &Path) -> Result {
     if from.is_dir() {
