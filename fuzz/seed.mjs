@@ -52,7 +52,7 @@ const seeds = {
   files: [
     [read("e2e/stations/fixtures/settings-0.1.json")],
     Object.values(stored).map((value) => json(value)),
-    ["template", "bundled/channels", "bundled/save-table"].map((plugin) => read(`crates/plugins/${plugin}/manifest.json`)),
+    ["template", "bundled/channels"].map((plugin) => read(`crates/plugins/${plugin}/manifest.json`)),
     [read("crates/plugins/template/twice.json"), ...blocks("docs/workflows.md", "json"), ...blocks("docs/plugins.md", "json")],
     ["a {{inputs.x}} {{!steps.1.json.a}} {{ steps.b.content }}"],
   ],

@@ -12,10 +12,10 @@ const NPM_SETTINGS = {
 };
 
 /** The real station and a scripted model that by default echoes, both closed when the test ends. */
-export async function startRig(t) {
+export async function startRig(t, { binary } = {}) {
   const model = await startModel();
   model.fallback = (request) => `re: ${request.messages.at(-1).content}`;
-  const station = await startStation({ model, env: { ...NPM_SETTINGS, BRIDGE_MODEL_KEY: "model-key" } });
+  const station = await startStation({ model, binary, env: { ...NPM_SETTINGS, BRIDGE_MODEL_KEY: "model-key" } });
   t.after(async () => {
     await station.close();
     await model.close();

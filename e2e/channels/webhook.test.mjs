@@ -43,6 +43,14 @@ describe("the webhook", { concurrency: true }, () => {
     assert.deepEqual(heard, []);
   });
 
+  test("a message that the station does not store is not accepted", async (t) => {
+    const { peer, channel } = await connected(t);
+    for (const [code, status] of [["busy", 503], ["storage", 507]]) {
+      channel.onMessage(async () => ({ refused: { code, reason: "no room" } }));
+      assert.deepEqual(await peer.post(channel.url, { text: "hello" }), { status, error: "the message was not stored: no room" });
+    }
+  });
+
   test("its own message, posted back, is ignored", async (t) => {
     const { peer, channel, heard } = await connected(t);
     await channel.send("echo");

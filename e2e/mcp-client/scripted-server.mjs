@@ -2,6 +2,7 @@
 // its first argument, and later by its tools. `JOURNAL` names a file for the messages that it gets.
 import { appendFileSync } from "node:fs";
 import { createInterface } from "node:readline";
+import { denseResult } from "./dense.mjs";
 
 const [manner] = process.argv.slice(2);
 const send = (message) => process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
@@ -67,6 +68,7 @@ const methods = {
   "tools/call": ({ name, arguments: input }) => tools[name](input),
 };
 
+if (manner === "dense") tools.dense = denseResult;
 if (manner === "crashing") tools.crash();
 if (manner === "sloppy") console.log("Server started! This line is not JSON.\n{\"level\": \"info\"}");
 for await (const line of createInterface(process.stdin)) {

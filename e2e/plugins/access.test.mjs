@@ -100,7 +100,7 @@ test("without Node, chat works and doctor says why plugins do not", async (t) =>
   station.model.reply("Still here");
   assert.ok((await station.turn()).some(({ text }) => text === "Still here"));
   const { capabilities, problems } = await station.list();
-  assert.deepEqual(capabilities, []);
+  assert.deepEqual(capabilities.map(({ name }) => name), ["save_event", "save_markdown", "save_csv"]);
   assert.match(problems[0], /need Node\.js/);
-  assert.match((await project.run(["doctor", "--port", "0"])).stdout, /warn +plugins +Plugins need Node\.js/);
+  assert.match((await project.run(["doctor", "--port", "0", "--data", station.data])).stdout, /warn +plugins +Plugins need Node\.js/);
 });

@@ -1,11 +1,13 @@
-// The plugins inside the binary.
+// The plugins inside the binary, on a machine with no Node.
 import assert from "node:assert/strict";
 import { mkdir, readFile, readdir, rm, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { limitedStation } from "../support/limited.mjs";
+import { runStation } from "../support/station.mjs";
 import { openProject } from "./project.mjs";
 
-const project = await openProject({ BRIDGE_EXPORT_FOLDER: "~/out" });
+const project = await openProject({ BRIDGE_EXPORT_FOLDER: "~/out", BRIDGE_NODE: "/no/such/node" });
 after(project.close);
 const station = await project.serve();
 const out = join(project.home, "out");
@@ -17,9 +19,21 @@ async function saved(capability, input) {
 }
 
 test("a table is quoted, marked as UTF-8, and holds no live formula", async () => {
-  const rows = [["Café", 'say "hi", then\ngo'], [-1.5, "=SUM(A1)", "-12 %", null, true]];
-  const expected = `\ufeffCafé,"say ""hi"", then\ngo"\r\n-1.5,'=SUM(A1),-12 %,,true\r\n`;
+  const rows = [["Café", 'say "hi", then\ngo'], [-1.5, "=SUM(A1)", "-12 %", null, true, "＝1+1"]];
+  const expected = `\ufeffCafé,"say ""hi"", then\ngo"\r\n-1.5,'=SUM(A1),-12 %,,true,'＝1+1\r\n`;
   assert.equal(await saved("save_csv", { filename: "table", rows }), expected);
+});
+
+test("nothing is reported as missing, since none of them needs Node", async () => {
+  assert.deepEqual((await station.list()).problems, []);
+});
+
+test("a file that the disk has no room for leaves nothing behind", async () => {
+  const before = await readdir(out);
+  const input = JSON.stringify({ filename: "report", rows: Array.from({ length: 50_000 }, (_, row) => [row, "x".repeat(40)]) });
+  const call = ["plugin", "call", "save_csv", "-"];
+  await assert.rejects(runStation(call, { input, env: project.env, binary: limitedStation("-f 800") }), /nothing was saved in .*out: File too large/);
+  assert.deepEqual(await readdir(out), before);
 });
 
 test("a page keeps its title and source, and a name that is taken gets a number", async () => {

@@ -21,6 +21,7 @@ const FAULTS = {
   throws_text: [() => Promise.reject("just text"), /just text/, true],
   returns_nothing: [() => {}, /must return an object with "content"/, true],
   returns_too_much: [() => ({ content: "x".repeat(5 * 2 ** 20) }), /limit of 4 MiB/, true],
+  returns_too_many: [() => ({ content: Array.from({ length: 950_000 }, (_, n) => ({ a: n })) }), /limit of 4 MiB/, true],
   exits: [() => process.exit(7), /exited \(exit status: 7\)/],
   crashes: [() => new Promise(() => setTimeout(() => undefined.field)), /uncaught error: TypeError/],
   hangs: [{ execute: () => new Promise(() => {}), timeoutSeconds: 1 }, /timed out after 1 second/],
@@ -120,6 +121,21 @@ test("a plugin that hangs while it loads is given up on", async () => {
   assert.equal(status, 1);
   assert.match(stderr, /stuck\/index\.js: it did not load: it timed out/);
   await project.user("stuck", plugin("stuck", { stuck: says("free") }));
+});
+
+test("a plugin whose onLoad hangs is named, holds up no other, and joins them if it ever ends", async () => {
+  const onLoad = async () => {
+    while (!require("fs").existsSync("let-go")) await require("timers/promises").setTimeout(50);
+  };
+  await project.dev("slow", plugin("slow", { late: says("at last") }, { onLoad }));
+  const { plugins, capabilities } = await station.list();
+  assert.match(plugins.find(({ name }) => name === "slow").errors[0], /slow\/index\.js: it is still loading, in its `onLoad`/);
+  assert.ok(capabilities.some(({ name }) => name === "calm_pid") && !capabilities.some(({ name }) => name === "late"));
+  await project.dev("fresh", plugin("fresh", { fresh: says("loaded meanwhile") }));
+  assert.equal((await station.call("fresh")).content, "loaded meanwhile");
+  await project.write({ "let-go": "" });
+  assert.equal((await station.call("late")).content, "at last");
+  assert.deepEqual((await station.list()).plugins.flatMap(({ errors }) => errors), []);
 });
 
 test("stopping the station unloads its plugins and ends their processes", async () => {

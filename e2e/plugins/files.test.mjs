@@ -24,7 +24,7 @@ test("a manifest and a workflow load the same however they were saved", async ()
     const file = (json) => save(JSON.stringify(json, null, 2));
     await project.dev(name, {
       "manifest.json": file({ name, description }),
-      "workflows/w.json": file({ name, description, steps: [{ capability: "c", input: { n: [1] } }] }),
+      "workflows/w.json": file({ name, description, steps: [{ capability: "save_csv", input: { n: [1] } }] }),
     });
   }
   const { plugins, workflows } = await station.list();
@@ -32,7 +32,7 @@ test("a manifest and a workflow load the same however they were saved", async ()
     const found = plugins.find((it) => it.name === name);
     assert.deepEqual([found.description, found.errors], [description, []]);
     const { definition } = workflows.find((it) => it.plugin === name);
-    assert.deepEqual([definition.description, definition.steps], [description, [{ capability: "c", input: { n: [1] } }]]);
+    assert.deepEqual([definition.description, definition.steps], [description, [{ capability: "save_csv", input: { n: [1] } }]]);
   }
 });
 

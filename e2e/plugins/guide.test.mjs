@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
+import { builtStation, runStation } from "../support/station.mjs";
 import { openProject } from "./project.mjs";
 
 const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
@@ -47,5 +48,20 @@ test("a new plugin checks, type-checks and runs as it is written, and is never w
   assert.ok(JSON.parse(await project.read(join(".franklin/plugins/my-tool", manifest.$schema))).properties.entry);
 
   assert.match((await project.run(["plugin", "new", "my-tool"])).stderr, /already exists/);
-  assert.match((await project.run(["plugin", "new", "../out"])).stderr, /cannot be a new plugin's name/);
+  for (const name of ["../out", "browser_x", "Browser-X", "ask_user", "save_to_knowledge", "mcp__a__b"]) {
+    assert.match((await project.run(["plugin", "new", name])).stderr, /cannot be a new plugin's name/, name);
+  }
+});
+
+test("the commands that `plugin new` suggests work from where it was run", async (t) => {
+  const project = await openProject();
+  t.after(project.close);
+  await project.write({ "../it's elsewhere/notes.txt": "" });
+  const folders = ["--project", "../it's elsewhere", "--data", "../other data"];
+  assert.match((await project.run(["plugin", "trust", ...folders])).stdout, /^There are no plugins in .*elsewhere/);
+  await project.run(["plugin", "untrust", ...folders]);
+  const { stdout } = await project.run(["plugin", "new", "echo", ...folders]);
+  const script = stdout.split("\n").slice(1).join("\n").replaceAll("  bridge-station ", '"$0" ');
+  const printed = await runStation(["-ec", script, builtStation()], { binary: "/bin/sh", cwd: project.folder, env: project.env });
+  assert.match(printed, /^The plugins in .*elsewhere.* now run.*\nYou said: hello\n$/);
 });

@@ -57,4 +57,13 @@ test("a workflow is one tool for the agent", async () => {
   const { output } = (await station.turn()).find(({ type }) => type === "tool-result");
   assert.match(output, /build production[^]*test smoke[^]*publish npm/);
   assert.ok(!station.model.requests[0].tools.some((tool) => tool.function.name === "browsing"));
+  assert.ok(!station.model.requests[0].tools.some((tool) => tool.function.name === "unresolved"));
+});
+
+test("a workflow that lacks a capability is its plugin's error, and is not lent", async () => {
+  const { plugins, workflows } = await (await project.serve()).list();
+  const errors = ['The workflow "unresolved" needs "absent", which no plugin provides.'];
+  assert.deepEqual(plugins.find(({ name }) => name === "builder").errors, errors);
+  assert.deepEqual(workflows.map(({ definition }) => definition.name).sort(), ["browsing", "deploy", "doomed", "noting"]);
+  assert.match((await project.run(["plugin", "list"])).stdout, /error: The workflow "unresolved"/);
 });

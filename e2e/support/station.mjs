@@ -10,7 +10,7 @@ import { until } from "./waiting.mjs";
 let homes;
 
 /** The station that `./x build` made last, unless `BRIDGE_STATION` names another. */
-function builtStation() {
+export function builtStation() {
   const record = new URL("../../target/station-path", import.meta.url);
   return process.env.BRIDGE_STATION ?? readFileSync(record, "utf8");
 }

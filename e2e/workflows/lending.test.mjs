@@ -114,13 +114,13 @@ test("a workflow is one tool, whose card shows each step as it passes the gate",
   await card.getByText("Finished").waitFor();
 });
 
-test("a failed step is named with those that had run, and a missing capability stops the first", async () => {
+test("a failed step is named with those that had run, and a workflow that lacks a capability is reported and not offered", async () => {
   const lost = { name: "lost", steps: [{ capability: "build" }, { capability: "nowhere" }] };
   await rig.write("ship", { ...deploy({ readOnly: true }), "workflows/lost.json": lost });
   const calls = await pluginCalls(async () => {
     const failed = await rig.turn({ tool: "deploy", args: { suite: "fail" } });
     assert.match(failed, /stopped at step 2 \(test\): test fail.*Already run: build \(step 1\)/s);
-    assert.match(await rig.turn({ tool: "lost" }), /No step was run.*nowhere \(step 2\)/);
+    assert.match(await rig.turn({ tool: "lost" }), /no tool named/);
   });
   assert.deepEqual(calls, ["build", "test"]);
 });

@@ -39,12 +39,14 @@ const methods = {
   ping() {},
   loadedFiles: () => [...loadedFiles],
   ...pluginMethods,
-  ...channelMethods((text, metadata) => post({ kind: "message", text, metadata })),
+  ...channelMethods((message) => post({ kind: "message", ...message })),
 };
 
 /** @param {string} line */
 async function answer(line) {
   const { id, method, params } = JSON.parse(line);
+  // A line with no id awaits no reply.
+  if (id === undefined) return void methods[method](params);
   try {
     post({ kind: "returned", id, value: (await methods[method](params)) ?? null });
   } catch (thrown) {

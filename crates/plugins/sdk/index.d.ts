@@ -36,13 +36,23 @@ export interface ToolResult {
 /** Draft 2020-12, unless `$schema` names another. `$ref` reaches only into the same schema. */
 export type JSONSchema = { [keyword: string]: unknown };
 
+/** Comes once a message is on the station's disk, or is not going to be. Wait for it before you
+ * tell a service that the message has arrived. */
+export interface Receipt {
+  refused?: {
+    /** After `busy` or `storage`, the same message may be taken later. */
+    code: "invalid" | "too-large" | "sender" | "busy" | "storage";
+    reason: string;
+  };
+}
+
 /** What each file under `channels` in manifest.json exports. */
 export interface Channel<Metadata = any> {
   name: string;
   /** Delivers an answer. `metadata` is what came with the message that it answers. */
   send(message: string, metadata?: Metadata): Promise<void>;
   /** Call `callback` with each incoming message. `metadata` must survive JSON. */
-  onMessage(callback: (message: string, metadata?: Metadata) => void): void;
+  onMessage(callback: (message: string, metadata?: Metadata) => Promise<Receipt>): void;
   /** Runs after `onMessage`. If it throws, the channel has not started. */
   start?(): Promise<void>;
   stop?(): Promise<void>;

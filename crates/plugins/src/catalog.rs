@@ -7,8 +7,8 @@ use protocol::{Capability, PluginInfo, PluginList, PluginWorkflow};
 use workflow::Workflow;
 
 use crate::handler::Handler;
-use crate::plugin::Plugin;
-use crate::{ChannelSpec, Provider, Served};
+use crate::plugin::{LOADING, Plugin, Stage};
+use crate::{ChannelSpec, Fault, Provider, SERVED_PREFIX, Served};
 
 #[derive(Default, Clone)]
 pub struct Catalog {
@@ -78,22 +78,55 @@ impl Catalog {
         workflows.find(|workflow| workflow.name() == name)
     }
 
-    /// Every problem, and every mistake in a plugin's files.
+    pub(crate) fn is_starting(&self, capability: &str) -> bool {
+        (self.plugins.iter()).any(|it| it.stage == Stage::Starting && it.declares(capability))
+    }
+
+    /// Whether a plugin has code, which takes Node to run.
+    pub fn has_code(&self) -> bool {
+        self.plugins.iter().any(|plugin| plugin.entry.is_some())
+    }
+
+    /// The workflows that have all that they need, each with the name of its plugin.
+    pub fn runnable_workflows(&self) -> impl Iterator<Item = &(String, Arc<Workflow>)> {
+        (self.workflows.iter()).filter(|(_, workflow)| self.lacked_by(workflow).next().is_none())
+    }
+
+    fn lacked_by<'a>(&'a self, workflow: &'a Workflow) -> impl Iterator<Item = &'a str> {
+        let needed = workflow.steps().iter().map(|step| &*step.capability);
+        needed.filter(|name| !self.provides(name) && !actions::is_builtin(name))
+    }
+
+    /// What `plugin`'s workflows need that is not coming. `is_excused` names what may yet.
+    fn broken_workflows(&self, plugin: &Plugin, is_excused: fn(&str) -> bool) -> Vec<String> {
+        let is_coming = |name: &str| {
+            (self.plugins.iter()).any(|it| it.stage != Stage::Settled && it.declares(name))
+        };
+        let mut mistakes = Vec::new();
+        for workflow in &plugin.workflows {
+            let lacked = self.lacked_by(workflow);
+            let lacked = lacked.filter(|name| !is_coming(name) && !is_excused(name));
+            mistakes.extend(first_of_each(lacked, |name| name).iter().map(|needed| {
+                let name = workflow.name();
+                format!("The workflow {name:?} needs {needed:?}, which no plugin provides.")
+            }));
+        }
+        mistakes
+    }
+
+    /// Every problem, and every mistake in a plugin's files. MCP servers may not have been started.
     pub fn errors(&self) -> Vec<String> {
-        let faults = self.plugins.iter().flat_map(|plugin| &plugin.faults);
-        let problems = self.problems.iter().cloned();
-        problems.chain(faults.map(ToString::to_string)).collect()
+        let mut errors = self.problems.clone();
+        for plugin in &self.plugins {
+            errors.extend(plugin.faults.iter().map(ToString::to_string));
+            errors.extend(self.broken_workflows(plugin, |it| it.starts_with(SERVED_PREFIX)));
+        }
+        errors
     }
 
     /// Says that there is no such capability, and what is known of the reason.
     pub(crate) fn absence_of(&self, capability: &str) -> String {
-        let declaring = (self.plugins.iter()).filter(|plugin| {
-            plugin
-                .manifest
-                .capabilities
-                .iter()
-                .any(|it| it == capability)
-        });
+        let declaring = self.plugins.iter().filter(|it| it.declares(capability));
         let faults = declaring.flat_map(|plugin| &plugin.faults);
         let reasons = (self.problems.iter().cloned()).chain(faults.map(ToString::to_string));
         let absent = format!("No plugin provides the capability {capability:?}.");
@@ -101,10 +134,12 @@ impl Catalog {
     }
 
     pub fn list(&self) -> PluginList {
-        let workflows = self.workflows.iter().map(|(plugin, it)| PluginWorkflow {
-            plugin: plugin.clone(),
-            definition: it.to_value(),
-        });
+        let workflows = self
+            .runnable_workflows()
+            .map(|(plugin, it)| PluginWorkflow {
+                plugin: plugin.clone(),
+                definition: it.to_value(),
+            });
         PluginList {
             capabilities: self.capabilities().cloned().collect(),
             workflows: workflows.collect(),
@@ -118,6 +153,12 @@ impl Catalog {
     fn describe(&self, plugin: &Plugin) -> PluginInfo {
         let has_won = |handler| self.handlers.iter().any(|it| Arc::ptr_eq(it, handler));
         let shadowed = plugin.handlers.iter().filter(|handler| !has_won(handler));
+        let slow = plugin
+            .entry
+            .as_ref()
+            .filter(|_| plugin.stage == Stage::Starting);
+        let slow = slow.map(|entry| Fault::new(entry, format!("it is still loading, {LOADING}")));
+        let faults = plugin.faults.iter().chain(&slow).map(ToString::to_string);
         PluginInfo {
             name: plugin.manifest.name.clone(),
             version: plugin.manifest.version.clone(),
@@ -125,7 +166,9 @@ impl Catalog {
             source: plugin.location.source,
             capabilities: plugin.manifest.capabilities.clone(),
             shadowed: shadowed.map(|it| it.capability.name.clone()).collect(),
-            errors: plugin.faults.iter().map(ToString::to_string).collect(),
+            errors: faults
+                .chain(self.broken_workflows(plugin, |_| false))
+                .collect(),
         }
     }
 }

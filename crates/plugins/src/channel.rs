@@ -10,10 +10,10 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use crate::HostError;
 use crate::config::UNLOAD_LIMIT;
 use crate::launcher::Launcher;
-use crate::process::Process;
+use crate::process::{Messages, Process};
+use crate::{HostError, Receipt};
 
 const START_LIMIT: Duration = Duration::from_secs(60);
 /// Long enough to sit out a service's rate limit.
@@ -52,7 +52,7 @@ pub struct ChannelMessage {
 }
 
 /// Stays open across restarts, until the channel is stopped.
-pub type Incoming = mpsc::Receiver<ChannelMessage>;
+pub type Incoming = mpsc::Receiver<(ChannelMessage, Receipt)>;
 
 /// A running channel. Dropping the last clone stops it.
 #[derive(Clone)]
@@ -123,7 +123,7 @@ struct Supervisor {
     launcher: Arc<Launcher>,
     spec: ChannelSpec,
     options: ChannelOptions,
-    messages: mpsc::Sender<ChannelMessage>,
+    messages: Messages,
 }
 
 impl Supervisor {

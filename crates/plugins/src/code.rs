@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use protocol::{Capability, PluginSource};
+use protocol::Capability;
 
 use crate::handler::{Executor, Handler};
 use crate::launcher::Launcher;
-use crate::plugin::Plugin;
+use crate::plugin::{LOADING, Plugin};
 use crate::schema::InputSchema;
 use crate::worker::{Exported, ExportedHandler, Worker};
 use crate::{Fault, HostError};
@@ -41,7 +41,10 @@ impl Plugin {
         let exported = match exported {
             Ok(exported) => exported,
             Err(error) => {
-                let cause = format!("it did not load: {error}");
+                let cause = match error {
+                    HostError::TimedOut(_) => format!("it did not load: {error}, {LOADING}"),
+                    _ => format!("it did not load: {error}"),
+                };
                 self.faults.push(Fault::new(&entry, cause));
                 return (modules, Some(error));
             }
@@ -51,10 +54,6 @@ impl Plugin {
             if let Err(refusal) = self.admit(&entry, handler, &worker, launcher.config.call_limit) {
                 self.faults.push(Fault::new(&entry, refusal));
             }
-        }
-        // Bundled plugins keep no state, so they need cost no memory until they are used.
-        if self.location.source == PluginSource::Bundled {
-            worker.rest().await;
         }
         self.worker = Some(worker);
         (modules, None)

@@ -37,6 +37,11 @@ impl Config {
         Some(self.home.as_ref()?.join(".blockrun").join("plugins"))
     }
 
+    /// Where a Node that was fetched for the station is kept.
+    pub fn node_folder(&self) -> PathBuf {
+        self.data.join("node")
+    }
+
     pub(crate) fn runtime_folder(&self) -> PathBuf {
         self.data.join("runtime")
     }

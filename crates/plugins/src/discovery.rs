@@ -23,6 +23,15 @@ pub struct Discovery {
     pub problems: Vec<String>,
 }
 
+impl Config {
+    /// Whether the project has any, trusted or not.
+    pub fn has_dev_plugins(&self) -> bool {
+        let mut found = Discovery::default();
+        found.search(PluginSource::Dev, &self.dev_folder());
+        !found.locations.is_empty()
+    }
+}
+
 impl Discovery {
     pub fn run(config: &Config, runtime: Option<&Runtime>) -> Self {
         let mut found = Self::default();

@@ -44,7 +44,7 @@ impl Display for Thrown {
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum HostError {
     #[error(
-        "Plugins need Node.js 22.15 or later, and {0}. Install it from https://nodejs.org, or set BRIDGE_NODE to its path."
+        "Plugins need Node.js 22.15 or later, and {0}. `bridge-station start` offers to fetch it; or install it from https://nodejs.org, or set BRIDGE_NODE to its path."
     )]
     NoNode(String),
     #[error("cannot unpack the bundled plugins into {}: {cause}", folder.display())]
@@ -61,6 +61,8 @@ pub enum HostError {
     TimedOut(Duration),
     #[error("it wrote more than the size limit allows")]
     Flooded,
+    #[error("its process sent a message, and {0}")]
+    Dense(crate::TooManyValues),
     #[error("its process sent something that is not a reply")]
     Garbled,
     #[error("its process was stopped")]

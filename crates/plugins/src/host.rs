@@ -1,23 +1,28 @@
 //! The station's one handle on all plugins.
 
+use std::cell::LazyCell;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 use futures::future::{join, join_all};
 use protocol::{CapabilityRequest, CapabilityResult};
 use serde_json::Value;
-use tokio::sync::watch;
+use tokio::sync::{Semaphore, watch};
 use tokio::task::spawn_blocking;
-use tokio::time::timeout;
+use tokio::time::{timeout, timeout_at};
 
 use crate::config::UNLOAD_LIMIT;
 use crate::discovery::Discovery;
 use crate::launcher::Launcher;
-use crate::loaded::Loaded;
+use crate::loaded::{Loaded, Start};
+use crate::plugin::Plugin;
 use crate::{
     Catalog, Channel, ChannelOptions, ChannelSpec, Config, HostError, Incoming, Provider,
-    SERVED_PREFIX, ToolServers, Wanted,
+    SERVED_PREFIX, ToolServers, Wanted, saving,
 };
+
+const STARTS_AT_ONCE: usize = 8;
 
 /// Nothing is read or started until it is first refreshed or called.
 #[derive(Clone)]
@@ -26,8 +31,10 @@ pub struct Host(Arc<State>);
 struct State {
     config: Config,
     launcher: Mutex<Option<Arc<Launcher>>>,
-    /// Held for the length of a refresh. Calls go by `catalog`, and do not wait for it.
+    /// Held while the disk is looked at. Calls go by `catalog`, and do not wait for it.
     loaded: Arc<tokio::sync::Mutex<Loaded>>,
+    starting: Semaphore,
+    savers: Vec<Arc<Plugin>>,
     provider: watch::Sender<Option<Provider>>,
     servers: OnceLock<Arc<dyn ToolServers>>,
     catalog: watch::Sender<Arc<Catalog>>,
@@ -39,6 +46,8 @@ impl Host {
             config,
             launcher: Mutex::default(),
             loaded: Arc::default(),
+            starting: Semaphore::new(STARTS_AT_ONCE),
+            savers: saving::plugins(),
             provider: watch::Sender::default(),
             servers: OnceLock::new(),
             catalog: watch::Sender::default(),
@@ -59,10 +68,20 @@ impl Host {
         self.load(Wanted::All).await
     }
 
+    /// A refresh that waits for no plugin beyond `patience`. A slower one goes on loading, and is
+    /// listed as doing so.
+    pub async fn refresh_within(&self, patience: Duration) -> Arc<Catalog> {
+        self.load_within(Wanted::All, Some(patience)).await
+    }
+
     /// A refresh that starts only the code that is `wanted`.
     pub async fn load(&self, wanted: Wanted) -> Arc<Catalog> {
+        self.load_within(wanted, None).await
+    }
+
+    async fn load_within(&self, wanted: Wanted, patience: Option<Duration>) -> Arc<Catalog> {
         // In a task, so that a client that hangs up cannot leave a reload half done.
-        let reloading = tokio::spawn(self.clone().reload(wanted.clone()));
+        let reloading = tokio::spawn(self.clone().reload(wanted.clone(), patience));
         if let Some(servers) = self.0.servers.get() {
             let served = Arc::new(servers.refresh(&wanted).await);
             (self.0.catalog).send_modify(|catalog| Arc::make_mut(catalog).served = served);
@@ -144,26 +163,74 @@ impl Host {
         let _ = timeout(2 * UNLOAD_LIMIT, join(join_all(unloads), servers)).await;
     }
 
-    async fn reload(self, wanted: Wanted) {
+    async fn reload(self, wanted: Wanted, patience: Option<Duration>) {
+        let asked = Instant::now();
+        // First too, since a start that is under way may have begun before the latest edit.
+        self.await_starts(&wanted, asked, patience).await;
+        self.survey(wanted.clone()).await;
+        self.await_starts(&wanted, asked, patience).await;
+    }
+
+    async fn await_starts(&self, wanted: &Wanted, asked: Instant, patience: Option<Duration>) {
+        let starts = self.0.loaded.lock().await.starts(wanted);
+        for (since, over) in starts {
+            match patience.map(|patience| asked.min(since) + patience) {
+                Some(deadline) => drop(timeout_at(deadline.into(), over.cancelled()).await),
+                None => over.cancelled().await,
+            }
+        }
+        // A start is over a moment before its outcome is published, under this lock.
+        drop(self.0.loaded.lock().await);
+    }
+
+    /// Brings the plugins into line with the disk, and sets off the starts that are due.
+    async fn survey(&self, wanted: Wanted) {
         let mut loaded = Arc::clone(&self.0.loaded).lock_owned().await;
-        let (host, asked) = (self.clone(), wanted.clone());
+        let host = self.clone();
         let survey = spawn_blocking(move || {
             let launcher = host.launcher();
             let runtime = launcher.as_ref().ok().map(|launcher| &launcher.runtime);
-            let mut found = Discovery::run(host.config(), runtime);
-            let changes = loaded.compare(found.locations, runtime.and(Some(&asked)));
-            let missing = launcher.as_ref().err().map(ToString::to_string);
-            found.problems.extend(missing);
-            (loaded, changes, launcher.ok(), found.problems)
+            let found = Discovery::run(host.config(), runtime);
+            // Looked for only if there is code to run.
+            let node = LazyCell::new(|| launcher.clone()?.node());
+            let is_due = |plugin: &Plugin| node.is_ok() && wanted.includes(plugin);
+            let changes = loaded.compare(found.locations, is_due);
+            let no_node = LazyCell::get(&node).and_then(|node| node.as_ref().err());
+            let missing = launcher.as_ref().err().or(no_node);
+            loaded.problems = found.problems;
+            loaded.problems.extend(missing.map(ToString::to_string));
+            (loaded, changes, launcher.as_ref().ok().cloned())
         });
-        let Ok((mut loaded, changes, launcher, problems)) = survey.await else {
+        let Ok((mut loaded, changes, launcher)) = survey.await else {
             return;
         };
-        loaded.apply(changes, launcher, &wanted).await;
+        for start in loaded.apply(changes, launcher).await {
+            tokio::spawn(self.clone().carry_out(start));
+        }
+        self.publish(&loaded);
+    }
+
+    async fn carry_out(self, start: Start) {
+        let over = start.over.clone();
+        // Also on a panic, so that nobody waits for ever.
+        let _at_the_latest = over.clone().drop_guard();
+        let started = over.run_until_cancelled(async {
+            let _turn = self.0.starting.acquire().await;
+            start.run().await
+        });
+        let started = started.await;
+        let mut loaded = self.0.loaded.lock().await;
+        if let Some(entry) = started.filter(|_| !over.is_cancelled()) {
+            loaded.put(entry);
+            self.publish(&loaded);
+        }
+    }
+
+    fn publish(&self, loaded: &Loaded) {
         let catalog = Catalog::new(
-            loaded.plugins(),
+            [loaded.plugins(), self.0.savers.clone()].concat(),
             self.0.provider.borrow().as_ref(),
-            problems,
+            loaded.problems.clone(),
         );
         self.0.catalog.send_modify(|known| {
             let served = Arc::clone(&known.served);
@@ -171,7 +238,7 @@ impl Host {
         });
     }
 
-    /// A failure is not remembered, so that installing Node needs no restart.
+    /// A failure is not remembered, so that mending the data folder needs no restart.
     fn launcher(&self) -> Result<Arc<Launcher>, HostError> {
         let mut known = (self.0.launcher.lock()).unwrap_or_else(PoisonError::into_inner);
         if let Some(launcher) = &*known {
@@ -203,5 +270,9 @@ async fn call_in(
     name: &str,
     input: &Value,
 ) -> Option<CapabilityResult> {
+    // Its name may be on loan to a plugin that it is about to shadow.
+    if catalog.is_starting(name) {
+        return None;
+    }
     catalog.handler(name)?.call(host, input).await
 }

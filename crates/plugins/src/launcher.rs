@@ -30,26 +30,28 @@ pub fn inherited_env(also: &[String]) -> Vec<(String, OsString)> {
 
 pub struct Launcher {
     pub config: Config,
-    node: Mutex<Node>,
+    node: Mutex<Option<Node>>,
     pub runtime: Runtime,
 }
 
 impl Launcher {
     pub fn new(config: Config) -> Result<Self, HostError> {
         Ok(Self {
-            node: Mutex::new(Node::find()?),
+            node: Mutex::default(),
             runtime: Runtime::unpack(&config.runtime_folder())?,
             config,
         })
     }
 
-    /// Node's program. Its path often holds its version, so an upgrade calls for another search.
+    /// Node's program. A failure is not remembered, so that installing Node needs no restart, and
+    /// its path often holds its version, so an upgrade calls for another search.
     pub fn node(&self) -> Result<PathBuf, HostError> {
-        let mut node = self.node.lock().unwrap_or_else(PoisonError::into_inner);
-        if !node.program.is_file() {
-            *node = Node::find()?;
-        }
-        Ok(node.program.clone())
+        let mut known = self.node.lock().unwrap_or_else(PoisonError::into_inner);
+        let node = match known.take().filter(|node| node.program.is_file()) {
+            Some(node) => node,
+            None => Node::find(&self.config.node_folder())?,
+        };
+        Ok(known.insert(node).program.clone())
     }
 
     /// The command that hosts code from the plugin in `folder`.
@@ -60,9 +62,6 @@ impl Launcher {
             .join("store")
             .join(folder.file_name().unwrap_or_default());
         private::create_dir(&store).map_err(HostError::spawn)?;
-        let roots = [config.dev_folder(), config.runtime_folder()];
-        let roots = roots.into_iter().chain(config.user_folder());
-        let roots = Vec::from_iter(roots.map(|root| root.to_string_lossy().into_owned()));
         let node = self.node()?;
         let mut command = Command::new(&node);
         command
@@ -73,7 +72,6 @@ impl Launcher {
             .envs(inherited_env(&config.pass_env))
             .envs(path_with(&node).map(|path| ("PATH", path)))
             .env("BRIDGE_PLUGIN_DATA", store)
-            .env("BRIDGE_PLUGIN_ROOTS", serde_json::json!(roots).to_string())
             .envs(
                 config
                     .export_folder
@@ -113,7 +111,7 @@ mod tests {
         })
         .unwrap();
         let installed = launcher.node().unwrap();
-        launcher.node.lock().unwrap().program = root.join("22.15.0/bin/node");
+        launcher.node.lock().unwrap().as_mut().unwrap().program = root.join("22.15.0/bin/node");
         let command = launcher.command(&root.join("plugin")).unwrap();
         assert_eq!(command.as_std().get_program(), installed);
     }

@@ -5,15 +5,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use futures::future::join_all;
-use futures::stream::{self, StreamExt};
+use tokio_util::sync::{CancellationToken, DropGuard};
 
 use crate::HostError;
 use crate::discovery::Location;
 use crate::launcher::Launcher;
-use crate::plugin::Plugin;
+use crate::plugin::{Plugin, Stage};
 use crate::snapshot::Snapshot;
 
-const STARTS_AT_ONCE: usize = 8;
 /// The cause of a failed load may lie outside the plugin's files, as with a service that is down.
 const RETRY_AFTER: Duration = Duration::from_secs(60);
 
@@ -26,23 +25,32 @@ pub enum Wanted {
 }
 
 impl Wanted {
-    fn includes(&self, plugin: &Plugin) -> bool {
-        let declared = &plugin.manifest.capabilities;
+    pub fn includes(&self, plugin: &Plugin) -> bool {
         match self {
             Self::All => true,
-            Self::Providers(names) => names.iter().any(|name| declared.contains(name)),
+            Self::Providers(names) => names.iter().any(|name| plugin.declares(name)),
         }
     }
 }
 
 enum Code {
     NotStarted,
+    /// The start is over when this is dropped: it has ended, or the plugin is gone.
+    Starting(Instant, DropGuard),
     Failed(Instant),
     /// Running, absent, or hung. Another try at that would stall a turn, so only an edit brings one.
     Settled,
 }
 
-struct Entry {
+/// One plugin's start, which goes on by itself so that a slow one holds up no other.
+pub struct Start {
+    plugin: Plugin,
+    snapshot: Snapshot,
+    launcher: Arc<Launcher>,
+    pub over: CancellationToken,
+}
+
+pub struct Entry {
     plugin: Arc<Plugin>,
     snapshot: Snapshot,
     code: Code,
@@ -50,6 +58,8 @@ struct Entry {
 
 #[derive(Default)]
 pub struct Loaded {
+    /// What keeps whole folders of plugins from loading.
+    pub problems: Vec<String>,
     entries: BTreeMap<Location, Entry>,
 }
 
@@ -66,13 +76,29 @@ impl Loaded {
         plugins.cloned().collect()
     }
 
-    /// Blocks on the disk. `wanted` is `None` if no code can run.
-    pub fn compare(&mut self, locations: Vec<Location>, wanted: Option<&Wanted>) -> Changes {
+    /// When each start of a `wanted` plugin began, and what tells that it is over.
+    pub fn starts(&self, wanted: &Wanted) -> Vec<(Instant, CancellationToken)> {
+        let entries = self.entries.values();
+        let starts = entries.filter_map(|entry| match &entry.code {
+            Code::Starting(since, guard) if wanted.includes(&entry.plugin) => {
+                Some((*since, guard.token().clone()))
+            }
+            _ => None,
+        });
+        starts.collect()
+    }
+
+    /// Blocks on the disk. `is_due` says whether a plugin's code is wanted, and can run.
+    pub fn compare(
+        &mut self,
+        locations: Vec<Location>,
+        is_due: impl Fn(&Plugin) -> bool,
+    ) -> Changes {
         let mut before = std::mem::take(&mut self.entries);
         let (mut gone, mut new) = (Vec::new(), Vec::new());
         for location in locations {
             if let Some(mut entry) = before.remove(&location) {
-                if !entry.is_due(wanted) && entry.snapshot.is_current(&location.folder) {
+                if entry.stands(&is_due) {
                     self.entries.insert(location, entry);
                     continue;
                 }
@@ -80,64 +106,85 @@ impl Loaded {
             }
             // First, so that an edit made while the plugin loads is seen next time.
             let snapshot = Snapshot::take(&location.folder);
-            new.push((Plugin::read(location), snapshot));
+            let mut plugin = Plugin::read(location);
+            if plugin.stage == Stage::Unstarted && is_due(&plugin) {
+                plugin.stage = Stage::Starting;
+            }
+            new.push((plugin, snapshot));
         }
         gone.extend(before.into_values().map(|entry| entry.plugin));
         Changes { gone, new }
     }
 
-    pub async fn apply(
-        &mut self,
-        changes: Changes,
-        launcher: Option<Arc<Launcher>>,
-        wanted: &Wanted,
-    ) {
+    /// Unloads what is gone, and gives the starts that the caller is to run.
+    pub async fn apply(&mut self, changes: Changes, launcher: Option<Arc<Launcher>>) -> Vec<Start> {
         let workers = changes.gone.iter().filter_map(|it| it.worker.clone());
         join_all(Vec::from_iter(workers.map(|worker| worker.retire()))).await;
-        let mut loads = Vec::new();
-        for (plugin, snapshot) in changes.new {
-            let launcher = launcher.clone().filter(|_| wanted.includes(&plugin));
-            loads.push(Entry::load(plugin, snapshot, launcher));
+        let mut starts = Vec::new();
+        for (mut plugin, mut snapshot) in changes.new {
+            let code = match (plugin.stage, &launcher) {
+                (Stage::Starting, Some(launcher)) => {
+                    let over = CancellationToken::new();
+                    starts.push(Start {
+                        plugin: plugin.clone(),
+                        snapshot: std::mem::take(&mut snapshot),
+                        launcher: Arc::clone(launcher),
+                        over: over.clone(),
+                    });
+                    Code::Starting(Instant::now(), over.drop_guard())
+                }
+                (Stage::Settled, _) => Code::Settled,
+                _ => {
+                    plugin.stage = Stage::Unstarted;
+                    Code::NotStarted
+                }
+            };
+            self.put(Entry {
+                plugin: Arc::new(plugin),
+                snapshot,
+                code,
+            });
         }
-        let mut loads = stream::iter(loads).buffer_unordered(STARTS_AT_ONCE);
-        while let Some(entry) = loads.next().await {
-            self.entries.insert(entry.plugin.location.clone(), entry);
-        }
+        starts
+    }
+
+    pub fn put(&mut self, entry: Entry) {
+        self.entries.insert(entry.plugin.location.clone(), entry);
     }
 }
 
 impl Entry {
-    fn is_due(&self, wanted: Option<&Wanted>) -> bool {
-        let is_wanted = wanted.is_some_and(|wanted| wanted.includes(&self.plugin));
-        match self.code {
-            Code::NotStarted => is_wanted,
-            Code::Failed(when) => is_wanted && when.elapsed() > RETRY_AFTER,
+    /// Whether it need not be read and started afresh.
+    fn stands(&mut self, is_due: impl Fn(&Plugin) -> bool) -> bool {
+        let may_start = match self.code {
+            // What it writes as it loads cannot yet be told from an edit.
+            Code::Starting(..) => return true,
+            Code::NotStarted => true,
+            Code::Failed(when) => when.elapsed() > RETRY_AFTER,
             Code::Settled => false,
-        }
+        };
+        !(may_start && is_due(&self.plugin))
+            && self.snapshot.is_current(&self.plugin.location.folder)
     }
+}
 
-    async fn load(
-        mut plugin: Plugin,
-        mut snapshot: Snapshot,
-        launcher: Option<Arc<Launcher>>,
-    ) -> Self {
-        let mut code = Code::NotStarted;
-        if let Some(launcher) = launcher {
-            let (modules, failure) = plugin.start(&launcher).await;
-            let folder = &plugin.location.folder;
-            if plugin.worker.is_some() {
-                snapshot.accept_writes(folder, &plugin.sources, &modules);
-            }
-            snapshot.depend_on(folder, &modules);
-            code = match failure {
-                None | Some(HostError::TimedOut(_)) => Code::Settled,
-                Some(_) => Code::Failed(Instant::now()),
-            };
+impl Start {
+    pub async fn run(self) -> Entry {
+        let (mut plugin, mut snapshot) = (self.plugin, self.snapshot);
+        let (modules, failure) = plugin.start(&self.launcher).await;
+        plugin.stage = Stage::Settled;
+        let folder = &plugin.location.folder;
+        if plugin.worker.is_some() {
+            snapshot.accept_writes(folder, &plugin.sources, &modules);
         }
-        Self {
+        snapshot.depend_on(folder, &modules);
+        Entry {
             plugin: Arc::new(plugin),
             snapshot,
-            code,
+            code: match failure {
+                None | Some(HostError::TimedOut(_)) => Code::Settled,
+                Some(_) => Code::Failed(Instant::now()),
+            },
         }
     }
 }

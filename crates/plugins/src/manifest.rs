@@ -10,7 +10,7 @@ use crate::{Fault, json_file};
 pub const FILE_NAME: &str = "manifest.json";
 const NAME_CHARS: usize = 128;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Manifest {
     pub name: String,
     pub version: String,

@@ -1,6 +1,7 @@
 //! Finding a Node that can host plugins.
 
 use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -19,15 +20,20 @@ pub struct Node {
 }
 
 impl Node {
-    /// `BRIDGE_NODE` if it is set. Otherwise the first good one on the `PATH`, or the one that
-    /// `./x` installed in the checkout where this binary was built.
-    pub fn find() -> Result<Self, HostError> {
-        if let Some(named) = env::var_os("BRIDGE_NODE").filter(|path| !path.is_empty()) {
+    /// The program that `BRIDGE_NODE` names. No other is then tried.
+    pub fn named() -> Option<OsString> {
+        env::var_os("BRIDGE_NODE").filter(|path| !path.is_empty())
+    }
+
+    /// The first good one on the `PATH`, else the one that was `fetched` for the station, else the
+    /// one that `./x` installed in the checkout where this binary was built.
+    pub fn find(fetched: &Path) -> Result<Self, HostError> {
+        if let Some(named) = Self::named() {
             let named = std::path::absolute(named).unwrap_or_default();
             return Self::probe(&named).map_err(HostError::NoNode);
         }
         let mut first_refusal = None;
-        for program in candidates().filter(|program| program.is_file()) {
+        for program in candidates(fetched).filter(|program| program.is_file()) {
             match Self::probe(&program) {
                 Ok(node) => return Ok(node),
                 Err(refusal) => first_refusal = first_refusal.or(Some(refusal)),
@@ -60,7 +66,7 @@ impl Node {
     }
 }
 
-fn candidates() -> impl Iterator<Item = PathBuf> {
+fn candidates(fetched: &Path) -> impl Iterator<Item = PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();
     let on_path = Vec::from_iter(env::split_paths(&path));
     let binary = env::current_exe().unwrap_or_default();
@@ -72,6 +78,8 @@ fn candidates() -> impl Iterator<Item = PathBuf> {
     let installed = checkout.map(|it| ["node", "rust"].map(|tool| it.join(".tools").join(tool)));
     on_path
         .into_iter()
+        // Its builds for Windows have no `bin`.
+        .chain([fetched.join("bin"), fetched.to_owned()])
         .chain(installed.into_iter().flatten().map(|it| it.join("bin")))
         // A relative entry would find a `node` that came with the project.
         .filter(|folder| folder.is_absolute())

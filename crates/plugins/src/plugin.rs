@@ -14,7 +14,22 @@ use crate::{ChannelSpec, Fault, json_file};
 
 const WORKFLOW_FOLDER: &str = "workflows";
 
+/// Where a plugin is while it loads.
+pub const LOADING: &str = "in its `onLoad` or in the code that runs on import";
+
+/// How far a plugin's code has come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// It has code, which nobody has asked for or which there is no Node to run.
+    Unstarted,
+    Starting,
+    /// It provides all that it is going to.
+    Settled,
+}
+
+#[derive(Clone)]
 pub struct Plugin {
+    pub stage: Stage,
     pub location: Location,
     /// Only a name, that of the folder, if the file is unusable.
     pub manifest: Manifest,
@@ -30,38 +45,49 @@ pub struct Plugin {
 }
 
 impl Plugin {
-    /// Runs no code. A mistake in one file leaves the plugin's other parts usable.
-    pub fn read(location: Location) -> Self {
-        let (manifest, fault) = match Manifest::read(&location.folder) {
-            Ok(manifest) => (manifest, None),
-            Err(fault) => {
-                let name = location.folder_name.clone();
-                let unusable = Manifest {
-                    name,
-                    ..Manifest::default()
-                };
-                (unusable, Some(fault))
-            }
-        };
-        let mut plugin = Self {
-            sources: Vec::from(
-                [manifest::FILE_NAME, WORKFLOW_FOLDER].map(|it| location.folder.join(it)),
-            ),
+    /// One with no files.
+    pub fn new(location: Location, manifest: Manifest) -> Self {
+        Self {
+            stage: Stage::Settled,
             location,
             manifest,
             entry: None,
             workflows: Vec::new(),
             channels: Vec::new(),
+            sources: Vec::new(),
             handlers: Vec::new(),
             worker: None,
-            faults: Vec::from_iter(fault),
+            faults: Vec::new(),
+        }
+    }
+
+    /// Runs no code. A mistake in one file leaves the plugin's other parts usable.
+    pub fn read(location: Location) -> Self {
+        let read = Manifest::read(&location.folder);
+        let sources = [manifest::FILE_NAME, WORKFLOW_FOLDER].map(|it| location.folder.join(it));
+        let unusable = Manifest {
+            name: location.folder_name.clone(),
+            ..Manifest::default()
         };
-        if plugin.faults.is_empty() {
-            plugin.entry = plugin.files("entry", plugin.manifest.entry.clone()).pop();
-            plugin.read_workflows();
-            plugin.read_channels();
+        let mut plugin = Self::new(location, unusable);
+        plugin.sources.extend(sources);
+        match read {
+            Ok(manifest) => {
+                plugin.manifest = manifest;
+                plugin.entry = plugin.files("entry", plugin.manifest.entry.clone()).pop();
+                plugin.read_workflows();
+                plugin.read_channels();
+            }
+            Err(fault) => plugin.faults.push(fault),
+        }
+        if plugin.entry.is_some() {
+            plugin.stage = Stage::Unstarted;
         }
         plugin
+    }
+
+    pub fn declares(&self, capability: &str) -> bool {
+        self.manifest.capabilities.iter().any(|it| it == capability)
     }
 
     pub fn manifest_fault(&mut self, cause: impl std::fmt::Display) {

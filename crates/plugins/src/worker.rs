@@ -124,13 +124,9 @@ impl Worker {
         });
     }
 
+    /// Runs `onUnload` and ends the process.
     pub async fn unload(&self) {
         self.unloaded.cancel();
-        self.rest().await;
-    }
-
-    /// Runs `onUnload` and ends the process. The next call, if one is allowed, starts another.
-    pub async fn rest(&self) {
         let Some(instance) = self.instance.lock().await.take() else {
             return;
         };

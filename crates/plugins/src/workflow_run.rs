@@ -28,7 +28,8 @@ impl Host {
             return Err(RunError::NeedsBrowser(workflow.name().to_owned()));
         }
         let catalog = self.catalog();
-        let mut state = workflow.start(inputs, |name| catalog.provides(name))?;
+        let exists = |name: &str| catalog.provides(name) || catalog.is_starting(name);
+        let mut state = workflow.start(inputs, exists)?;
         loop {
             let call = match state {
                 State::Calling(call) => call,

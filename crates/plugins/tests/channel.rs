@@ -62,20 +62,20 @@ async fn a_channel_that_exits_is_restarted_and_its_stream_ends_only_when_it_is_s
     let (_folder, started) = start("hello").await;
     let (channel, mut incoming) = started.unwrap();
     assert_eq!(channel.name(), "Echo");
-    assert_eq!(incoming.recv().await.unwrap().text, "hello lent");
+    assert_eq!(incoming.recv().await.unwrap().0.text, "hello lent");
 
     let exited = channel.send("exit", None).await;
     assert!(matches!(exited, Err(HostError::Exited(_))), "{exited:?}");
     channel.send("again", Some(json!({"to": 1}))).await.unwrap();
-    assert_eq!(incoming.recv().await.unwrap().text, "hello lent");
-    let echoed = incoming.recv().await.unwrap();
+    assert_eq!(incoming.recv().await.unwrap().0.text, "hello lent");
+    let (echoed, _) = incoming.recv().await.unwrap();
     assert_eq!(
         (&*echoed.text, echoed.metadata),
         ("again", json!({"to": 1}))
     );
 
     channel.stop().await;
-    assert_eq!(incoming.recv().await, None);
+    assert!(incoming.recv().await.is_none());
     assert_eq!(channel.send("late", None).await, Err(HostError::Stopped));
 }
 

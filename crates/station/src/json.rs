@@ -1,16 +1,14 @@
 //! Reading JSON that other programs wrote.
 
+use plugins::{check_json_size, count_values};
 use serde::de::{DeserializeOwned, Error};
 use serde_json::Value;
 
-use crate::limits::{JSON_VALUES, RESULT_VALUES};
+use crate::limits::RESULT_VALUES;
 
 /// Parses `bytes`, skipping a byte-order mark and reading half an emoji as U+FFFD.
 pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
-    if bytes.len() > JSON_VALUES && count_values(bytes) > JSON_VALUES {
-        let cause = format!("it has more values than the limit of {JSON_VALUES}");
-        return Err(Error::custom(cause));
-    }
+    check_json_size(bytes).map_err(Error::custom)?;
     parse_uncounted(bytes)
 }
 
@@ -30,29 +28,4 @@ pub fn parse_uncounted<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<
         Ok(text) => serde_json::from_str(&protocol::without_lone_surrogates(text)),
         Err(_) => Err(error),
     })
-}
-
-/// The members of all lists and objects, where an empty one counts as having one.
-fn count_values(json: &[u8]) -> usize {
-    let (mut count, mut in_string, mut is_escaped) = (0, false, false);
-    for byte in json {
-        match byte {
-            _ if is_escaped => is_escaped = false,
-            b'\\' => is_escaped = true,
-            b'"' => in_string = !in_string,
-            b',' | b'[' | b'{' if !in_string => count += 1,
-            _ => {}
-        }
-    }
-    count
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn punctuation_inside_a_string_is_not_a_value() {
-        assert_eq!(count_values(br#"{"a,": ["\",[{", "\\", 1]}"#), 4);
-    }
 }

@@ -12,10 +12,10 @@ use serde_json::Value;
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt};
 use tokio::net::{TcpListener, TcpStream};
 
-use crate::HostError;
 use crate::config::RESULT_BYTES;
 use crate::digest::digest;
 use crate::error::Thrown;
+use crate::{HostError, check_json_size};
 
 /// JSON may spell one byte of a result as six.
 const LINE_BYTES: u64 = 7 * RESULT_BYTES as u64;
@@ -32,6 +32,7 @@ pub enum Line {
         error: Thrown,
     },
     Message {
+        id: u64,
         text: String,
         #[serde(default)]
         metadata: Value,
@@ -46,7 +47,10 @@ pub async fn read(socket: &mut (impl AsyncBufRead + Unpin)) -> Result<Option<Lin
     let mut line = Vec::new();
     let _ = socket.take(LINE_BYTES).read_until(b'\n', &mut line).await;
     match line.last() {
-        Some(b'\n') => serde_json::from_slice(&line).map_err(|_| HostError::Garbled),
+        Some(b'\n') => {
+            check_json_size(&line).map_err(HostError::Dense)?;
+            serde_json::from_slice(&line).map_err(|_| HostError::Garbled)
+        }
         _ if line.len() as u64 == LINE_BYTES => Err(HostError::Flooded),
         _ => Ok(None),
     }

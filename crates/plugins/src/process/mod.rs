@@ -25,7 +25,7 @@ pub use self::group::Group;
 use self::link::{Invitation, Line};
 pub use self::output::read_output;
 use crate::config::RESULT_BYTES;
-use crate::{ChannelMessage, HostError};
+use crate::{ChannelMessage, HostError, Receipt, Refusal};
 
 /// For an exit status, and for the last of the output, once the socket has closed.
 const LINGER: Duration = Duration::from_secs(2);
@@ -34,15 +34,16 @@ type Reply = oneshot::Sender<Result<Value, HostError>>;
 
 /// Dropping it kills the process.
 pub struct Process {
-    requests: mpsc::UnboundedSender<String>,
     next_id: AtomicU64,
     shared: Arc<Shared>,
 }
 
-#[derive(Default)]
+pub type Messages = mpsc::Sender<(ChannelMessage, Receipt)>;
+
 struct Shared {
+    requests: mpsc::UnboundedSender<String>,
     label: String,
-    messages: Option<mpsc::Sender<ChannelMessage>>,
+    messages: Option<Messages>,
     waiting: Mutex<HashMap<u64, Reply>>,
     stop: CancellationToken,
     flooded: CancellationToken,
@@ -56,7 +57,7 @@ impl Process {
     pub async fn spawn(
         mut command: Command,
         label: &str,
-        messages: Option<mpsc::Sender<ChannelMessage>>,
+        messages: Option<Messages>,
     ) -> io::Result<Self> {
         let invitation = Invitation::new().await?;
         let group = Group::around(&mut command)?;
@@ -71,11 +72,15 @@ impl Process {
         let shared = Arc::new(Shared {
             label: label.to_owned(),
             messages,
-            ..Shared::default()
+            requests,
+            waiting: Mutex::default(),
+            stop: CancellationToken::new(),
+            flooded: CancellationToken::new(),
+            cause: OnceLock::new(),
+            ended: CancellationToken::new(),
         });
         tokio::spawn(Arc::clone(&shared).supervise(child, group, invitation, queue));
         Ok(Self {
-            requests,
             next_id: AtomicU64::new(0),
             shared,
         })
@@ -92,7 +97,7 @@ impl Process {
         self.shared.waiting().insert(id, reply);
         let request = json!({"id": id, "method": method, "params": params});
         // A process that has ended is noticed below.
-        let _ = self.requests.send(format!("{request}\n"));
+        let _ = self.shared.requests.send(format!("{request}\n"));
         let outcome = tokio::select! {
             biased;
             Ok(outcome) = replied => outcome,
@@ -199,7 +204,9 @@ impl Shared {
             match line {
                 Line::Returned { id, value } => self.reply(id, Ok(value)),
                 Line::Threw { id, error } => self.reply(id, Err(HostError::Threw(error))),
-                Line::Message { text, metadata } => self.deliver(ChannelMessage { text, metadata }),
+                Line::Message { id, text, metadata } => {
+                    self.deliver(id, ChannelMessage { text, metadata })
+                }
                 Line::Crashed { error } => return Err(HostError::Crashed(error)),
             }
         }
@@ -213,14 +220,15 @@ impl Shared {
     }
 
     /// Never waits for room: replies come on the same socket, and the reader may be awaiting one.
-    fn deliver(&self, message: ChannelMessage) {
+    fn deliver(&self, id: u64, message: ChannelMessage) {
         let Some(messages) = &self.messages else {
             return;
         };
+        let receipt = Receipt::new(id, self.label.clone(), self.requests.clone());
         if message.text.len() > RESULT_BYTES {
-            tracing::warn!("[{}] a message was dropped: it is too large", self.label);
-        } else if let Err(mpsc::error::TrySendError::Full(_)) = messages.try_send(message) {
-            tracing::warn!("[{}] a message was dropped: too many wait", self.label);
+            receipt.refuse(&Refusal::TooLarge);
+        } else if let Err(unsent) = messages.try_send((message, receipt)) {
+            unsent.into_inner().1.refuse(&Refusal::Busy);
         }
     }
 }

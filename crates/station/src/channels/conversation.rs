@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use protocol::{ErrorCode, Event, Role};
 
-use super::Entry;
+use super::{Entry, inbox};
 use crate::agent::{self, Conversation, Events, StartError, TurnRequest};
-use crate::store::{Question, Session, Status, StoreError, User};
+use crate::store::{Attempt, Question, Session, Status, StoreError, Taken, User};
 use crate::tools::{AskUser, Toolbox, plugin_tools};
 use crate::{Station, profile};
 
@@ -22,6 +22,10 @@ enum Failure {
     Turn(String),
     #[error("The turn was stopped before it finished.")]
     Stopped,
+    #[error(
+        "The station went down while it was answering this, and the turn is not run again, since it may have acted already."
+    )]
+    Lost,
     #[error("The answer is incomplete (it ended with \"{0}\").")]
     Cut(String),
     #[error("The model gave no answer.")]
@@ -33,8 +37,13 @@ enum Failure {
 }
 
 /// What to send back to `place`: the answer, as much as there is, then any reason that it failed.
-pub async fn reply(station: &Arc<Station>, entry: &Entry, place: &str, text: String) -> String {
-    let outcome = respond(station, entry, place, text).await;
+pub async fn reply(
+    station: &Arc<Station>,
+    entry: &Entry,
+    place: &str,
+    taken: &Arc<Taken>,
+) -> String {
+    let outcome = respond(station, entry, place, taken).await;
     outcome.unwrap_or_else(|failure| failure.to_string())
 }
 
@@ -42,8 +51,12 @@ async fn respond(
     station: &Arc<Station>,
     entry: &Entry,
     place: &str,
-    text: String,
+    taken: &Arc<Taken>,
 ) -> Result<String, Failure> {
+    let text = &taken.message.text;
+    if taken.attempt == Attempt::Spent {
+        return Err(Failure::Lost);
+    }
     if text.trim().eq_ignore_ascii_case(START_OVER) {
         station
             .store
@@ -54,10 +67,17 @@ async fn respond(
     let owner = station.store.owner().await?.ok_or(Failure::NoOwner)?;
     let tools = listed_tools(station, entry, &owner).await;
     let session = session_at(station, &owner, entry.name(), place).await?;
+    let tools = inbox::noting_writes(&tools, &station.store, taken);
+    let last_message = async || {
+        let history = station.store.history(&session, u32::MAX).await;
+        history.map(|mut history| history.messages.pop())
+    };
+    let is_stored = taken.attempt == Attempt::Second
+        && (last_message().await?).is_some_and(|it| it.role == Role::User && it.content == *text);
     let conversation = Conversation::Stored {
         session: Box::new(session.clone()),
-        question: Some(Question {
-            text,
+        question: (!is_stored).then(|| Question {
+            text: text.clone(),
             ..Question::default()
         }),
         replaces: None,
@@ -65,13 +85,9 @@ async fn respond(
     let events = agent::start(station, TurnRequest::new(owner, conversation, tools)).await?;
     let ending = ending_of(events).await;
     // The stored text, because the stream can hold what later proved to be reasoning.
-    let last = station
-        .store
-        .history(&session, u32::MAX)
+    let answer = last_message()
         .await?
-        .messages
-        .pop();
-    let answer = last.filter(|it| it.role == Role::Assistant);
+        .filter(|it| it.role == Role::Assistant);
     match (answer.as_ref().map_or("", |it| it.content.trim()), ending) {
         ("", ending) => Err(ending.err().unwrap_or(Failure::Silent)),
         (answer, Ok(())) => Ok(answer.into()),

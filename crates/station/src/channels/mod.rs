@@ -1,9 +1,11 @@
 //! Channels: turns that begin with a message from Slack, a webhook or the like.
 //!
-//! Invariants: a channel's turn can call only what is listed for that channel; its messages are
-//! answered one at a time, in order, and never twice; and its secrets reach only its own process.
+//! Invariants: a channel's turn can call only what is listed for that channel; a message is
+//! acknowledged only once it is stored, and is answered in its turn; a turn that has acted is never
+//! run again; and a channel's secrets reach only its own process.
 
 mod conversation;
+mod inbox;
 mod revision;
 mod roster;
 mod runner;
@@ -30,7 +32,7 @@ pub enum ChannelError {
     #[error(transparent)]
     Config(#[from] ConfigError),
     #[error("cannot use {}: {cause}", file.display())]
-    Switch { file: PathBuf, cause: io::Error },
+    File { file: PathBuf, cause: io::Error },
     #[error(transparent)]
     Install(#[from] sdk::InstallError),
     #[error("the channel is off")]

@@ -96,7 +96,7 @@ impl Channels {
         private::create_dir(&self.data)
             .and_then(|()| private::create_dir(&self.folder()))
             .and_then(|()| fs::write(&file, switch.as_str()))
-            .map_err(|cause| ChannelError::Switch { file, cause })
+            .map_err(|cause| ChannelError::File { file, cause })
     }
 
     /// A damaged file counts as off.
@@ -106,7 +106,7 @@ impl Channels {
             Ok(word) if word.trim_ascii() == Switch::On.as_str().as_bytes() => Ok(Some(Switch::On)),
             Ok(_) => Ok(Some(Switch::Off)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-            Err(cause) => Err(ChannelError::Switch { file, cause }),
+            Err(cause) => Err(ChannelError::File { file, cause }),
         }
     }
 

@@ -3,14 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use plugins::{Channel, ChannelMessage, Incoming};
+use plugins::{Channel, ChannelMessage, Incoming, Refusal};
 use tokio::sync::Notify;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
-use super::{Entry, Role, conversation};
+use super::inbox::Taker;
+use super::{ChannelError, Entry, Role, conversation};
 use crate::Station;
-use crate::store::Arrival;
+use crate::store::{Arrival, Taken, blocking};
 
 const FIRST_PAUSE: Duration = Duration::from_secs(2);
 /// Discord revokes a token that connects more than 1,000 times in a day.
@@ -36,39 +37,45 @@ impl Runner {
 
     pub async fn run(self) {
         let started = self.retire.run_until_cancelled(self.start()).await;
-        let Some((channel, mut incoming)) = started else {
+        let Some((taker, channel, mut incoming)) = started else {
             return;
         };
         let (channels, name) = (&self.station.channels, self.entry.name());
         channels.running().insert(name.into(), channel.clone());
         tracing::info!("[{name}] the channel is on");
         let receiving = async {
-            while let Some(message) = incoming.recv().await {
-                self.queue(&message).await;
+            while let Some((message, receipt)) = incoming.recv().await {
+                match self.queue(&message).await {
+                    Ok(()) => receipt.accept(),
+                    Err(refusal) => receipt.refuse(&refusal),
+                }
             }
         };
         let answering = async {
-            self.answer_all(&channel).await;
+            self.answer_all(&channel, &taker).await;
             channels.running().remove(name);
             channel.stop().await;
         };
-        tokio::select! {
-            () = receiving => {}
-            () = answering => {}
-        }
-        while let Ok(message) = incoming.try_recv() {
-            self.queue(&message).await;
-        }
+        // Receiving ends once the channel has stopped and its last message is stored.
+        tokio::join!(receiving, answering);
         tracing::info!("[{name}] the channel has stopped");
     }
 
-    async fn start(&self) -> (Channel, Incoming) {
+    async fn try_to_start(&self) -> Result<(Taker, Channel, Incoming), ChannelError> {
         let Station {
             channels, plugins, ..
         } = &*self.station;
+        let file = channels.folder();
+        let taker = blocking(|| Taker::claim(&file, self.entry.name()));
+        let taker = taker.map_err(|cause| ChannelError::File { file, cause })?;
+        let (channel, incoming) = channels.start(plugins, &self.entry, Role::Listener).await?;
+        Ok((taker, channel, incoming))
+    }
+
+    async fn start(&self) -> (Taker, Channel, Incoming) {
         let mut pause = FIRST_PAUSE;
         loop {
-            match channels.start(plugins, &self.entry, Role::Listener).await {
+            match self.try_to_start().await {
                 Ok(started) => return started,
                 Err(error) => self.warn(format_args!("the channel did not start: {error}")),
             }
@@ -77,20 +84,22 @@ impl Runner {
         }
     }
 
-    async fn queue(&self, message: &ChannelMessage) {
-        if message.text.trim().is_empty() || !self.admits(message) {
-            return;
+    async fn queue(&self, message: &ChannelMessage) -> Result<(), Refusal> {
+        if message.text.trim().is_empty() {
+            return Err(Refusal::Blank);
+        }
+        if !self.admits(message) {
+            return Err(Refusal::Sender);
         }
         let (store, id) = (&self.station.store, field(message, "id"));
-        match store
-            .queue_channel_message(self.entry.name(), id.as_deref(), message)
-            .await
-        {
+        let queued = store.queue_channel_message(self.entry.name(), id.as_deref(), message);
+        match queued.await {
             Ok(Arrival::Queued) => self.queued.notify_one(),
             Ok(Arrival::Redelivered) => {}
-            Ok(Arrival::InboxFull) => self.warn("a message was dropped: too many are waiting"),
-            Err(error) => self.warn(format_args!("a message was dropped: {error}")),
+            Ok(Arrival::InboxFull) => return Err(Refusal::Busy),
+            Err(error) => return Err(Refusal::Storage(error.to_string())),
         }
+        Ok(())
     }
 
     fn admits(&self, message: &ChannelMessage) -> bool {
@@ -103,17 +112,18 @@ impl Runner {
         is_allowed
     }
 
-    async fn answer_all(&self, channel: &Channel) {
+    async fn answer_all(&self, channel: &Channel, taker: &Taker) {
+        let (store, name) = (&self.station.store, self.entry.name());
         while !self.retire.is_cancelled() {
-            match self
-                .station
-                .store
-                .take_channel_message(self.entry.name())
-                .await
-            {
-                // The list of senders may have changed while the message waited.
-                Ok(Some(message)) if !self.admits(&message) => {}
-                Ok(Some(message)) => self.answer(channel, message).await,
+            match store.take_channel_message(name, &taker.name).await {
+                Ok(Some(taken)) => {
+                    let taken = Arc::new(taken);
+                    // The list of senders may have changed while the message waited.
+                    if self.admits(&taken.message) {
+                        self.answer(channel, &taken).await;
+                    }
+                    self.finish(&taken).await;
+                }
                 Ok(None) => {
                     (self.retire.run_until_cancelled(self.queued.notified())).await;
                 }
@@ -125,10 +135,20 @@ impl Runner {
         }
     }
 
-    async fn answer(&self, channel: &Channel, message: ChannelMessage) {
-        let place = field(&message, "conversation").unwrap_or_default();
-        let ChannelMessage { text, metadata } = message;
-        let reply = conversation::reply(&self.station, &self.entry, &place, text).await;
+    /// Insists, since a message that stayed in the inbox would be answered again.
+    async fn finish(&self, taken: &Taken) {
+        while let Err(error) = self.station.store.finish_channel_message(taken).await {
+            self.warn(format_args!("cannot clear an answered message: {error}"));
+            if (self.retire.run_until_cancelled(sleep(FIRST_PAUSE)).await).is_none() {
+                return;
+            }
+        }
+    }
+
+    async fn answer(&self, channel: &Channel, taken: &Arc<Taken>) {
+        let place = field(&taken.message, "conversation").unwrap_or_default();
+        let reply = conversation::reply(&self.station, &self.entry, &place, taken).await;
+        let metadata = taken.message.metadata.clone();
         if let Err(error) = channel.send(&reply, Some(metadata)).await {
             let error = self.entry.explain(error);
             self.warn(format_args!("an answer was not delivered: {error}"));

@@ -3,8 +3,6 @@
 use std::path::Path;
 use std::time::Duration;
 
-use plugins::Node;
-
 use super::{Folders, Outcome, Overrides, no_database, say, serve};
 use crate::agent::with_properties;
 use crate::config::{self, Settings};
@@ -97,25 +95,19 @@ fn config_file(data: &Path, settings: &Settings) -> Finding {
 }
 
 async fn plugins(folders: &Folders, data: &Path, report: &mut Report) -> Outcome {
-    if data.exists() {
-        let host = super::plugin::open(folders)?;
-        let catalog = host.refresh().await;
-        host.shut_down().await;
-        report.add("plugins", super::plugin::diagnose(&catalog))?;
-        let mut findings = super::mcp_servers::diagnose(&catalog.list()).into_iter();
-        return findings.try_for_each(|finding| report.add("mcp", finding));
+    let (host, channels) = super::plugin::open_with_channels(folders)?;
+    if !data.exists() {
+        // Loading them would make the folder.
+        return report.add("plugins", super::plugin::diagnose(&host, &channels, None));
     }
-    // Loading them would make the folder.
+    let catalog = host.refresh().await;
+    host.shut_down().await;
     report.add(
         "plugins",
-        match Node::find() {
-            Ok(Node { version, program }) => Finding::Fine(format!(
-                "Node {version} at {}; plugins are checked once there is a data folder",
-                program.display()
-            )),
-            Err(missing) => Finding::Warning(missing.to_string()),
-        },
-    )
+        super::plugin::diagnose(&host, &channels, Some(&catalog)),
+    )?;
+    let mut findings = super::mcp_servers::diagnose(&catalog.list()).into_iter();
+    findings.try_for_each(|finding| report.add("mcp", finding))
 }
 
 async fn port(settings: &Settings) -> Finding {

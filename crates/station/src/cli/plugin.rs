@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 
 use clap::Subcommand;
-use plugins::{Catalog, Host, Node, SERVED_PREFIX, Wanted};
+use plugins::{Catalog, Config, Host, Node, SERVED_PREFIX, Wanted};
 use protocol::{PluginInfo, PluginList};
 use serde_json::Value;
 
@@ -13,6 +13,9 @@ use super::{Folders, Outcome, Overrides, read_stdin, say};
 use crate::channels::Channels;
 use crate::limits::REQUEST_BYTES;
 use crate::mcp_servers::PROJECT_FILE;
+use crate::tools::{AskUser, KnowledgeMutation};
+
+const STATION_TOOLS: [&str; 3] = [AskUser::NAME, KnowledgeMutation::NAME, "knowledge_query"];
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -50,12 +53,12 @@ pub enum Command {
 pub async fn run(folders: &Folders, command: Command) -> Outcome {
     let host = open(folders)?;
     let outcome = match command {
-        Command::Trust => set_trust(&host, true),
-        Command::Untrust => set_trust(&host, false),
+        Command::Trust => trust(&host),
+        Command::Untrust => untrust(&host),
         Command::List { json } => list(&host.refresh().await.list(), json),
         Command::Check { name } => check(&*host.refresh().await, name.as_deref()),
         Command::Call { capability, json } => call(&host, &capability, &json).await,
-        Command::New { name, user } => create(&host, &name, user),
+        Command::New { name, user } => create(folders, &host, &name, user),
     };
     host.shut_down().await;
     outcome
@@ -73,44 +76,82 @@ pub fn open_with_channels(folders: &Folders) -> Outcome<(Host, Arc<Channels>)> {
     Ok((host, channels))
 }
 
-/// For `doctor`. Chat works without plugins, so nothing here is a failure.
-pub fn diagnose(catalog: &Catalog) -> Finding {
-    let node = match Node::find() {
+/// Whether a plugin has code, or a channel is on.
+pub fn needs_node(catalog: &Catalog, channels: &Channels) -> bool {
+    let roster = channels.roster(&catalog.channels);
+    catalog.has_code() || roster.is_ok_and(|roster| roster.on().next().is_some())
+}
+
+/// For `doctor`, with the `catalog` if there is a data folder to load it in. Chat works without
+/// plugins, so nothing here is a failure.
+pub fn diagnose(host: &Host, channels: &Channels, catalog: Option<&Catalog>) -> Finding {
+    let node = match Node::find(&host.config().node_folder()) {
         Ok(node) => format!("Node {} at {}", node.version, node.program.display()),
-        Err(missing) => return Finding::Warning(missing.to_string()),
+        Err(missing) if catalog.is_some_and(|it| needs_node(it, channels)) => {
+            return Finding::Warning(missing.to_string());
+        }
+        Err(_) => "no Node 22, which only your own plugins and channels need".into(),
     };
-    match &catalog.errors()[..] {
-        [] => Finding::Fine(format!("{node}; every plugin loads")),
-        [first, ..] => Finding::Warning(format!(
+    match catalog.map(Catalog::errors).as_deref() {
+        None => Finding::Fine(format!(
+            "{node}; plugins are checked once there is a data folder"
+        )),
+        Some([]) => Finding::Fine(format!("{node}; every plugin loads")),
+        Some([first, ..]) => Finding::Warning(format!(
             "{node}, but `bridge-station plugin check` finds fault. {}",
             printable(first)
         )),
     }
 }
 
-fn set_trust(host: &Host, is_trusted: bool) -> Outcome {
+fn trust(host: &Host) -> Outcome {
     let config = host.config();
-    let (recorded, verdict) = match is_trusted {
-        true => (
-            config.trust.grant(&config.project),
-            "now run, with all your own rights",
-        ),
-        false => (config.trust.revoke(&config.project), "no longer run"),
-    };
-    recorded.map_err(|error| format!("cannot record that in the data folder: {error}"))?;
-    let folder = config.dev_folder();
-    say(format_args!(
-        "The plugins in {} {verdict}.",
-        folder.display()
-    ))?;
-    let file = config.project.join(PROJECT_FILE);
-    if file.exists() {
+    config.trust.grant(&config.project).map_err(unrecorded)?;
+    report_trust(
+        config,
+        "now run, with all your own rights",
+        "is now trusted, so any that are put there will run, with all your own rights",
+    )
+}
+
+fn untrust(host: &Host) -> Outcome {
+    let config = host.config();
+    if !config.trust.covers(&config.project) {
+        return say(format_args!(
+            "{} was not trusted; nothing has changed.",
+            config.project.display()
+        ));
+    }
+    config.trust.revoke(&config.project).map_err(unrecorded)?;
+    report_trust(config, "no longer run", "is no longer trusted")
+}
+
+fn unrecorded(error: io::Error) -> String {
+    format!("cannot record that in the data folder: {error}")
+}
+
+fn report_trust(config: &Config, of_what_is_there: &str, of_an_empty_project: &str) -> Outcome {
+    let (folder, file) = (config.dev_folder(), config.project.join(PROJECT_FILE));
+    let (has_plugins, has_servers) = (config.has_dev_plugins(), file.exists());
+    if has_plugins {
         say(format_args!(
-            "The MCP servers in {} {verdict}.",
+            "The plugins in {} {of_what_is_there}.",
+            folder.display()
+        ))?;
+    }
+    if has_servers {
+        say(format_args!(
+            "The MCP servers in {} {of_what_is_there}.",
             file.display()
         ))?;
     }
-    Ok(())
+    if has_plugins || has_servers {
+        return Ok(());
+    }
+    say(format_args!(
+        "There are no plugins in {}, and the project has no {PROJECT_FILE}; `--project` names another. This one {of_an_empty_project}.",
+        folder.display()
+    ))
 }
 
 fn list(list: &PluginList, as_json: bool) -> Outcome {
@@ -164,15 +205,7 @@ fn check(catalog: &Catalog, only: Option<&str>) -> Outcome {
     if let (Some(name), []) = (only, &list.plugins[..]) {
         mistakes.push(format!("There is no plugin named {name:?}."));
     }
-    for mut plugin in list.plugins {
-        for (_, workflow) in catalog.workflows.iter().filter(|it| it.0 == plugin.name) {
-            let exists = |name: &str| catalog.provides(name) || actions::is_reserved(name);
-            let unresolved = workflow.steps().iter().filter(|it| !exists(&it.capability));
-            plugin.errors.extend(unresolved.map(|step| {
-                let (name, capability) = (workflow.name(), &step.capability);
-                format!("The workflow {name:?} needs {capability:?}, which no plugin provides.")
-            }));
-        }
+    for plugin in list.plugins {
         let mark = if plugin.errors.is_empty() {
             "ok"
         } else {
@@ -208,7 +241,7 @@ async fn call(host: &Host, capability: &str, json: &str) -> Outcome {
     print_content(&result.content)
 }
 
-fn create(host: &Host, name: &str, for_user: bool) -> Outcome {
+fn create(folders: &Folders, host: &Host, name: &str, for_user: bool) -> Outcome {
     let config = host.config();
     let root = match for_user {
         true => config
@@ -216,14 +249,27 @@ fn create(host: &Host, name: &str, for_user: bool) -> Outcome {
             .ok_or("this account has no home folder")?,
         false => config.dev_folder(),
     };
-    let folder = plugins::scaffold(&root, name)?;
+    let folder = plugins::scaffold(&root, name, &STATION_TOOLS)?;
+    let flags = flags_of(folders)?;
     say(format_args!("Wrote {}. To try it:", folder.display()))?;
     if !for_user && !config.trust.covers(&config.project) {
-        say("  bridge-station plugin trust")?;
+        say(format_args!("  bridge-station plugin trust{flags}"))?;
     }
     say(format_args!(
-        "  bridge-station plugin call {name} '{{\"text\": \"hello\"}}'"
+        "  bridge-station plugin call {name} '{{\"text\": \"hello\"}}'{flags}"
     ))
+}
+
+/// Those that this command was given, for one that it suggests.
+fn flags_of(folders: &Folders) -> Outcome<String> {
+    let mut flags = String::new();
+    for (flag, folder) in [("--project", &folders.project), ("--data", &folders.data)] {
+        if let Some(folder) = folder {
+            let folder = std::path::absolute(folder)?;
+            flags += &format!(" {flag} {}", shlex::try_quote(&folder.to_string_lossy())?);
+        }
+    }
+    Ok(flags)
 }
 
 /// An argument that holds JSON, or `-` for standard input.

@@ -1,5 +1,7 @@
 //! Listing and calling plugins and MCP servers, which is how the side panel borrows them.
 
+use std::time::Duration;
+
 use axum::Json;
 use axum::extract::State;
 use protocol::{
@@ -9,8 +11,13 @@ use protocol::{
 use super::{ApiError, Body, Owner, Reply, Shared};
 use crate::mcp_servers::SignIn;
 
+/// The panel gives a listing 10 s, and one plugin's slow start must not cost it the others.
+const LOAD_PATIENCE: Duration = Duration::from_secs(6);
+
 pub async fn list(State(station): Shared, _: Owner) -> Reply<Json<PluginList>> {
-    Ok(Json(station.plugins.refresh().await.list()))
+    Ok(Json(
+        station.plugins.refresh_within(LOAD_PATIENCE).await.list(),
+    ))
 }
 
 pub async fn call(

@@ -94,7 +94,7 @@ fn is_told(structured: &Value, text: &str) -> bool {
         .as_object()
         .filter(|it| it.len() == 1)
         .and_then(|it| it.values().next());
-    let parsed = serde_json::from_str::<Value>(text).ok();
+    let parsed = crate::json::parse::<Value>(text.as_bytes()).ok();
     // The blocks themselves, whose images would come back as a wall of base64.
     let are_blocks = |it: &Value| {
         it.as_array().is_some_and(|blocks| {

@@ -4,7 +4,9 @@ use std::error::Error;
 use std::iter;
 use std::time::Duration;
 
+use plugins::TooManyValues;
 use rmcp::ServiceError;
+use rmcp::model::ErrorCode;
 use rmcp::service::ClientInitializeError;
 use rmcp::transport::auth::AuthError;
 use rmcp::transport::streamable_http_client::StreamableHttpError;
@@ -12,6 +14,9 @@ use rmcp::transport::streamable_http_client::StreamableHttpError;
 use crate::limits::{MIB, SERVER_MESSAGE_BYTES};
 
 pub type HttpError = StreamableHttpError<reqwest::Error>;
+
+/// Of the error that the station puts in the place of such a reply. JSON-RPC leaves this range free.
+pub const TOO_MANY_VALUES: ErrorCode = ErrorCode(-413_000);
 
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum Fault {
@@ -28,6 +33,8 @@ pub enum Fault {
     Flooded,
     #[error("it sent a message larger than the limit of {} MiB", SERVER_MESSAGE_BYTES / MIB)]
     TooLarge,
+    #[error("its reply was not read, because {TooManyValues}")]
+    TooManyValues,
     #[error("it cannot be reached ({0})")]
     Unreachable(String),
     /// With its `WWW-Authenticate` header, if it sent one.
@@ -62,6 +69,7 @@ impl From<ServiceError> for Fault {
         match error {
             ServiceError::TransportSend(error) => Self::of(&*error.error),
             ServiceError::TransportClosed => Self::Closed,
+            ServiceError::McpError(error) if error.code == TOO_MANY_VALUES => Self::TooManyValues,
             ServiceError::McpError(error) => Self::Refused(error.message.into()),
             ServiceError::ResponseTooLarge { .. } => Self::TooLarge,
             ServiceError::UnexpectedResponse => Self::Other("its answer is not MCP".into()),

@@ -10,6 +10,7 @@ mod fault;
 mod file;
 mod legacy_sse;
 mod listing;
+mod measured;
 mod process;
 mod pulse;
 mod records;

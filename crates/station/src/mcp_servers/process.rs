@@ -20,6 +20,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::entry::Program;
 use super::fault::Fault;
+use super::measured::stand_in;
 use super::pulse::{MESSAGE_COST, Pulse};
 use super::server::Server;
 use crate::limits::SERVER_MESSAGE_BYTES;
@@ -103,7 +104,7 @@ fn command(server: &Server, program: &Program) -> Result<Command, Fault> {
         .env_clear()
         .envs(inherited_env(&server.setting().plugins.pass_env))
         .envs(
-            Node::find()
+            Node::find(&server.setting().plugins.node_folder())
                 .ok()
                 .and_then(|node| path_with(&node.program))
                 .map(|path| ("PATH", path)),
@@ -126,7 +127,8 @@ async fn relay(output: ChildStdout, mut into: DuplexStream, pulse: Arc<Pulse>) {
             return;
         };
         pulse.count(length + MESSAGE_COST);
-        let line = String::from_utf8_lossy(&line);
+        let line =
+            stand_in(&line).map_or_else(|| String::from_utf8_lossy(&line), |it| (it + "\n").into());
         if into
             .write_all(without_lone_surrogates(&line).as_bytes())
             .await

@@ -9,12 +9,13 @@ use rmcp::transport::{AuthClient, AuthorizationManager, StreamableHttpClientTran
 
 use super::entry::Remote;
 use super::fault::Fault;
+use super::measured::Measured;
 use super::records::Records;
 use crate::limits::SERVER_MESSAGE_BYTES;
 
 const REDIRECTS: usize = 5;
 
-pub type Http = AuthClient<reqwest::Client>;
+pub type Http = AuthClient<Measured>;
 
 impl Remote {
     pub fn has_own_key(&self) -> bool {
@@ -50,7 +51,7 @@ impl Remote {
             .signed_in(records)
             .await
             .map_err(|error| Fault::of(&error))?;
-        Ok(AuthClient::new(http, manager))
+        Ok(AuthClient::new(Measured(http), manager))
     }
 
     pub fn transport(&self, http: Http) -> StreamableHttpClientTransport<Http> {

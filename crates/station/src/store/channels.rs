@@ -16,10 +16,36 @@ pub enum Arrival {
     InboxFull,
 }
 
-fn read_message(row: &mut Row) -> Result<ChannelMessage> {
-    Ok(ChannelMessage {
-        text: row.take()?,
-        metadata: serde_json::from_str(&row.take::<String>()?).unwrap_or_default(),
+/// A message that one station is answering.
+pub struct Taken {
+    pub message: ChannelMessage,
+    pub attempt: Attempt,
+    number: i64,
+    taker: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Attempt {
+    First,
+    /// The station died during the first, which had changed nothing.
+    Second,
+    /// It died during a turn that had acted, or for the second time.
+    Spent,
+}
+
+fn read_taken(row: &mut Row, taker: &str) -> Result<Taken> {
+    Ok(Taken {
+        number: row.take()?,
+        message: ChannelMessage {
+            text: row.take()?,
+            metadata: serde_json::from_str(&row.take::<String>()?).unwrap_or_default(),
+        },
+        attempt: match (row.take::<Option<String>>()?, row.take::<i64>()?) {
+            (None, _) => Attempt::First,
+            (_, 0) => Attempt::Second,
+            _ => Attempt::Spent,
+        },
+        taker: taker.to_owned(),
     })
 }
 
@@ -31,7 +57,7 @@ impl Store {
         id: Option<&str>,
         message: &ChannelMessage,
     ) -> Result<Arrival> {
-        let count = "SELECT count(*) FROM channel_inbox WHERE channel = ?1";
+        let count = "SELECT count(*) FROM channel_inbox WHERE channel = ?1 AND taken_by IS NULL";
         let forget = "DELETE FROM channel_receipts WHERE expires_ms < ?1";
         let receipt = "INSERT INTO channel_receipts VALUES (?1, ?2, ?3) ON CONFLICT DO NOTHING";
         let add = "INSERT INTO channel_inbox (channel, metadata, text) VALUES (?1, ?2, ?3)";
@@ -55,16 +81,34 @@ impl Store {
         .await
     }
 
-    /// Removes the oldest message before its turn, because a turn that has acted must not run twice.
-    pub async fn take_channel_message(&self, channel: &str) -> Result<Option<ChannelMessage>> {
-        let sql = "DELETE FROM channel_inbox
-                   WHERE number = (SELECT min(number) FROM channel_inbox WHERE channel = ?1)
-                   RETURNING text, metadata";
+    /// The oldest message that waits, or that `taker` took before and never finished.
+    pub async fn take_channel_message(&self, channel: &str, taker: &str) -> Result<Option<Taken>> {
+        let oldest = "SELECT number, text, metadata, taken_by, is_final FROM channel_inbox
+                      WHERE channel = ?1 AND (taken_by IS NULL OR taken_by = ?2)
+                      ORDER BY number LIMIT 1";
+        let take = "UPDATE channel_inbox
+                    SET taken_by = ?2, is_final = CASE WHEN taken_by IS NULL THEN 0 ELSE 1 END
+                    WHERE number = ?1";
         self.write(|db| {
             db.exclusively("channel_inbox")?;
-            db.first(sql, &[&channel], read_message)
+            let taken = db.first(oldest, &[&channel, &taker], |row| read_taken(row, taker))?;
+            if let Some(taken) = &taken {
+                db.run(take, &[&taken.number, &taker])?;
+            }
+            Ok(taken)
         })
         .await
+    }
+
+    /// Its turn is about to act, and must not do so twice.
+    pub async fn forbid_channel_rerun(&self, taken: &Taken) -> Result<()> {
+        let sql = "UPDATE channel_inbox SET is_final = 1 WHERE number = ?1 AND taken_by = ?2";
+        (self.write(|db| db.run(sql, &[&taken.number, &taken.taker]).map(drop))).await
+    }
+
+    pub async fn finish_channel_message(&self, taken: &Taken) -> Result<()> {
+        let sql = "DELETE FROM channel_inbox WHERE number = ?1 AND taken_by = ?2";
+        (self.write(|db| db.run(sql, &[&taken.number, &taken.taker]).map(drop))).await
     }
 
     pub async fn channel_session(
@@ -125,8 +169,25 @@ mod tests {
         ] {
             let store = Store::open(data.path(), None).await.unwrap();
             assert_eq!(queue(&store, channel, id).await, expected);
-            store.take_channel_message(channel).await.unwrap();
+            store.take_channel_message(channel, "a").await.unwrap();
         }
+    }
+
+    #[tokio::test]
+    async fn an_unfinished_message_returns_to_its_own_taker_and_is_run_twice_at_most() {
+        let data = tempfile::tempdir().unwrap();
+        let store = Store::open(data.path(), None).await.unwrap();
+        let take = async |taker| store.take_channel_message("slack", taker).await.unwrap();
+        queue(&store, "slack", None).await;
+        for attempt in [Attempt::First, Attempt::Second, Attempt::Spent] {
+            assert_eq!(take("a").await.unwrap().attempt, attempt);
+            assert!(take("b").await.is_none());
+        }
+        store
+            .finish_channel_message(&take("a").await.unwrap())
+            .await
+            .unwrap();
+        assert!(take("a").await.is_none());
     }
 
     #[tokio::test]
@@ -140,8 +201,12 @@ mod tests {
         });
         filling.await.unwrap();
         assert_eq!(queue(&store, "slack", Some("1")).await, Arrival::InboxFull);
-        let oldest = store.take_channel_message("slack").await.unwrap().unwrap();
-        assert_eq!(oldest.text, "0");
+        let oldest = store
+            .take_channel_message("slack", "a")
+            .await
+            .unwrap()
+            .unwrap();
+        assert_eq!(oldest.message.text, "0");
         assert_eq!(queue(&store, "slack", Some("1")).await, Arrival::Queued);
     }
 }

@@ -31,7 +31,7 @@ use std::time::{Duration, SystemTime};
 use tokio::runtime::{Handle, RuntimeFlavor};
 
 pub use backup::{BackupFlaw, back_up, restore};
-pub use channels::Arrival;
+pub use channels::{Arrival, Attempt, Taken};
 pub use database::postgres::DatabaseUrl;
 pub use database::{Connection, Row};
 pub use documents::{Document, Heading, Hit, scope_name};

@@ -67,7 +67,7 @@ pub fn plugin_tools(host: &Host, catalog: &Catalog) -> Vec<PluginTool> {
     });
     let is_read_only =
         |name: &str| (catalog.capabilities()).any(|it| it.name == name && it.read_only);
-    let workflows = (catalog.workflows.iter())
+    let workflows = (catalog.runnable_workflows())
         .filter(|(_, workflow)| !workflow.needs_browser())
         .map(|(_, it)| {
             let writes = !it.steps().iter().all(|step| is_read_only(&step.capability));

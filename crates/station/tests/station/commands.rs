@@ -300,7 +300,9 @@ async fn a_mistyped_data_folder_is_named_and_not_created() {
 #[test]
 fn each_units_instructions_install_it_on_a_fresh_account_with_the_users_node() {
     let units = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("service");
-    let node = plugins::Node::find().unwrap().program;
+    let node = plugins::Node::find(&Folder::new().path("node"))
+        .unwrap()
+        .program;
     let bin = node.parent().unwrap().display();
     for (unit, indent, place, setting) in [
         (

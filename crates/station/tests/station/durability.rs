@@ -454,7 +454,12 @@ async fn a_database_of_the_second_format_keeps_what_its_channels_stored() {
         .await
         .unwrap();
     assert_eq!(session.unwrap().title.as_deref(), Some("Tomato care"));
-    let waiting = store.take_channel_message("slack").await.unwrap().unwrap();
+    let waiting = store
+        .take_channel_message("slack", "a")
+        .await
+        .unwrap()
+        .unwrap()
+        .message;
     assert_eq!(waiting.text, "Still waiting");
     let again = store.queue_channel_message("slack", Some("C0TEAM:1.1"), &waiting);
     assert!(matches!(

@@ -9,8 +9,9 @@ import { splitMarkdown } from "../split.mjs";
 import { fromMrkdwn, toMrkdwn } from "./mrkdwn.mjs";
 
 /**
+ * @import { Receipt } from "../../../sdk/index.js"
  * @typedef {{conversation: string, thread?: string}} Place
- * @typedef {(text: string, metadata: Place & {id: string, sender: string}) => void} Listener
+ * @typedef {(text: string, metadata: Place & {id: string, sender: string}) => Promise<Receipt>} Listener
  * @typedef {object} Event
  * @property {string} type
  * @property {string} channel
@@ -100,18 +101,19 @@ export class Slack {
    * @param {Envelope} envelope
    * @param {string} bot
    */
-  #receive({ envelope_id, body, ack }, bot) {
+  async #receive({ envelope_id, body, ack }, bot) {
     const event = body?.event;
     if (event?.user && event.user !== bot && isForTheAgent(event)) {
-      this.#listener?.(fromMrkdwn(event.text ?? "", bot), {
+      const receipt = await this.#listener?.(fromMrkdwn(event.text ?? "", bot), {
         // Unlike the event's id, this is the same for a mention and the message that holds it.
         id: `${event.channel}:${event.ts}`,
         sender: event.user,
         conversation: event.channel,
         thread: event.thread_ts ?? (event.channel_type === "im" ? undefined : event.ts),
       });
+      // Slack delivers again whatever is not acknowledged.
+      if (receipt?.refused?.code === "busy" || receipt?.refused?.code === "storage") return;
     }
-    // Slack delivers again whatever is not acknowledged.
     if (envelope_id) ack().catch((error) => console.warn(`an event was not acknowledged: ${error.message}`));
   }
 

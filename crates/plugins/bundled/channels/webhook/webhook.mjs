@@ -11,13 +11,15 @@ import { Refusal, readMessage } from "./request.mjs";
 
 /**
  * @import { IncomingMessage, Server, ServerResponse } from "node:http"
+ * @import { Receipt } from "../../../sdk/index.js"
  * @typedef {{id: string, conversation?: string}} Place
- * @typedef {(text: string, metadata: Place & {sender: string}) => void} Listener
+ * @typedef {(text: string, metadata: Place & {sender: string}) => Promise<Receipt>} Listener
  */
 
 const DEFAULT_PORT = "3901";
 const MESSAGE_LENGTH = 16_000;
 const REQUEST_TIMEOUT_MS = 30_000;
+const STATUS_OF = { invalid: 400, sender: 403, "too-large": 413, busy: 503, storage: 507 };
 /** At least 24 bytes in base64, as the standard asks. */
 const SECRET = /^(?:whsec_)?(?:[A-Za-z\d+/]{4}){8,}(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/;
 
@@ -95,7 +97,8 @@ export class Webhook {
       const message = await readMessage(request, signer, this.#settings.allowedSenders());
       if (!message) return reply(200, { ignored: "this is the station's own message" });
       const { text, ...metadata } = message;
-      this.#listener?.(text, metadata);
+      const { refused } = (await this.#listener?.(text, metadata)) ?? {};
+      if (refused) throw new Refusal(STATUS_OF[refused.code], `the message was not stored: ${refused.reason}`);
       reply(202, { id: metadata.id });
     } catch (error) {
       if (error instanceof Refusal) reply(error.status, { error: error.message });
