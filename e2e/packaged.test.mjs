@@ -2,12 +2,13 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { unzipSync } from "fflate";
+import { start } from "./install/start.mjs";
 import { launch, runStation, send, servePages, signInAtOptions, startModel, startStation } from "./support/index.mjs";
 
 const folder = mkdtempSync(join(tmpdir(), "bridge-packages-"));
@@ -52,13 +53,33 @@ test("each package has our licence, and those of the libraries that it holds", (
   }
 });
 
-test("a bundled plugin answers from the unpacked station", async () => {
+test("a bundled plugin answers from the unpacked station, with no Node", async () => {
   const input = JSON.stringify({ filename: "basil", content: "Basil hates frost." });
   const call = ["plugin", "call", "save_markdown", input, "--data", join(folder, "data")];
-  const answer = await runStation(call, { binary, cwd: folder, env: { HOME: folder } });
+  const answer = await runStation(call, { binary, cwd: folder, env: { HOME: folder, PATH: "" } });
   const saved = readdirSync(folder, { recursive: true }).find((path) => path.endsWith("basil.md"));
   assert.equal(readFileSync(join(folder, saved), "utf8"), "Basil hates frost.\n");
   assert.match(answer, /basil\.md/);
+});
+
+test("start writes the extension that the station carries, and mends it on the next start", async (t) => {
+  const first = await start(t, { binary });
+  const written = join(first.data, "extension");
+  const [, steps] = await first.printed(/listening on \S+\n(1\. .*\n2\. .*\n3\. .*\n)/);
+  assert.ok(steps.includes(`"Load unpacked" and choose ${written}\n`), steps);
+  const content = (root, path) => readFileSync(join(root, path));
+  const dist = fileURLToPath(new URL("../dist", import.meta.url));
+  for (const path of readdirSync(dist, { recursive: true }).filter((it) => statSync(join(dist, it)).isFile())) {
+    assert.ok(content(written, path).equals(content(dist, path)), path);
+  }
+  assert.deepEqual(JSON.parse(content(written, "station.json")), { url: first.url });
+  await first.stop();
+
+  writeFileSync(join(written, "manifest.json"), '{"version": "0.0.1"}');
+  writeFileSync(join(written, "gone.js"), "");
+  await (await start(t, { binary, home: first.home })).printed(/The extension was updated.*reload/);
+  assert.ok(content(written, "manifest.json").equals(content(dist, "manifest.json")));
+  assert.ok(!readdirSync(written).includes("gone.js"));
 });
 
 test("the unzipped extension signs in to the unpacked station, chats and clicks", async (t) => {

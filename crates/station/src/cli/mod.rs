@@ -10,6 +10,7 @@ mod mcp;
 mod mcp_servers;
 mod plugin;
 mod serve;
+mod start;
 mod user;
 mod workflow;
 
@@ -34,9 +35,8 @@ pub type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 const GETTING_STARTED: &str = "\
 Getting started:
-  bridge-station user add you@example.com --password-stdin
-  bridge-station serve --model-url http://127.0.0.1:11434/v1 --model qwen3:8b
-  Then add the printed address on the extension's options page.
+  bridge-station start
+  Then follow the three steps that it prints.
 
 The model's key is read from BRIDGE_MODEL_KEY or config.toml, never from a flag.";
 
@@ -53,6 +53,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Find or offer a model, write out the extension, and serve
+    Start(start::Options),
     /// Run the station: on 127.0.0.1, or for a team behind a TLS proxy
     Serve(Overrides),
     /// Add, list, disable and delete accounts, and reset passwords
@@ -236,6 +238,7 @@ pub fn main() -> ExitCode {
 
 async fn run(Cli { folders, command }: Cli) -> Outcome {
     match command {
+        Command::Start(options) => start::run(&folders, options).await,
         Command::Serve(overrides) => serve::run(&folders, overrides).await,
         Command::User(command) => user::run(&folders, command).await,
         Command::Ask(options) => ask::run(&folders, options).await,

@@ -9,7 +9,7 @@ use tokio::net::{TcpListener, TcpSocket};
 use super::{Folders, Outcome, Overrides, say};
 use crate::agent::Peers;
 use crate::config::Settings;
-use crate::{channels, http};
+use crate::{Station, channels, http};
 
 /// For the channels to tell their senders that a turn was stopped, and to disconnect.
 const CHANNEL_GRACE: Duration = Duration::from_secs(10);
@@ -17,7 +17,11 @@ const CHANNEL_GRACE: Duration = Duration::from_secs(10);
 const WAITING_CONNECTIONS: u32 = 4096;
 
 pub async fn run(folders: &Folders, overrides: Overrides) -> Outcome {
-    let station = folders.open(overrides).await?;
+    serve(folders.open(overrides).await?, |_| String::new()).await
+}
+
+/// `prepare` gets the station's address before it is printed, and gives any lines to print after it.
+pub async fn serve(station: Arc<Station>, prepare: impl FnOnce(&str) -> String) -> Outcome {
     let listener = bind(&station.settings)?;
     Peers::join(&station).await?;
     if !station.store.is_shared() {
@@ -41,7 +45,7 @@ pub async fn run(folders: &Folders, overrides: Overrides) -> Outcome {
     let _announced = station.door().announce(&nearby).inspect_err(|error| {
         tracing::warn!("`mcp` and `browser` will not find this station, since its address could not be written: {error}");
     });
-    say(format_args!("listening on http://{address}"))?;
+    say(format!("listening on http://{address}\n{}", prepare(&nearby)).trim_end())?;
     let plugins = station.plugins.clone();
     tokio::spawn(Arc::clone(&station.mcp_servers).keep(station.turns.stopping()));
     tokio::spawn(plugins.clone().preload());
