@@ -39,7 +39,7 @@ impl Discovery {
         if !found.locations.is_empty() && !config.trust.covers(&config.project) {
             found.locations.clear();
             found.problems.push(format!(
-                "The plugins in {} are not loaded, because that folder is not trusted. If you trust their code, run `bridge-station plugin trust` in the project.",
+                "The plugins in {} are not loaded, because that folder is not trusted. If you trust their code, run `bridge-station plugin trust` in the project, with the station's `--data` if it was given one.",
                 config.dev_folder().display()
             ));
         }

@@ -62,7 +62,7 @@ pub enum HostError {
     #[error("it wrote more than the size limit allows")]
     Flooded,
     #[error("its process sent a message, and {0}")]
-    Dense(crate::TooManyValues),
+    Dense(protocol::TooManyValues),
     #[error("its process sent something that is not a reply")]
     Garbled,
     #[error("its process was stopped")]

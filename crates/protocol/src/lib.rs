@@ -9,6 +9,7 @@ mod error;
 mod event;
 mod id;
 mod image;
+mod json_size;
 mod knowledge;
 mod lenient;
 pub mod link;
@@ -29,6 +30,7 @@ pub use error::error_text;
 pub use event::{ErrorCode, Event, NoticeCode, Usage};
 pub use id::{CallId, MessageId, ProfileId, SessionId};
 pub use image::ImageFormat;
+pub use json_size::{JSON_VALUES, TooManyValues, check_json_size, count_values};
 pub use knowledge::{
     Document, DocumentList, DocumentPatch, DocumentReply, KnowledgeWrite, Scope, SearchHit,
     SearchResults, ToolReply, ToolRequest,

@@ -1,6 +1,6 @@
 //! Reading JSON that other programs wrote.
 
-use plugins::{check_json_size, count_values};
+use protocol::{check_json_size, count_values};
 use serde::de::{DeserializeOwned, Error};
 use serde_json::Value;
 

@@ -7,7 +7,7 @@ pub const MIB: usize = 1024 * 1024;
 /// An action's result is echoed as one stream line, so this stays under the client's line limit.
 pub const REQUEST_BYTES: usize = 30 * MIB;
 /// In a request, a model's event, or a message from a plugin or an MCP server.
-pub const JSON_VALUES: usize = plugins::JSON_VALUES;
+pub const JSON_VALUES: usize = protocol::JSON_VALUES;
 /// A tool's result with more is kept as its JSON text. A turn holds many results, in several copies.
 pub const RESULT_VALUES: usize = 50_000;
 /// For the routes that need no sign-in.

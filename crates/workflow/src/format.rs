@@ -259,11 +259,13 @@ impl Step {
 
     /// What a person wants to see of its result. That of most actions is an outline for a model.
     pub fn shown_result(&self, content: &str) -> Option<String> {
-        let text = match serde_json::from_str::<Value>(content) {
-            _ if !is_browser_action(&self.capability) => content.to_owned(),
-            _ if self.capability != Action::ReadPage.name() => return None,
-            Ok(read) if read["text"].is_string() => read["text"].as_str()?.to_owned(),
-            _ => content.to_owned(),
+        let text = if !is_browser_action(&self.capability) {
+            content.to_owned()
+        } else if self.capability == Action::ReadPage.name() {
+            let read: Value = serde_json::from_str(content).unwrap_or_default();
+            read["text"].as_str().unwrap_or(content).to_owned()
+        } else {
+            return None;
         };
         Some(text).filter(|text| !text.trim().is_empty())
     }

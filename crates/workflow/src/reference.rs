@@ -21,6 +21,8 @@ pub enum Reference<'a> {
 pub enum ReferenceError {
     #[error("The result of step {0} is not JSON, so it has no fields to refer to.")]
     NotJson(String),
+    #[error("The result of step {0} has no fields to refer to, because {1}.")]
+    Dense(String, protocol::TooManyValues),
     #[error("The result of step {step} has no field {path:?}.")]
     NoSuchField { step: String, path: String },
     #[error("Its references add more than 8 MiB to its input.")]

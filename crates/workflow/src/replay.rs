@@ -129,11 +129,12 @@ pub fn hand_over(workflow: &Workflow, given: &Value, report: &Report) -> Option<
 
 /// A result without the outline of a page that has since changed.
 fn lasting_result(step: &Step, content: &str) -> String {
-    match serde_json::from_str::<Map<String, Value>>(content) {
-        Ok(mut fields) if Action::named(&step.capability).is_some() => {
+    let parse = |_| serde_json::from_str::<Map<String, Value>>(content).ok();
+    match Action::named(&step.capability).and_then(parse) {
+        Some(mut fields) => {
             fields.retain(|name, _| name != "elements" && name != "image");
             Value::from(fields).to_string()
         }
-        _ => content.to_owned(),
+        None => content.to_owned(),
     }
 }

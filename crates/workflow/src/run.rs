@@ -168,7 +168,7 @@ impl RunState {
     fn value_of(
         &self,
         reference: &Reference,
-        parsed: &[OnceCell<Option<Value>>],
+        parsed: &[OnceCell<Result<Value, ReferenceError>>],
     ) -> Result<Option<Value>, ReferenceError> {
         let position = |step| self.workflow.position(step);
         let content = |step| {
@@ -179,10 +179,15 @@ impl RunState {
             Reference::Input(name) => Ok(self.inputs.get(name).cloned()),
             Reference::Content(step) => Ok(Some(content(step).into())),
             Reference::Json(step, ref path) => {
-                let parse = || serde_json::from_str(content(step)).ok();
-                let whole = position(step)
-                    .and_then(|at| parsed.get(at)?.get_or_init(parse).as_ref())
-                    .ok_or_else(|| ReferenceError::NotJson(step.to_owned()))?;
+                let not_json = || ReferenceError::NotJson(step.to_owned());
+                let parse = || {
+                    protocol::check_json_size(content(step).as_bytes())
+                        .map_err(|cause| ReferenceError::Dense(step.to_owned(), cause))?;
+                    serde_json::from_str(content(step)).map_err(|_| not_json())
+                };
+                let kept = position(step).and_then(|at| parsed.get(at));
+                let whole = kept.ok_or_else(not_json)?.get_or_init(parse);
+                let whole = whole.as_ref().map_err(Clone::clone)?;
                 let field = path.iter().try_fold(whole, |value, name| match value {
                     Value::Array(items) => items.get(name.parse::<usize>().ok()?),
                     other => other.get(name),

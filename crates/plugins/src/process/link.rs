@@ -7,15 +7,16 @@ use std::io;
 use std::net::Ipv4Addr;
 
 use futures::stream::{FuturesUnordered, StreamExt};
+use protocol::check_json_size;
 use serde::Deserialize;
 use serde_json::Value;
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt};
 use tokio::net::{TcpListener, TcpStream};
 
+use crate::HostError;
 use crate::config::RESULT_BYTES;
 use crate::digest::digest;
 use crate::error::Thrown;
-use crate::{HostError, check_json_size};
 
 /// JSON may spell one byte of a result as six.
 const LINE_BYTES: u64 = 7 * RESULT_BYTES as u64;

@@ -4,7 +4,7 @@ use std::error::Error;
 use std::iter;
 use std::time::Duration;
 
-use plugins::TooManyValues;
+use protocol::TooManyValues;
 use rmcp::ServiceError;
 use rmcp::model::ErrorCode;
 use rmcp::service::ClientInitializeError;

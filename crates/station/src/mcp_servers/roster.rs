@@ -29,7 +29,7 @@ impl Roster {
         let folder = setting.plugins.trust.covers(project).then_some(&**project);
         if folder.is_none() && shared.exists() {
             problems.push(format!(
-                "The MCP servers in {} are not started, because that folder is not trusted. If you trust them, run `bridge-station plugin trust` in the project.",
+                "The MCP servers in {} are not started, because that folder is not trusted. If you trust them, run `bridge-station plugin trust` in the project, with the station's `--data` if it was given one.",
                 shared.display()
             ));
         }

@@ -110,6 +110,11 @@ fn a_reference_that_cannot_be_met_fails_its_step_before_the_call() {
             "is not JSON",
         ),
         (
+            json!("{{steps.a.json.0}}"),
+            format!("[{}0]", "0,".repeat(protocol::JSON_VALUES)),
+            "more JSON values than the limit",
+        ),
+        (
             json!("{{steps.a.json.x.y}}"),
             "{}".to_owned(),
             "has no field \"x.y\"",
