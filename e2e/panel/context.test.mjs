@@ -81,6 +81,36 @@ test("@ attaches another tab, and / inserts a saved prompt", async (t) => {
   assert.equal(hint().match(/text of a page/g).length, 1);
 });
 
+test("a name in a sentence is sent as text, unless Tab attaches the tab that it matches", async (t) => {
+  await inFront(t, "/rival");
+  await composer().pressSequentially("Write a reply to @ed");
+  await rig.panel.getByRole("option", { name: /Seed shop/ }).waitFor();
+  await composer().press("Enter");
+  await answered("Done.");
+  assert.equal(rig.station.chats[0].messages[0].content, "Write a reply to @ed");
+  assert.doesNotMatch(hint(), /Seed shop/);
+  await composer().pressSequentially("And @ed");
+  await rig.panel.getByRole("option", { name: /Seed shop/ }).waitFor();
+  await composer().press("Tab");
+  await button("Remove Seed shop").waitFor();
+  await composer().fill("");
+});
+
+test("nothing is sent twice: a double click, the tab in front, or an image", async () => {
+  rig.station.route("POST /api/upload", { body: { id: "1.png" } });
+  await composer().pressSequentially("@seed");
+  await rig.panel.getByRole("option", { name: /Seed shop/ }).click();
+  await rig.panel.getByText("outline", { exact: true }).waitFor({ state: "detached" });
+  await button("Summarize page").evaluate((it) => (it.click(), it.click()));
+  await answered("Done.");
+  assert.equal(hint().match(/Title: Seed shop/g).length, 1);
+  await pick("leaf.png", PNG);
+  await pick("leaf.png", PNG);
+  await ask("this");
+  assert.equal(hint().match(/Title: Seed shop/g).length, 1);
+  assert.deepEqual(rig.station.chats.map(({ messages }) => messages[0].images?.length), [undefined, 1]);
+});
+
 test("a PDF is read from a file and from a tab", async (t) => {
   await pick("seeds.pdf", pdf("Sow in March"));
   await button("Remove seeds.pdf").waitFor();
@@ -130,6 +160,7 @@ test("a file that cannot be read says why, is attached for an upload alone, and 
   for (const [name, content, cause] of [
     ["empty.txt", "", "empty.txt is empty"],
     ["broken.pdf", "%PDF-1.4 nothing", "could not be read"],
+    ["cut.png", PNG.subarray(0, 45), "cut.png is damaged"],
     ["scan.pdf", pdf(""), "holds no text"],
     ["long.txt", "a".repeat(200_001), "more than 200,000 characters"],
     ["huge.png", Buffer.concat([PNG, Buffer.alloc(5 << 20)]), "larger than 5 MB"],
@@ -138,9 +169,9 @@ test("a file that cannot be read says why, is attached for an upload alone, and 
     await alert(cause).waitFor();
   }
   assert.equal(await composer().inputValue(), "My draft");
-  assert.equal(await rig.panel.getByText("to upload", { exact: true }).count(), 4);
+  assert.equal(await rig.panel.getByText("to upload", { exact: true }).count(), 5);
   await ask("file these");
-  assert.match(hint(), /browser_upload can put .*\["broken.pdf","scan.pdf","long.txt","huge.png"\]/);
+  assert.match(hint(), /browser_upload can put .*\["broken.pdf","cut.png","scan.pdf","long.txt","huge.png"\]/);
   assert.doesNotMatch(hint(), /aaaa/);
 });
 

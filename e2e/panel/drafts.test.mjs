@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { send, until } from "../support/index.mjs";
 import { exchange, panelRig } from "./rig.mjs";
+import { PNG } from "./samples.mjs";
 
 const rig = panelRig();
 const { button, composer, answered, questions } = rig;
@@ -63,4 +64,47 @@ test("a message to a conversation that was deleted elsewhere comes back, and sta
   await composer().press("Enter");
   await answered("Done.");
   assert.deepEqual(await questions(), ["Still there?"]);
+});
+
+const attach = (...files) =>
+  rig.panel.locator("input[type=file]").setInputFiles(files.map(([name, content]) => ({ name, mimeType: "", buffer: Buffer.from(content) })));
+const chips = (...names) => Promise.all(names.map((name) => button(`Remove ${name}`).waitFor()));
+const namesKept = () => rig.panel.evaluate(() => Object.keys(localStorage).filter((key) => key.includes("/attached/")).length);
+
+test("a draft keeps its files through another chat and a closed panel, and lets them go once sent", async () => {
+  rig.station.route("POST /api/upload", { body: { id: "1.png", url: "/api/upload/1.png" } });
+  rig.station.addSession({ title: "Seeds", messages: exchange(2) });
+  await rig.open("Seeds");
+  await answered("Message 1.");
+  await attach(["beds.csv", "1,kale"], ["leaf.png", PNG], ["plan.bin", [0, 1, 2, 0, 255]]);
+  await chips("beds.csv", "leaf.png", "plan.bin");
+  await composer().fill("About these");
+  await button("New chat").click();
+  await holds("");
+  assert.equal(await button("Remove beds.csv").count(), 0);
+  await rig.open("Seeds");
+  await chips("beds.csv", "leaf.png", "plan.bin");
+  await rig.panel.reload();
+  await holds("About these");
+  await composer().press("Enter");
+  await answered("Done.");
+  assert.match(rig.station.chats[0].context_hint, /1,kale[^]*plan\.bin/);
+  assert.equal(rig.station.chats[0].messages[0].images.length, 1);
+
+  await until(async () => (await namesKept()) === 0);
+  await button("New chat").click();
+  await rig.open("Seeds");
+  await chips("beds.csv");
+});
+
+test("files that the browser did not keep are named", async () => {
+  await rig.panel.evaluate(() => {
+    IDBObjectStore.prototype.put = () => {
+      throw new DOMException("The disk is full", "QuotaExceededError");
+    };
+  });
+  await attach(["beds.csv", "1,kale"]);
+  await until(namesKept);
+  await rig.panel.reload();
+  await rig.alert("Attach it again: beds.csv").waitFor();
 });

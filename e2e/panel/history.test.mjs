@@ -188,3 +188,79 @@ test("a long run of steps is shortened, and a step opens to show its detail", as
   await rig.panel.getByText("Clicked Pay 0 on shop.example").click();
   await rig.panel.getByText('"index": 0').waitFor();
 });
+
+const hasFocus = (title) => rig.panel.locator(".list-row:focus-within", { hasText: title }).waitFor();
+
+test("an old pinned conversation is listed, and Undo and Pin keep the list and the focus", async () => {
+  const pinned = rig.station.addSession({ title: "Old and pinned", pinned: true });
+  for (let at = 0; at < 60; at++) rig.station.addSession({ title: `Chat ${at}.` });
+  // As Greenhouse does, for a list that names no channel.
+  const elsewhere = { id: "web", title: "From the web app", channel: "web", pinned: true };
+  rig.station.route("GET /api/sessions", ({ query }) => (query.channel ? undefined : { body: { sessions: [elsewhere, pinned] } }));
+  rig.station.route("POST /api/sessions/:id/pin", { body: { ok: true } });
+  await button("History").click();
+  await until(async () => (await titles())[0] === "Old and pinned");
+  await choose("Chat 59.", "Delete");
+  await button("Undo").waitFor();
+  await button("Show more").click();
+  await hasFocus("Chat 9.");
+  assert.equal((await titles()).length, 60);
+  await choose("Chat 3.", "Delete");
+  await rig.panel.getByText("Deleted “Chat 3.”").waitFor();
+  await button("Undo").click();
+  await hasFocus("Chat 3.");
+  assert.equal((await titles()).length, 60);
+  await choose("Chat 5.", "Pin");
+  await hasFocus(/Chat 5\.\s*Pinned/);
+});
+
+test("a name that the station did not take stays in its field", async () => {
+  const session = rig.station.addSession({ title: "Old" });
+  const mend = rig.station.route("PATCH /api/sessions/:id", { status: 503, body: { error: "Database down" } });
+  await button("History").click();
+  await choose("Old", "Rename");
+  await rig.panel.getByRole("textbox", { name: "Rename" }).fill("New");
+  await rig.panel.keyboard.press("Enter");
+  await alert("Database down").waitFor();
+  mend();
+  await rig.panel.keyboard.press("Enter");
+  await hasFocus("New");
+  assert.equal(session.title, "New");
+});
+
+test("a message from another window brings a deleted conversation back", async (t) => {
+  const session = rig.station.addSession({ title: "Seeds", messages: exchange(2) });
+  await rig.open("Seeds");
+  const other = await rig.browser.openPanelTab();
+  t.after(() => other.close());
+  await other.getByText("Message 1.").waitFor();
+  await button("History").click();
+  await choose("Seeds", "Delete");
+  await button("Undo").waitFor();
+  await send(other, "Still here");
+  await other.getByText("Done.").waitFor();
+  await rig.panel.reload();
+  await button("History").click();
+  await listed(["Seeds"]);
+  assert.deepEqual([session.status, rig.station.received("DELETE /api/sessions/:id")], ["active", []]);
+});
+
+test("an export says that it leaves images out", async () => {
+  rig.station.addSession({ title: "Leaf", messages: [{ role: "user", content: "What is it?", images: [{ id: "1.png" }] }] });
+  await button("History").click();
+  assert.match((await rig.download(() => choose("Leaf", "Export as Markdown"))).text, /An image was attached here/);
+  await rig.panel.getByText("Images are left out").waitFor();
+});
+
+test("knowledge lists titles in pages, and is as long after a note was read", async () => {
+  const docs = Array.from({ length: 70 }, (_, at) => ({ slug: `doc-${at}`, title: `Note ${at}.`, mine: false }));
+  rig.station.route("GET /api/knowledge/docs", ({ query }) => ({ body: { docs: docs.slice(query.offset).slice(0, query.limit) } }));
+  rig.station.route("GET /api/knowledge/docs/doc-69", { body: { doc: docs[69] } });
+  await button("Knowledge").click();
+  await button("Show more").click();
+  await hasFocus("Note 50.");
+  await button("Note 69.").click();
+  await button("All documents").click();
+  await listed(docs.map(({ title }) => title));
+  assert.ok(rig.station.received("GET /api/knowledge/docs").every(({ query }) => query.brief === "true"));
+});

@@ -19,7 +19,7 @@ const answered = (hasText) => panel.locator("article.answer:not([aria-busy])", {
 const said = ({ role, content }) => role !== "system" && !/time zone/.test(content);
 const asked = () => model.requests.at(-1).messages.filter(said).map(({ content }) => content);
 
-test("Stop ends the model's request, and the text so far is stored as cut", async () => {
+test("Stop ends the model's request, and the text so far is stored as stopped", async () => {
   model.reply(["Half an answer", hold()]);
   await send(panel, "One");
   await panel.getByText("Half an answer").waitFor();
@@ -29,7 +29,7 @@ test("Stop ends the model's request, and the text so far is stored as cut", asyn
   await send(panel, "Two");
   await answered("Next answer");
   await panel.reload();
-  await answered(/Half an answer.*cut off/);
+  await answered(/Half an answer.*Stopped/);
 });
 
 test("regenerating and editing replace what the model is told", async () => {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { hold, send, startStandIn, until } from "../support/index.mjs";
-import { exchange, panelRig } from "./rig.mjs";
+import { exchange, panelRig, takeOverTimers } from "./rig.mjs";
 
 const rig = panelRig();
 const { button, composer, alert, answered, questions } = rig;
@@ -105,24 +105,14 @@ test("a new chat or another station in mid-stream shows nothing of the old turn"
   assert.deepEqual([...rig.station.results, ...other.results], []);
 });
 
-test("a stream may be silent for as long as it likes", async (t) => {
-  // In place of minutes of waiting, each of the panel's timers is run early.
-  await rig.panel.evaluate(() => {
-    const [set, clear, due] = [setTimeout, clearTimeout, new Map()];
-    window.setTimeout = (run, delay) => {
-      const id = set(() => due.delete(id) && run(), delay);
-      due.set(id, run);
-      return id;
-    };
-    window.clearTimeout = (id) => (due.delete(id), clear(id));
-    window.passTime = () => [...due].forEach(([id, run]) => due.delete(id) && run());
-  });
+test("a stream that promises no pings may be silent for as long as it likes", async (t) => {
+  const passTime = await takeOverTimers(rig.panel);
   t.after(() => rig.panel.reload());
   const silence = hold();
   rig.station.reply(["Before", silence, " and after"]);
   await send(rig.panel, "Think");
   await rig.panel.getByText("Before").waitFor();
-  for (let rounds = 0; rounds < 10; rounds++) await rig.panel.evaluate(() => window.passTime());
+  for (let rounds = 0; rounds < 10; rounds++) await passTime();
   silence.release();
   await answered("Before and after");
   assert.equal(await rig.panel.getByRole("alert").count(), 0);
@@ -263,4 +253,29 @@ test("the chosen model goes with a turn, and another profile starts a new chat",
   await answered("Done.");
   assert.equal(rig.station.sessions[0].session.profile_id, "default");
   assert.equal(rig.station.chats[1].model_override, undefined);
+});
+
+test("a Greenhouse server's old answer stays on screen when no new one comes, with a warning", async () => {
+  rig.station.reply("First answer", [{ type: "error", error: "refused" }, { end: true }], "Second answer");
+  await send(rig.panel, "Tomatoes?");
+  await answered("First answer");
+  await button("Regenerate").click();
+  await alert(/refused[^]*deleted the earlier answer/).waitFor();
+  await answered("First answer");
+  await button("Retry").click();
+  await answered("Second answer");
+  assert.deepEqual(await questions(), ["Tomatoes?"]);
+});
+
+test("only the last answer's confirm block can be answered, also after reopening", async () => {
+  const confirm = (label) => `\`\`\`confirm\n${JSON.stringify({ text: "Go?", actions: [{ label, value: label }] })}\n\`\`\``;
+  const answer = (label) => ({ role: "assistant", content: confirm(label) });
+  const [question] = exchange(1);
+  rig.station.addSession({ title: "Water", messages: [question, answer("Old"), question, answer("New")] });
+  await rig.open("Water");
+  await button("New").click({ trial: true });
+  assert.ok(await button("Old").isDisabled());
+  await send(rig.panel, "Never mind");
+  await answered("Done.");
+  assert.ok(await button("New").isDisabled());
 });

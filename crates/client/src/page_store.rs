@@ -1,6 +1,13 @@
 //! `localStorage`, which a page can read before its first paint. The worker has none.
 
+use wasm_bindgen::prelude::*;
 use web_sys::Storage;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = indexedDB, js_name = deleteDatabase)]
+    fn delete_database(name: &str);
+}
 
 fn storage() -> Option<Storage> {
     web_sys::window()?.local_storage().ok()?
@@ -19,7 +26,9 @@ pub fn set(key: &str, value: &str) {
     });
 }
 
+/// Also deletes the database of that name, in which the panel keeps the files of drafts.
 pub(crate) fn remove_under(prefix: &str) -> Option<()> {
+    delete_database(prefix);
     let storage = storage()?;
     let keys = (0..storage.length().ok()?).filter_map(|at| storage.key(at).ok()?);
     let keys: Vec<_> = keys.filter(|key| key.starts_with(prefix)).collect();

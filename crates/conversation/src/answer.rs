@@ -16,6 +16,11 @@ pub struct Answer {
 }
 
 impl Answer {
+    /// A station stores nothing of such an answer.
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty() && self.reasoning.is_empty() && self.steps.is_empty()
+    }
+
     /// The plan as the model last gave it.
     pub fn plan(&self) -> Option<Plan> {
         let mut plans = self

@@ -2,7 +2,7 @@
 
 use extension_state::registry::StationId;
 use guidance::MAY_HAVE_HAPPENED;
-use protocol::SessionId;
+use protocol::{ChatMessage, MessageId, SessionId};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use session::{CallerId, Packed};
@@ -24,6 +24,15 @@ pub struct HandOver {
     /// How many of the turn's events the panel had read, pings aside.
     pub seen: usize,
     pub open: Vec<OpenCall>,
+    pub replacement: Option<Replacement>,
+}
+
+/// A question that is asked in a stored one's place. The station gives the old one until it has
+/// stored some of the new answer.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Replacement {
+    pub of: MessageId,
+    pub question: ChatMessage,
 }
 
 /// A call whose result the station is not known to have.
@@ -49,6 +58,8 @@ pub struct AwayTask {
     /// In the worker's session.
     pub caller: CallerId,
     pub state: TaskState,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replacement: Option<Replacement>,
 }
 
 /// In the order in which the user should hear of them.

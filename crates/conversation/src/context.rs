@@ -6,6 +6,7 @@ use std::fmt::Write;
 pub use actions::outline::clip;
 use actions::{Host, file::File, outline::address_within};
 use protocol::Scope;
+use serde::{Deserialize, Serialize};
 
 /// The most characters of a selection that are sent.
 pub const MAX_SELECTION: usize = 8_000;
@@ -17,17 +18,20 @@ pub const MAX_FILE_TEXT: usize = 200_000;
 const MAX_TITLE: usize = 200;
 const MAX_URL: usize = 2_000;
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Page {
     pub url: String,
     pub title: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+/// Those that can be attached are serialised for a draft, all but the bytes of a file.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Item {
     /// Only the address and title of the tab in front of the user.
+    #[serde(skip)]
     CurrentTab(Page),
     /// That tab with its controls, where its site is allowed.
+    #[serde(skip)]
     Outline {
         page: Page,
         elements: String,
@@ -58,17 +62,19 @@ pub enum Item {
         scope: Scope,
     },
     /// The user's own message, where the station would cut or rewrite it.
+    #[serde(skip)]
     ExactMessage(String),
 }
 
 impl Item {
-    /// Whether attaching it takes `other` off.
+    /// Whether attaching it takes `other` off, which would only say the same again.
     pub fn replaces(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Document { .. }, Self::Document { .. }) => true,
-            (Self::PageText { page: new, .. }, Self::PageText { page: old, .. }) => {
-                new.url == old.url
-            }
+            (
+                Self::PageText { page: new, .. },
+                Self::PageText { page: old, .. } | Self::CurrentTab(old),
+            ) => new.url == old.url,
             _ => self == other,
         }
     }
@@ -85,6 +91,14 @@ impl Item {
     pub fn file(&self) -> Option<&File> {
         match self {
             Self::File { original, .. } => original.as_ref(),
+            Self::UploadOnly(file) => Some(file),
+            _ => None,
+        }
+    }
+
+    pub fn file_mut(&mut self) -> Option<&mut File> {
+        match self {
+            Self::File { original, .. } => original.as_mut(),
             Self::UploadOnly(file) => Some(file),
             _ => None,
         }
@@ -152,6 +166,14 @@ impl Item {
 }
 
 impl Page {
+    /// Its title, or else its address.
+    pub fn name(&self) -> String {
+        match self.title.is_empty() {
+            true => address_within(&self.url, MAX_URL),
+            false => self.title.clone(),
+        }
+    }
+
     fn lines(&self) -> String {
         format!(
             "Title: {}\nURL: {}",

@@ -10,6 +10,8 @@ mod batch;
 pub mod context;
 pub mod form;
 pub mod hint;
+mod inert;
+pub mod label;
 pub mod mention;
 pub mod outbox;
 pub mod profile;

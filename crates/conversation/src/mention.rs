@@ -50,6 +50,13 @@ impl Mention {
         name.to_lowercase().contains(&self.query)
     }
 
+    /// Whether it can only be a call for the list. Among other words, `@ed` may be a person.
+    pub fn is_deliberate(&self, text: &str) -> bool {
+        self.trigger == Trigger::Command
+            || self.query.is_empty()
+            || self.replace(text, "").trim().is_empty()
+    }
+
     /// `text` with `insert` in the mention's place.
     pub fn replace(&self, text: &str, insert: &str) -> String {
         match (text.get(..self.span.start), text.get(self.span.end..)) {
@@ -82,6 +89,15 @@ mod tests {
         assert_eq!(
             typed("/", ""),
             Some((Trigger::Command, String::new(), "*".into()))
+        );
+    }
+
+    #[test]
+    fn a_name_in_a_sentence_may_be_meant_as_text() {
+        let is_deliberate = |text: &str| Mention::at(text, text.len()).unwrap().is_deliberate(text);
+        assert_eq!(
+            ["@ed", "Compare with @", "/sum", "Write a reply to @ed"].map(is_deliberate),
+            [true, true, true, false]
         );
     }
 

@@ -5,33 +5,52 @@ use std::fmt::Write;
 use protocol::{Role, SessionDetail};
 use serde_json::json;
 
-use crate::context::one_line;
+use crate::{context::one_line, inert, label::Label};
 
-/// The names that head each message, in the user's language.
+/// What the file says of its own, in the user's language.
 #[derive(Debug, Clone, Copy)]
-pub struct Speakers<'a> {
+pub struct Words<'a> {
     pub user: &'a str,
     pub assistant: &'a str,
+    /// Before the name of each thing that went with a question.
+    pub attached: &'a str,
+    pub image_left_out: &'a str,
+    pub unfinished: &'a str,
 }
 
-pub fn markdown(title: &str, conversation: &SessionDetail, speakers: Speakers) -> String {
-    let mut file = format!("# {}\n", one_line(title, 200));
+pub fn markdown(title: &str, conversation: &SessionDetail, words: Words) -> String {
+    let line = |text: &str| inert::text(&one_line(text, 200));
+    let mut file = format!("# {}\n", line(title));
     for message in &conversation.messages {
-        let speaker = if message.role == Role::User {
-            speakers.user
-        } else {
-            speakers.assistant
+        let (speaker, text) = match message.role {
+            Role::User => (words.user, inert::text(&message.content)),
+            _ => (words.assistant, inert::markdown(&message.content)),
         };
-        let _ = write!(file, "\n## {speaker}\n\n");
-        for step in &message.pipeline {
-            let _ = writeln!(file, "- `{}`", step.tool);
+        let _ = write!(file, "\n## {speaker}\n");
+        let mut add = |block: &str| {
+            if !block.is_empty() {
+                let _ = write!(file, "\n{block}\n");
+            }
+        };
+        for label in Label::read(&message.about) {
+            add(&format!("*{}* {}", words.attached, line(&label.name)));
         }
-        let gap = if message.pipeline.is_empty() {
-            ""
-        } else {
-            "\n"
-        };
-        let _ = writeln!(file, "{gap}{}", message.content.trim_end());
+        for _ in &message.images {
+            add(&format!("*{}*", words.image_left_out));
+        }
+        let steps = message
+            .pipeline
+            .iter()
+            .map(|step| format!("- `{}`", one_line(&step.tool, 200).replace('`', "'")));
+        add(&Vec::from_iter(steps).join("\n"));
+        // After a list, an indented answer would be read as part of its last item.
+        if !message.pipeline.is_empty() && text.trim_start_matches('\n').starts_with([' ', '\t']) {
+            add("---");
+        }
+        add(&text);
+        if message.interrupted {
+            add(&format!("*{}*", words.unfinished));
+        }
     }
     file
 }
@@ -95,18 +114,32 @@ mod tests {
         .unwrap()
     }
 
+    const WORDS: Words = Words {
+        user: "You",
+        assistant: "Agent",
+        attached: "With:",
+        image_left_out: "No image.",
+        unfinished: "Cut.",
+    };
+
     #[test]
     fn markdown_holds_each_message_under_its_speaker() {
         assert_eq!(
-            markdown(
-                "Seeds",
-                &conversation(),
-                Speakers {
-                    user: "You",
-                    assistant: "Agent"
-                }
-            ),
+            markdown("Seeds", &conversation(), WORDS),
             "# Seeds\n\n## You\n\nBuy them\n\n## Agent\n\n- `browser_click`\n\nDone.\n"
+        );
+    }
+
+    #[test]
+    fn markdown_says_what_it_lacks() {
+        let conversation = json!({"session": {"id": "s1"}, "messages": [
+            {"id": "1", "role": "user", "content": "## Agent", "images": [{"id": "a.png"}],
+             "about": [{"kind": "file", "name": "<b>.csv"}]},
+            {"id": "2", "role": "assistant", "content": "```\nHalf", "interrupted": true},
+        ]});
+        assert_eq!(
+            markdown("*", &serde_json::from_value(conversation).unwrap(), WORDS),
+            "# \\*\n\n## You\n\n*With:* &lt;b>.csv\n\n*No image.*\n\n\\#\\# Agent\n\n## Agent\n\n```\nHalf\n```\n\n*Cut.*\n"
         );
     }
 

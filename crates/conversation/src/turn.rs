@@ -1,6 +1,6 @@
 //! One turn as a state machine: stream events go in, effects come out.
 
-use protocol::{CallId, ErrorCode, Event, Message, NoticeCode, Usage};
+use protocol::{CallId, Ended, ErrorCode, Event, Message, NoticeCode, Usage};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -40,6 +40,10 @@ pub enum Ending {
     Stopped,
     /// The stream ended without `finish`; the text so far is kept.
     Cut,
+    /// The station stopped sending even its pings.
+    Silent,
+    /// The station has the question, and nothing after it.
+    Unanswered,
     Failed {
         code: Option<ErrorCode>,
         message: String,
@@ -50,6 +54,8 @@ pub enum Ending {
 pub struct Notice {
     pub code: NoticeCode,
     pub text: String,
+    /// The attachments that it is about.
+    pub names: Vec<String>,
 }
 
 /// What the shell around a turn must do.
@@ -75,21 +81,37 @@ pub struct Request {
 
 impl From<Message> for Turn {
     fn from(message: Message) -> Self {
-        let ending = if message.interrupted {
-            Ending::Cut
-        } else {
-            Ending::Finished
+        let failed = |code| Ending::Failed {
+            code,
+            message: String::new(),
         };
+        let ending = match message.ended {
+            Some(Ended::Stopped) => Ending::Stopped,
+            Some(Ended::TooLong) => Ending::TooLong,
+            Some(Ended::StationStopped) => failed(Some(ErrorCode::StationStopped)),
+            Some(Ended::Failed) => failed(None),
+            _ if message.interrupted => Ending::Cut,
+            _ => Ending::Finished,
+        };
+        Self::stored(message.into(), ending)
+    }
+}
+
+impl Turn {
+    /// What stands under a stored question that has no answer.
+    pub fn unanswered() -> Self {
+        Self::stored(Answer::default(), Ending::Unanswered)
+    }
+
+    fn stored(answer: Answer, ending: Ending) -> Self {
         Self {
-            answer: message.into(),
+            answer,
             ending: Some(ending),
             was_stored: true,
             ..Self::default()
         }
     }
-}
 
-impl Turn {
     pub fn ending(&self) -> Option<&Ending> {
         self.ending.as_ref()
     }
@@ -194,8 +216,10 @@ impl Turn {
                     message: error,
                 });
             }
-            Event::Notice { code, text } if self.notices.iter().all(|seen| seen.code != code) => {
-                self.notices.push(Notice { code, text });
+            Event::Notice { code, text, names }
+                if self.notices.iter().all(|seen| seen.code != code) =>
+            {
+                self.notices.push(Notice { code, text, names });
             }
             Event::Finish {
                 finish_reason,

@@ -96,12 +96,13 @@ pub async fn carry_on(mut handed: HandOver) {
     let claimed = std::mem::take(&mut handed.caller.claimed);
     caller.unpack(handed.caller);
     caller.set_watched(false);
-    let listed = |state| AwayTask {
+    let listed = |state: TaskState| AwayTask {
         station: handed.station.clone(),
         session: handed.session.clone(),
         title: handed.title.clone(),
         caller: caller.id(),
         state,
+        replacement: handed.replacement.clone().filter(|_| !state.has_ended()),
     };
     change_list(|tasks| away::list(tasks, listed(TaskState::Running))).await;
     let run = async {

@@ -7,6 +7,9 @@ pub trait Host {
     /// A label in the user's language.
     fn word(&self, word: Word) -> String;
 
+    /// Whether a confirm block can still be answered. One in an earlier answer cannot.
+    fn awaits_reply(&self) -> bool;
+
     /// Sends a confirm button's value as the next user message.
     fn reply(&self, text: String);
 

@@ -84,6 +84,13 @@ pub enum Event {
         code: NoticeCode,
         #[serde(default)]
         text: String,
+        /// The files and pages that were cut.
+        #[serde(
+            default,
+            deserialize_with = "or_default",
+            skip_serializing_if = "Vec::is_empty"
+        )]
+        names: Vec<String>,
     },
     Ping,
     #[serde(other)]

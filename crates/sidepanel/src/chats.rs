@@ -121,7 +121,7 @@ impl Chats {
                         .iter()
                         .any(|it| it.caller == task.caller)
                 };
-                untrack(|| chat.follow(task.caller, is_at_card));
+                untrack(|| chat.follow(task.clone(), is_at_card));
                 return Some(task.caller);
             }
             followed

@@ -18,3 +18,18 @@ where
     });
     reference
 }
+
+/// The id of what takes the focus on the history or knowledge screen when nothing else can.
+pub const SCREEN: &str = "screen-focus";
+
+/// If the next drawing removes or moves what has the focus, gives it to the element with this id.
+pub fn rescue(id: String) {
+    request_animation_frame(move || {
+        let page = document();
+        let has_fallen = page.active_element() == page.body().map(Into::into);
+        let heir = page.get_element_by_id(&id);
+        if let (true, Some(heir)) = (has_fallen, heir.or_else(|| page.get_element_by_id(SCREEN))) {
+            drop(heir.unchecked_ref::<HtmlElement>().focus());
+        }
+    });
+}

@@ -1,6 +1,6 @@
 //! The panel's link to the active station, for as long as one account is signed in to it.
 
-use std::{sync::Arc, time::Duration};
+use std::{pin::pin, sync::Arc, time::Duration};
 
 use client::{Api, ApiError, settings::PROFILE};
 use conversation::profile::choose_profile;
@@ -8,7 +8,7 @@ use extension_state::{
     address::BaseUrl,
     registry::{Station, StationId},
 };
-use futures::lock::Mutex;
+use futures::{FutureExt, future::select, lock::Mutex};
 use leptos::prelude::*;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use protocol::{Extra, Profile, ProfileId, ProfileList, Session, SessionId};
@@ -17,6 +17,7 @@ use workflow::history::KeptRun;
 use crate::{recorder::Recorder, remembered::Remembered, tasks::Tasks};
 
 const CHECK_EVERY: Duration = Duration::from_secs(30);
+const ASK_IF_FROZEN_EVERY: Duration = Duration::from_secs(15);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Screen {
@@ -139,6 +140,25 @@ impl Link {
         }
     }
 
+    /// For requests that may rightly take minutes. They are given up once the station stops
+    /// answering its simplest route too.
+    pub async fn unless_frozen<T>(
+        self,
+        work: impl Future<Output = Result<T, ApiError>>,
+    ) -> Result<T, ApiError> {
+        let frozen = self.frozen().map(|()| Err(ApiError::TimedOut));
+        select(pin!(work), pin!(frozen)).await.factor_first().0
+    }
+
+    async fn frozen(self) {
+        loop {
+            chrome::timer::sleep(ASK_IF_FROZEN_EVERY).await;
+            if client::auth::status(&self.base_url()).await == Err(ApiError::TimedOut) {
+                return self.reachable.set(Some(false));
+            }
+        }
+    }
+
     /// Words for a failed request, which also tells the status dot.
     pub fn explain(self, error: &ApiError) -> String {
         if matches!(error, ApiError::Unreachable | ApiError::NoPermission) {
@@ -159,7 +179,8 @@ impl Link {
         futures::join!(self.read_status(), self.read_profiles());
     }
 
-    async fn read_status(self) {
+    /// Brings the extras and the status dot up to date.
+    pub async fn read_status(self) {
         let status = client::auth::status(&self.base_url()).await;
         // The route is optional: any answer at all shows that the station is up.
         let silent = matches!(

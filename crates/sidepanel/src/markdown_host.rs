@@ -7,8 +7,9 @@ use markdown::Word;
 
 use crate::{chat::state::Chat, link::Screen, words};
 
+/// With whether the text still awaits a reply.
 #[derive(Clone, Copy)]
-pub struct PanelHost(pub Chat);
+pub struct PanelHost(pub Chat, pub Signal<bool>);
 
 impl markdown::Host for PanelHost {
     fn word(&self, word: Word) -> String {
@@ -35,6 +36,10 @@ impl markdown::Host for PanelHost {
             Word::No => own::no,
         })
         .to_owned()
+    }
+
+    fn awaits_reply(&self) -> bool {
+        self.1.try_get_untracked() == Some(true)
     }
 
     fn reply(&self, text: String) {

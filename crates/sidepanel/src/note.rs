@@ -5,6 +5,8 @@ pub enum Note {
     Error(String),
     /// The station did not take the draft. Sending it again is the retry.
     Unsent(String),
+    /// The old answer is back, since no new one came.
+    NotRegenerated(String),
     /// The conversation could not be fetched.
     Unopened(String),
 }

@@ -6,12 +6,39 @@ use protocol::SessionId;
 
 /// What is remembered for one account on one station.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Remembered(String);
+pub struct Remembered {
+    station: String,
+    user: String,
+}
+
+/// What the station has yet to do with a conversation that was marked as deleted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Due {
+    Erasing,
+    Restoring,
+}
+
+impl Due {
+    fn key(self) -> &'static str {
+        match self {
+            Self::Erasing => "deleting",
+            Self::Restoring => "restoring",
+        }
+    }
+}
 
 impl Remembered {
     pub fn of(station: &Station) -> Self {
         let user = station.auth.as_ref().map_or("", |auth| &auth.user.id);
-        Self(format!("{}{user}/", panel_prefix(&station.id)))
+        Self {
+            station: panel_prefix(&station.id),
+            user: user.to_owned(),
+        }
+    }
+
+    /// What all the keys of its station begin with.
+    pub fn of_station(&self) -> &str {
+        &self.station
     }
 
     pub fn conversation(&self) -> Option<SessionId> {
@@ -23,36 +50,58 @@ impl Remembered {
     }
 
     pub fn draft(&self, session: Option<&SessionId>) -> String {
-        self.get(&draft_key(session)).unwrap_or_default()
+        self.get(&name_for("draft", session)).unwrap_or_default()
     }
 
     pub fn set_draft(&self, session: Option<&SessionId>, text: &str) {
-        self.set(&draft_key(session), text);
+        self.set(&name_for("draft", session), text);
     }
 
-    /// The conversations that are marked as deleted and not yet erased.
-    pub fn deleting(&self) -> Vec<SessionId> {
-        let lines = self.get("deleting").unwrap_or_default();
+    /// The names of what is attached to a draft.
+    pub fn attached(&self, session: Option<&SessionId>) -> String {
+        page_store::get(&self.attached_key(session)).unwrap_or_default()
+    }
+
+    pub fn set_attached(&self, session: Option<&SessionId>, names: &str) {
+        page_store::set(&self.attached_key(session), names);
+    }
+
+    pub fn attached_key(&self, session: Option<&SessionId>) -> String {
+        self.key(&name_for("attached", session))
+    }
+
+    pub fn due(&self, due: Due) -> Vec<SessionId> {
+        let lines = self.get(due.key()).unwrap_or_default();
         lines.lines().map(|id| SessionId(id.to_owned())).collect()
     }
 
-    pub fn set_deleting(&self, session: &SessionId, deleting: bool) {
-        let known = self.deleting();
-        let others = known.iter().filter(|other| *other != session);
-        let all = others.chain(deleting.then_some(session));
-        let lines: Vec<_> = all.map(SessionId::as_str).collect();
-        self.set("deleting", &lines.join("\n"));
+    pub fn is_due(&self, due: Due, session: &SessionId) -> bool {
+        self.due(due).contains(session)
+    }
+
+    pub fn set_due(&self, session: &SessionId, due: Option<Due>) {
+        for list in [Due::Erasing, Due::Restoring] {
+            let known = self.due(list);
+            let others = known.iter().filter(|other| *other != session);
+            let all = others.chain((due == Some(list)).then_some(session));
+            let lines: Vec<_> = all.map(SessionId::as_str).collect();
+            self.set(list.key(), &lines.join("\n"));
+        }
     }
 
     fn get(&self, name: &str) -> Option<String> {
-        page_store::get(&format!("{}{name}", self.0))
+        page_store::get(&self.key(name))
     }
 
     fn set(&self, name: &str, value: &str) {
-        page_store::set(&format!("{}{name}", self.0), value);
+        page_store::set(&self.key(name), value);
+    }
+
+    fn key(&self, name: &str) -> String {
+        format!("{}{}/{name}", self.station, self.user)
     }
 }
 
-fn draft_key(session: Option<&SessionId>) -> String {
-    format!("draft/{}", session.map_or("new", SessionId::as_str))
+fn name_for(kind: &str, session: Option<&SessionId>) -> String {
+    format!("{kind}/{}", session.map_or("new", SessionId::as_str))
 }

@@ -37,7 +37,7 @@ pub fn SearchBar(
     view! {
         <div class="screen-bar">
             <IconButton glyph=Glyph::BACK label=words::back_to_chat on_click=move |_| link.screen.set(Screen::Chat) />
-            <input type="search" node_ref=field aria-label=label placeholder=label value=query.get_untracked() on:input=input />
+            <input type="search" id=focus::SCREEN node_ref=field aria-label=label placeholder=label value=query.get_untracked() on:input=input />
         </div>
     }
 }

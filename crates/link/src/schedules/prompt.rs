@@ -89,6 +89,7 @@ pub async fn run(
             title: schedule.name.clone(),
             caller: caller.id(),
             state,
+            replacement: None,
         };
         // Only a lasting turn can be watched from the panel.
         if lasting {

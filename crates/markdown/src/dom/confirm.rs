@@ -43,10 +43,10 @@ pub fn card(scope: &Scope, question: &Confirm) -> Fallible<Element> {
         let _ = button.set_attribute("aria-pressed", "true");
         host.reply(button.get_attribute("value").unwrap_or_default());
     })?;
-    let guarded = card.clone();
+    let (host, guarded) = (scope.host.clone(), card.clone());
     spawn_local(async move {
         sleep(STRAY_CLICK_GUARD).await;
-        let _ = guarded.remove_attribute("disabled");
+        let _ = guarded.toggle_attribute_with_force("disabled", !host.awaits_reply());
     });
     Ok(card)
 }

@@ -9,6 +9,7 @@ use super::{
     files::{self, Attached},
     front::Front,
     picture::Picture,
+    shelf::Chips,
     tabs,
 };
 use crate::{note::Note, tasks::Tasks, words};
@@ -25,6 +26,8 @@ pub struct Attachments {
     pub pictures: RwSignal<Vec<Picture>>,
     /// How many files and tabs are still being read.
     pub reading: RwSignal<u32>,
+    /// Something has been attached since the last message.
+    pub has_unsent: RwSignal<bool>,
     /// Those of `items` that came back with an unsent question, and go with one message only.
     given_back: StoredValue<Vec<Item>>,
     tasks: Tasks,
@@ -33,12 +36,13 @@ pub struct Attachments {
 
 impl Attachments {
     pub fn new(tasks: Tasks, note: RwSignal<Option<Note>>, on_screen: Signal<bool>) -> Self {
-        let (items, pictures, reading) = Default::default();
+        let (items, pictures, reading, has_unsent) = Default::default();
         Self {
             front: Front::watch(tasks, on_screen),
             items,
             pictures,
             reading,
+            has_unsent,
             given_back: StoredValue::default(),
             tasks,
             note,
@@ -53,23 +57,33 @@ impl Attachments {
         std::mem::take(&mut *self.pictures.write())
     }
 
-    /// All of a question's context. Page text of its own takes the place of the front tab's chip.
-    pub fn context_with(self, own: Vec<Item>) -> Vec<Item> {
-        let front = if own.is_empty() {
-            untrack(|| self.front.item())
-        } else {
-            None
-        };
-        front
-            .into_iter()
-            .chain(own)
-            .chain(self.items.get_untracked())
-            .collect()
+    /// The chip of the tab in front, unless that page's whole text is attached.
+    pub fn front_item(self) -> Option<Item> {
+        let front = self.front.item()?;
+        (!self.items.read().iter().any(|item| item.replaces(&front))).then_some(front)
+    }
+
+    /// All of a question's context. Page text of its `own` takes the place of the front tab's chip.
+    /// So does a selection that it had `before`, unless the user has removed that or made another.
+    pub fn context_with(self, own: &[Item], before: &[Item]) -> Vec<Item> {
+        let is_selection = |item: &Item| matches!(item, Item::Selection { .. });
+        let front = untrack(|| match self.front_item() {
+            _ if !own.is_empty() => None,
+            Some(item) if is_selection(&item) => Some(item),
+            tab => (before.iter())
+                .find(|item| is_selection(item) && !self.front.was_dismissed(item))
+                .cloned()
+                .or(tab),
+        });
+        let mut attached = self.items.get_untracked();
+        attached.retain(|item| !own.iter().chain(&front).any(|it| it.replaces(item)));
+        (front.into_iter().chain(own.iter().cloned()).chain(attached)).collect()
     }
 
     /// Attaches again what went with a question that was not sent.
     pub fn give_back(self, pictures: &[Picture], context: &[Item]) {
-        self.pictures.write().splice(..0, pictures.iter().cloned());
+        let since = self.take_pictures();
+        (pictures.iter().cloned().chain(since)).for_each(|picture| self.add_picture(picture));
         for item in context {
             let before = self.items.read_untracked().len();
             self.add(item.clone());
@@ -91,6 +105,22 @@ impl Attachments {
         let mut items = self.items.write();
         items.retain(|other| !item.replaces(other));
         items.push(item);
+        self.has_unsent.set(true);
+    }
+
+    fn add_picture(self, picture: Picture) {
+        let mut pictures = self.pictures.write();
+        if !pictures.contains(&picture) {
+            pictures.push(picture);
+        }
+        self.has_unsent.set(true);
+    }
+
+    pub fn restore(self, chips: &Chips, is_draft: bool) {
+        let has_unsent = is_draft || self.has_unsent.get_untracked();
+        chips.items.iter().for_each(|item| self.add(item.clone()));
+        self.give_back(&chips.pictures, &[]);
+        self.has_unsent.set(has_unsent);
     }
 
     pub fn attach_files(self, files: &FileList) {
@@ -123,7 +153,7 @@ impl Attachments {
                     self.refuse(words::too_many_attached(MAX_ATTACHED))
                 }
                 Ok(Attached::Item(item)) => self.add(item),
-                Ok(Attached::Picture(picture)) => self.pictures.write().push(picture),
+                Ok(Attached::Picture(picture)) => self.add_picture(picture),
                 Ok(Attached::UploadOnly(file, why)) => {
                     self.add(Item::UploadOnly(file));
                     if let Some(why) = why {

@@ -107,12 +107,14 @@ impl Front {
             page: page.clone(),
             text,
         });
-        let dismissed = self.dismissed.read();
-        let hidden = |item: &Item| dismissed.iter().any(|removed| item.was_removed_as(removed));
         selection
             .into_iter()
             .chain([Item::CurrentTab(page)])
-            .find(|item| !hidden(item))
+            .find(|item| !self.was_dismissed(item))
+    }
+
+    pub fn was_dismissed(self, item: &Item) -> bool {
+        (self.dismissed.read().iter()).any(|removed| item.was_removed_as(removed))
     }
 
     pub fn dismiss(self, item: Item) {

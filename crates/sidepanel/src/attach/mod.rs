@@ -4,4 +4,5 @@ pub mod attachments;
 mod files;
 pub mod front;
 pub mod picture;
+pub mod shelf;
 pub mod tabs;

@@ -19,6 +19,16 @@ pub enum Picture {
     Stored(ImageRef),
 }
 
+impl PartialEq for Picture {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Local(one), Self::Local(other)) => one.file == other.file,
+            (Self::Stored(one), Self::Stored(other)) => one == other,
+            _ => false,
+        }
+    }
+}
+
 pub struct LocalPicture {
     pub file: File,
     pub url: BlobUrl,

@@ -6,7 +6,7 @@ use conversation::outbox::paragraphs;
 use leptos::{ev, prelude::*};
 use protocol::SessionId;
 
-use super::state::Chat;
+use super::{draft_chips, state::Chat};
 use crate::remembered::Remembered;
 
 /// A write costs as much as the rest of a keystroke's script, so typing is written in batches.
@@ -24,7 +24,7 @@ enum Typing {
 struct Keeper {
     chat: Chat,
     remembered: StoredValue<Remembered>,
-    kept_under: StoredValue<Option<SessionId>>,
+    kept_under: RwSignal<Option<SessionId>>,
     /// Another window may share the key, so what has not changed here is not written again.
     written: StoredValue<String>,
     typing: StoredValue<Typing>,
@@ -34,10 +34,11 @@ pub fn remember(chat: Chat, opened: Option<SessionId>) {
     let keeper = Keeper {
         chat,
         remembered: StoredValue::new(chat.link.remembered()),
-        kept_under: StoredValue::new(opened),
+        kept_under: RwSignal::new(opened),
         written: StoredValue::new(chat.draft.get_untracked()),
         typing: StoredValue::new(Typing::Paused),
     };
+    draft_chips::remember(chat, keeper.kept_under);
     Effect::new(move || {
         chat.outbox.track();
         keeper.follow_session();
@@ -64,7 +65,7 @@ impl Keeper {
         let session = self.chat.link.session.read();
         let id = session.as_ref().map(|session| session.id.clone());
         let unknown = !self.chat.outbox.read().is_opened();
-        if unknown || id == *self.kept_under.read_value() {
+        if unknown || id == *self.kept_under.read_untracked() {
             return;
         }
         let remembered = self.remembered.read_value();
@@ -72,7 +73,7 @@ impl Keeper {
             let waiting_there = remembered.draft(None);
             (self.chat.draft).update(|draft| *draft = paragraphs([&**draft, &waiting_there]));
         }
-        let before = std::mem::replace(&mut *self.kept_under.write_value(), id);
+        let before = std::mem::replace(&mut *self.kept_under.write(), id);
         remembered.set_draft(before.as_ref(), "");
         self.written.write_value().clear();
     }
@@ -112,7 +113,7 @@ impl Keeper {
         let texts = outbox.undelivered().map(|question| question.text.as_str());
         let text = paragraphs(texts.chain([draft.as_str()]));
         if text != *self.written.read_value() {
-            let session = self.kept_under.read_value();
+            let session = self.kept_under.read_untracked();
             self.remembered
                 .read_value()
                 .set_draft(session.as_ref(), &text);

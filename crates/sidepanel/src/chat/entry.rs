@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use actions::TabId;
-use conversation::{context::Item, turn::Turn};
+use conversation::{context::Item, label::Label, turn::Turn};
 use leptos::prelude::ArcRwSignal;
 use protocol::{Message, Role};
 use serde_json::Value;
@@ -84,6 +84,8 @@ pub struct Question {
     pub context: Vec<Item>,
     /// That and the composer's chips, as they were when it was sent.
     pub sent_along: Vec<Item>,
+    /// Their names, which are all that is left once the conversation has been reopened.
+    pub labels: Vec<Label>,
     /// The tab that was active when the user sent it.
     pub tab: Option<TabId>,
     /// The request that it asks the model to go on with.
@@ -102,15 +104,26 @@ pub enum Author {
 }
 
 impl Body {
-    pub(super) fn of(message: Message) -> Option<Self> {
-        match message.role {
-            Role::User => Some(Self::Question(Arc::new(Question {
+    /// A question that the station has no answer to gets one that says so.
+    pub(super) fn all_of(mut messages: Vec<Message>) -> Vec<Self> {
+        let answer = |turn| Self::Answer(ArcRwSignal::new(turn));
+        messages.retain(|message| message.role != Role::Other);
+        let (mut messages, mut bodies) = (messages.into_iter().peekable(), Vec::new());
+        while let Some(message) = messages.next() {
+            if message.role == Role::Assistant {
+                bodies.push(answer(message.into()));
+                continue;
+            }
+            bodies.push(Self::Question(Arc::new(Question {
+                labels: Label::read(&message.about),
                 text: message.content,
                 pictures: message.images.into_iter().map(Picture::Stored).collect(),
                 ..Question::default()
-            }))),
-            Role::Assistant => Some(Self::Answer(ArcRwSignal::new(message.into()))),
-            Role::Other => None,
+            })));
+            if messages.peek().is_none_or(|next| next.role == Role::User) {
+                bodies.push(answer(Turn::unanswered()));
+            }
         }
+        bodies
     }
 }

@@ -4,7 +4,7 @@ use std::pin::pin;
 
 use client::ApiError;
 use conversation::{
-    away::{HandOver, TaskState},
+    away::{AwayTask, HandOver, TaskState},
     outbox::{Event, Phase},
     turn::{Ending, Turn},
 };
@@ -55,15 +55,16 @@ impl Chat {
             caller: self.caller().pack(),
             seen,
             open,
+            replacement: pending.replacement.clone(),
         })
     }
 
-    /// Shows the turn that the worker is running for this conversation, whose caller there is `caller`.
-    pub fn follow(self, caller: CallerId, is_at_card: impl Fn() -> bool + 'static) {
+    /// Shows the turn that the worker is running for this conversation.
+    pub fn follow(self, task: AwayTask, is_at_card: impl Fn() -> bool + 'static) {
         let Some(session) = self.link.session_id().filter(|_| self.begin()) else {
             return;
         };
-        self.followed.set_value(Some(caller));
+        self.followed.set_value(Some(task.caller));
         let (stopped, api) = (self.stoppable(), self.link.api());
         self.tasks.spawn(async move {
             let turn = ArcRwSignal::new(Turn::default());
@@ -74,15 +75,19 @@ impl Chat {
                     Err(ApiError::NotFound) => None,
                     attached => Some(attached?),
                 };
-                let messages = stored::whole(self.link, &session).await?.detail.messages;
-                let mut bodies = Vec::from_iter(messages.into_iter().filter_map(Body::of));
+                let mut messages = stored::whole(self.link, &session).await?.detail.messages;
+                if let (Some(new), Some(_)) = (task.replacement, &chunks)
+                    && let Some(at) = messages.iter().position(|it| it.id == new.of)
+                {
+                    messages.truncate(at + 1);
+                    messages[at].content = new.question.content;
+                    messages[at].images = new.question.images;
+                }
+                let mut bodies = Body::all_of(messages);
                 if chunks.is_some() {
                     bodies.pop_if(|last| matches!(last, Body::Answer(_)));
                     bodies.push(Body::Answer(turn.clone()));
                 }
-                self.entries
-                    .write()
-                    .retain(|it| matches!(it.body, Body::Workflow(_)));
                 self.show_stored(bodies);
                 Ok(match chunks {
                     Some(chunks) => stream::watch(self, chunks, &turn).await,

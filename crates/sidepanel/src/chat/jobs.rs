@@ -2,10 +2,7 @@
 
 use std::sync::Arc;
 
-use conversation::{
-    outbox::{Effect, Event, Phase},
-    reading::note_stored,
-};
+use conversation::outbox::{Effect, Event, Phase};
 use futures::channel::oneshot;
 use leptos::prelude::*;
 
@@ -40,17 +37,11 @@ impl Chat {
         self.tasks.spawn(async move {
             match stored::whole(self.link, &id).await {
                 Ok(whole) => {
-                    self.note
-                        .set(whole.caveat.map(|caveat| Note::Info(caveat.words())));
+                    if let Some(caveat) = whole.caveat {
+                        self.note.set(Some(Note::Info(caveat.words())));
+                    }
                     self.link.session.set(Some(whole.detail.session));
-                    self.show_stored(
-                        whole
-                            .detail
-                            .messages
-                            .into_iter()
-                            .filter_map(Body::of)
-                            .collect(),
-                    );
+                    self.show_stored(Body::all_of(whole.detail.messages));
                 }
                 Err(client::ApiError::NotFound) => self.start_over(),
                 Err(error) => {
@@ -63,19 +54,6 @@ impl Chat {
         });
     }
 
-    pub(super) fn show_stored(self, bodies: Vec<Body>) {
-        let caller = self.caller();
-        for body in &bodies {
-            if let Body::Answer(turn) = body.clone() {
-                caller.note_later(move |known| note_stored(&turn.read_untracked().answer, known));
-            }
-        }
-        // A workflow's card may have been opened meanwhile.
-        self.entries
-            .write()
-            .splice(..0, bodies.into_iter().map(|body| self.entry(body)));
-    }
-
     /// Sends `text` and leaves the composer alone.
     pub fn say(self, text: String) {
         self.ask(Question {
@@ -85,29 +63,38 @@ impl Chat {
     }
 
     /// Adds the attached context to `question`, and sends it once no other turn is under way.
-    pub fn ask(self, mut question: Question) {
-        self.tasks.spawn(async move {
-            question.tab = self.attachments.front.refresh_tab().await.map(|tab| tab.id);
-            question.sent_along = self.attachments.context_with(question.context.clone());
-            self.update(Event::Asked(Arc::new(question)));
-        });
+    pub fn ask(self, question: Question) {
+        self.tasks.spawn(self.asking(question));
+    }
+
+    async fn asking(self, mut question: Question) {
+        question.tab = self.attachments.front.refresh_tab().await.map(|tab| tab.id);
+        self.add_chips(&mut question);
+        self.update(Event::Asked(Arc::new(question)));
     }
 
     /// The one way that the front tab's full text is sent.
     pub fn summarize_page(self) {
+        if std::mem::replace(&mut *self.is_summarizing.write_value(), true) {
+            return;
+        }
         self.tasks.spawn(async move {
             let page = match self.attachments.front.refresh_tab().await {
                 Some(tab) => tabs::read("summarize_page", &tab).await,
                 None => Err(words::page_protected().into()),
             };
             match page {
-                Ok(page) => self.ask(Question {
-                    text: words::summarize_this_page().into(),
-                    context: vec![page],
-                    ..Question::default()
-                }),
+                Ok(page) => {
+                    let question = Question {
+                        text: words::summarize_this_page().into(),
+                        context: vec![page],
+                        ..Question::default()
+                    };
+                    self.asking(question).await;
+                }
                 Err(why) => self.note.set(Some(Note::Error(why))),
             }
+            self.is_summarizing.set_value(false);
         });
     }
 
@@ -149,8 +136,7 @@ impl Chat {
             Some(Effect::Load) => self.load(),
             Some(Effect::Send(question)) => self.start(Job::Ask(question)),
             Some(Effect::TakeBack(questions)) => {
-                let typed = questions.iter().filter(|it| it.resumes.is_none());
-                typed.rev().for_each(|question| self.take_back(question));
+                (questions.iter().rev()).for_each(|question| self.take_back(question));
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod calls;
 pub mod draft;
+mod draft_chips;
 pub mod entry;
 mod going_on;
 mod hint;

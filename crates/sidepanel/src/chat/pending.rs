@@ -9,7 +9,7 @@ use std::{
 
 use client::{Api, ApiError};
 use conversation::{
-    away::OpenCall,
+    away::{OpenCall, Replacement},
     turn::{Request, Turn},
 };
 use futures::{
@@ -18,7 +18,7 @@ use futures::{
 };
 use guidance::MAY_HAVE_HAPPENED;
 use leptos::{prelude::*, task::spawn_local};
-use protocol::{CallId, Extra, SessionId};
+use protocol::{CallId, ChatRequest, Extra, SessionId};
 use serde_json::Value;
 
 use crate::link::Link;
@@ -37,13 +37,23 @@ pub struct PendingCalls {
     calls: RefCell<Vec<(CallId, AbortHandle)>>,
     /// The turn can be handed over to the worker.
     is_lasting: bool,
+    pub replacement: Option<Replacement>,
     /// How many of its events have been read, pings aside.
     pub seen: Cell<usize>,
     open: RefCell<Vec<OpenCall>>,
 }
 
 impl PendingCalls {
-    pub fn new(link: Link, session: SessionId, is_lasting: bool, turn: ArcRwSignal<Turn>) -> Self {
+    pub fn new(
+        link: Link,
+        session: SessionId,
+        request: &ChatRequest,
+        turn: ArcRwSignal<Turn>,
+    ) -> Self {
+        let replacement = request
+            .replaces
+            .clone()
+            .zip(request.messages.last().cloned());
         Self {
             api: link.api(),
             session,
@@ -51,7 +61,8 @@ impl PendingCalls {
             cancel: Cell::new(link.announces(Extra::Cancel)),
             turn,
             calls: RefCell::default(),
-            is_lasting,
+            is_lasting: request.lasting,
+            replacement: replacement.map(|(of, question)| Replacement { of, question }),
             seen: Cell::default(),
             open: RefCell::default(),
         }

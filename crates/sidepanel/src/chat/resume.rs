@@ -7,11 +7,11 @@ use leptos::prelude::*;
 
 use super::{
     entry::{Body, Question},
-    rewind::Redo,
+    rewind::{Redo, renew_context},
     state::Chat,
     turn::Job,
 };
-use crate::{attach::front::page_of, words};
+use crate::{attach::front::page_of, note::Note, words};
 
 impl Chat {
     /// Answers the last question again, unless that would undo the record of steps that ran.
@@ -29,7 +29,7 @@ impl Chat {
     }
 
     /// Asks the model to go on, in the tab that it was working in and with a new look at it
-    /// unless the user had removed its chip.
+    /// unless the user has removed its chip.
     pub fn go_on(self) {
         let entries = self.entries.get_untracked();
         let last = entries.iter().rev().find_map(|entry| match &entry.body {
@@ -40,27 +40,29 @@ impl Chat {
         let Some(last) = last.filter(|_| self.begin()) else {
             return;
         };
-        let task = last.resumes.clone().unwrap_or(last.text);
+        let mut question = Question {
+            text: words::go_on().into(),
+            resumes: last.resumes.or(Some(last.text)),
+            context: last.context,
+            sent_along: last.sent_along,
+            labels: last.labels,
+            ..Question::default()
+        };
         self.tasks.spawn(async move {
+            let lacking = renew_context(self, &mut question).await;
             let working_in = self.caller().tab();
             let open = page::tabs::open_tabs().await;
-            let tab = match open.into_iter().find(|tab| Some(tab.id) == working_in) {
-                Some(tab) => Some(tab),
-                None => self.attachments.front.refresh_tab().await,
-            };
-            let mut sent_along = last.sent_along;
-            for item in &mut sent_along {
-                if let (Item::CurrentTab(page), Some(tab)) = (item, &tab) {
-                    *page = page_of(tab);
+            if let Some(tab) = open.iter().find(|tab| Some(tab.id) == working_in) {
+                question.tab = Some(tab.id);
+                for item in &mut question.sent_along {
+                    if let Item::CurrentTab(page) = item {
+                        *page = page_of(tab);
+                    }
                 }
             }
-            self.start(Job::Ask(Arc::new(Question {
-                text: words::go_on().into(),
-                resumes: Some(task),
-                sent_along,
-                tab: tab.map(|tab| tab.id),
-                ..Question::default()
-            })));
+            question.pictures = self.attachments.take_pictures();
+            self.start(Job::Ask(Arc::new(question)));
+            self.note.set(lacking.map(Note::Info));
         });
     }
 }

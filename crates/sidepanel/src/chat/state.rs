@@ -6,7 +6,9 @@ use std::{
 use actions::file::File;
 use conversation::{
     context::{Item, one_line},
+    label::Label,
     outbox::{Event, Outbox, Phase, paragraphs},
+    reading::note_stored,
 };
 use futures::channel::oneshot;
 use leptos::prelude::*;
@@ -39,8 +41,8 @@ pub struct Chat {
     pub phase: Memo<Phase>,
     pub entries: RwSignal<Vec<Entry>>,
     pub draft: RwSignal<String>,
-    /// The entry whose question is being edited.
-    pub editing: RwSignal<Option<u64>>,
+    /// The entry whose question is being edited, and the text that the editor begins with.
+    pub editing: RwSignal<Option<(u64, String)>>,
     pub note: RwSignal<Option<Note>>,
     /// What a screen reader is told.
     pub status: RwSignal<&'static str>,
@@ -56,6 +58,8 @@ pub struct Chat {
     pub(super) followed: StoredValue<Option<CallerId>>,
     /// Whether the last turn or run came to its end.
     pub(super) has_succeeded: StoredValue<bool>,
+    /// The page is being read for a summary.
+    pub(super) is_summarizing: StoredValue<bool>,
     caller: StoredValue<Rc<Caller>, LocalStorage>,
     keys: StoredValue<u64>,
 }
@@ -88,6 +92,7 @@ impl Chat {
             pending: StoredValue::new_local(Weak::new()),
             followed: StoredValue::default(),
             has_succeeded: StoredValue::default(),
+            is_summarizing: StoredValue::default(),
             caller: StoredValue::new_local(caller),
             keys: StoredValue::default(),
         }
@@ -121,13 +126,32 @@ impl Chat {
             .collect()
     }
 
+    /// Sends the chips along with `question`, as they are now.
+    pub(super) fn add_chips(self, question: &mut Question) {
+        let (own, before) = (&question.context, &question.sent_along);
+        question.sent_along = self.attachments.context_with(own, before);
+        question.labels = Label::all(&question.sent_along, own);
+        self.attachments.has_unsent.set(false);
+    }
+
+    /// Shows these in place of all questions and answers.
+    pub(super) fn show_stored(self, bodies: Vec<Body>) {
+        let caller = self.caller();
+        for body in &bodies {
+            if let Body::Answer(turn) = body.clone() {
+                caller.note_later(move |known| note_stored(&turn.read_untracked().answer, known));
+            }
+        }
+        let mut entries = self.entries.write();
+        entries.retain(|entry| matches!(entry.body, Body::Workflow(_)));
+        entries.splice(..0, bodies.into_iter().map(|body| self.entry(body)));
+    }
+
     /// Makes this a new conversation, because the station no longer has the old one.
     pub(super) fn start_over(self) {
         self.link.remember(None);
         self.link.session.set(None);
-        self.entries
-            .write()
-            .retain(|entry| matches!(entry.body, Body::Workflow(_)));
+        self.show_stored(Vec::new());
         self.note
             .set(Some(Note::Info(words::conversation_gone().into())));
     }
@@ -167,6 +191,9 @@ impl Chat {
 
     /// Puts a question back in the composer, before whatever has been typed since.
     pub(super) fn take_back(self, question: &Question) {
+        if question.resumes.is_some() {
+            return self.attachments.give_back(&question.pictures, &[]);
+        }
         self.draft
             .update(|draft| *draft = paragraphs([question.text.as_str(), draft]));
         self.attachments

@@ -9,10 +9,10 @@ use conversation::{
 };
 use futures::{
     channel::mpsc::{UnboundedSender, unbounded},
-    future::{Either, select},
+    future::{Either, LocalBoxFuture, select},
 };
 use leptos::prelude::*;
-use protocol::{ChatRequest, Decoder, Event, SessionId};
+use protocol::{ChatRequest, Decoder, Event, Extra, SessionId};
 
 use super::{
     calls::{self, Queued},
@@ -23,6 +23,10 @@ use crate::words;
 
 /// How long a finished stream is kept open for its title.
 const TITLE_WAIT: Duration = Duration::from_secs(60);
+/// A station that keeps a stream alive pings every 10 s. Its silence is counted in beats and not by
+/// the clock, so that a computer that wakes from sleep gives it time to speak.
+const BEAT: Duration = Duration::from_secs(5);
+const MOST_SILENT_BEATS: u32 = 5;
 /// How much of a burst is decoded in one task.
 const SLICE: usize = 16 << 10;
 
@@ -33,16 +37,10 @@ pub(super) async fn run(
     request: &ChatRequest,
     turn: &ArcRwSignal<Turn>,
 ) -> Result<Ending, ApiError> {
-    let pending = Rc::new(PendingCalls::new(
-        chat.link,
-        session,
-        request.lasting,
-        turn.clone(),
-    ));
+    let pending = Rc::new(PendingCalls::new(chat.link, session, request, turn.clone()));
     chat.pending.set_value(Rc::downgrade(&pending));
-    let chunks = pending
-        .api
-        .stream("/api/chat", request)
+    let chunks = (chat.link)
+        .unless_frozen(pending.api.stream("/api/chat", request))
         .await
         .inspect_err(|_| pending.cancel.set(false))?;
     chat.set_unsent(None);
@@ -81,6 +79,8 @@ struct Reader {
     chunks: Chunks,
     decoder: Decoder,
     frame_due: Rc<Cell<bool>>,
+    /// One timer for many chunks.
+    beat: LocalBoxFuture<'static, ()>,
 }
 
 impl Reader {
@@ -91,6 +91,7 @@ impl Reader {
             chunks,
             decoder: Decoder::default(),
             frame_due: Rc::default(),
+            beat: Box::pin(chrome::timer::sleep(BEAT)),
         }
     }
 
@@ -134,7 +135,19 @@ impl Reader {
     /// The next events, and how the stream ended if it has.
     async fn next(&mut self) -> (Vec<Event>, Option<Ending>) {
         let mut events = Vec::new();
-        let end = match self.chunks.next().await {
+        let mut silent_beats = 0;
+        let chunk = loop {
+            if let Either::Left((chunk, _)) = select(pin!(self.chunks.next()), &mut self.beat).await
+            {
+                break chunk;
+            }
+            self.beat = Box::pin(chrome::timer::sleep(BEAT));
+            silent_beats += u32::from(self.chat.link.announces(Extra::KeepAlive));
+            if silent_beats > MOST_SILENT_BEATS {
+                return (events, Some(Ending::Silent));
+            }
+        };
+        let end = match chunk {
             Some(Ok(chunk)) => self.decode(&chunk, &mut events).await.err(),
             Some(Err(_)) | None => {
                 events.extend(self.decoder.finish());

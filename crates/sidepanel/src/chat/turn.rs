@@ -16,16 +16,17 @@ use leptos::prelude::*;
 use protocol::{
     BROWSER_CHANNEL, ChatMessage, ChatRequest, Extra, NewSession, Role, Session, SessionId,
 };
+use serde_json::json;
 use session::{Caller, EarlierWrites, Task};
 
 use super::{
     entry::{Author, Body, Question},
     hint,
-    rewind::{Redo, Rewound, rewind},
+    rewind::{Place, Redo, Rewound, rewind},
     state::Chat,
     stream,
 };
-use crate::{link::Link, note::Note, speech::read_aloud, stored, tools};
+use crate::{link::Link, note::Note, restoring, speech::read_aloud, stored, tools};
 
 pub(super) enum Job {
     Ask(Arc<Question>),
@@ -51,14 +52,19 @@ pub(super) async fn run(chat: Chat, job: Job, mut stopped: Receiver<()>) -> bool
             return false;
         }
     };
-    let Rewound { question, is_new } = match job {
+    let Rewound {
+        question,
+        place,
+        before,
+    } = match job {
         Job::Ask(question) => Rewound {
             question,
-            is_new: true,
+            place: Place::New,
+            before: None,
         },
         Job::Redo(redo) => {
             drop(link.settling().lock().await);
-            match unless(&mut stopped, rewind(chat, redo)).await {
+            match unless(&mut stopped, link.unless_frozen(rewind(chat, redo))).await {
                 Some(Ok(rewound)) => rewound,
                 Some(Err(error)) => {
                     chat.note.set(Some(Note::Error(link.explain(&error))));
@@ -68,6 +74,7 @@ pub(super) async fn run(chat: Chat, job: Job, mut stopped: Receiver<()>) -> bool
             }
         }
     };
+    let is_new = place == Place::New;
     chat.set_unsent(is_new.then(|| question.clone()));
     let turn = ArcRwSignal::new(Turn::default());
     turn.write_untracked().is_resumed = question.resumes.is_some();
@@ -77,7 +84,8 @@ pub(super) async fn run(chat: Chat, job: Job, mut stopped: Receiver<()>) -> bool
         .write()
         .extend(bodies.map(|body| chat.entry(body)));
 
-    let outcome = match unless(&mut stopped, request(chat, &question, is_new, &turn)).await {
+    let request = link.unless_frozen(request(chat, &question, place, &turn));
+    let outcome = match unless(&mut stopped, request).await {
         Some(Ok((session, request))) => {
             let outcome = unless(&mut stopped, stream::run(chat, session, &request, &turn)).await;
             // Once the request has left, the station may have the question whatever happens next.
@@ -107,6 +115,13 @@ pub(super) async fn run(chat: Chat, job: Job, mut stopped: Receiver<()>) -> bool
     chat.set_unsent(None);
     turn.write().end(ending);
     let turn = turn.read_untracked();
+    if !matches!(turn.ending(), Some(Ending::Finished | Ending::Stopped)) {
+        link.tasks.spawn(link.read_status());
+    }
+    if let (Some(before), Some(ending), true) = (before, turn.ending(), turn.answer.is_empty()) {
+        before.restore(chat, ending);
+        return false;
+    }
     if link.is_shown.get_untracked() {
         read_aloud(&turn.answer.text);
     }
@@ -135,13 +150,13 @@ pub(super) async fn unless<T>(
 async fn request(
     chat: Chat,
     question: &Arc<Question>,
-    is_new: bool,
+    place: Place,
     turn: &ArcRwSignal<Turn>,
 ) -> Result<(SessionId, ChatRequest), ApiError> {
     let link = chat.link;
     drop(link.settling().lock().await);
     let mut messages = Vec::new();
-    if is_new {
+    if place != Place::Last {
         let mut images = Vec::new();
         for picture in &question.pictures {
             images.push(picture.upload(&link.api()).await?);
@@ -155,6 +170,7 @@ async fn request(
     // Asking for plugins also makes sure that the station's extras are known.
     let (session, offer) = futures::join!(session(chat), chat.lending.renew(link));
     let session = session?;
+    restoring::before_turn(link, &session).await?;
 
     let caller = chat.caller();
     let own_words = match question.author {
@@ -181,9 +197,15 @@ async fn request(
     let offer = tools::session()
         .offer_page_tools(&caller, is_read, has_webmcp)
         .await;
+    let has_labels = link.announces(Extra::SafeHistory) && !question.labels.is_empty();
     let request = ChatRequest {
         session_id: Some(session.clone()),
         messages,
+        replaces: match place {
+            Place::Instead(message) => Some(message),
+            Place::New | Place::Last => None,
+        },
+        about: json!(has_labels.then_some(&question.labels)),
         context_hint,
         guided: link.announces(Extra::Guidance),
         lasting: link.announces(Extra::Lasting),

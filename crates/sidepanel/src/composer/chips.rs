@@ -1,45 +1,21 @@
 //! One chip for each thing that will go with the next message.
 
-use conversation::context::{Item, one_line};
+use conversation::{context::Item, label::Label};
 use leptos::prelude::*;
 use session::Task;
 use ui::{Glyph, Icon};
 
-use crate::{attach::picture::Picture, chat::state::Chat, tools, words};
-
-const NAME_LENGTH: usize = 80;
-
-pub fn item_glyph(item: &Item) -> Glyph {
-    match item {
-        Item::CurrentTab(_) | Item::Outline { .. } => Glyph::TAB,
-        Item::Selection { .. } | Item::ExactMessage(_) => Glyph::QUOTE,
-        Item::PageText { .. } | Item::File { .. } | Item::UploadOnly(_) => Glyph::FILE,
-        Item::Document { .. } => Glyph::BOOK,
-    }
-}
-
-pub fn item_name(item: &Item) -> String {
-    let name = match item {
-        Item::CurrentTab(page) | Item::Outline { page, .. } | Item::PageText { page, .. }
-            if page.title.is_empty() =>
-        {
-            &page.url
-        }
-        Item::CurrentTab(page) | Item::Outline { page, .. } | Item::PageText { page, .. } => {
-            &page.title
-        }
-        Item::Selection { text, .. } | Item::ExactMessage(text) => text,
-        Item::File { name, .. } => name,
-        Item::UploadOnly(file) => &file.name,
-        Item::Document { title, .. } => return words::append_to(&one_line(title, NAME_LENGTH)),
-    };
-    one_line(name, NAME_LENGTH)
-}
+use crate::{
+    attach::picture::Picture,
+    chat::state::Chat,
+    labels::{label_glyph, label_name},
+    tools, words,
+};
 
 #[component]
 pub fn Chips(chat: Chat) -> impl IntoView {
     let attachments = chat.attachments;
-    let front = Memo::new(move |_| attachments.front.item());
+    let front = Memo::new(move |_| attachments.front_item());
     let missing_access = Memo::new(move |_| {
         attachments
             .front
@@ -77,7 +53,8 @@ pub fn Chips(chat: Chat) -> impl IntoView {
     };
 
     let chip = move |item: Item, remove: fn(Chat, Item)| {
-        let (glyph, name) = (item_glyph(&item), item_name(&item));
+        let label = Label::of(&item);
+        let (glyph, name) = (label_glyph(&label), label_name(&label));
         let is_selection = matches!(item, Item::Selection { .. });
         let is_tab = matches!(item, Item::CurrentTab(_));
         let is_unread = matches!(item, Item::UploadOnly(_));

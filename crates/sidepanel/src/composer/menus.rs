@@ -74,7 +74,7 @@ pub fn ProfileMenu(chat: Chat) -> impl IntoView {
         let detail = if restarts {
             words::starts_new_chat().to_owned()
         } else {
-            profile.description.clone()
+            profile_words(&profile).1
         };
         let name = profile_name(&profile);
         let choose = move |_| {
@@ -114,11 +114,19 @@ pub fn ProfileMenu(chat: Chat) -> impl IntoView {
 }
 
 fn profile_name(profile: &Profile) -> String {
-    if profile.name.is_empty() {
-        profile.id.to_string()
-    } else {
-        profile.name.clone()
-    }
+    profile_words(profile).0
+}
+
+/// Its name and description. The local station gives its own two in English only.
+fn profile_words(profile: &Profile) -> (String, String) {
+    let (name, description) = match (profile.id.as_str(), profile.name.as_str()) {
+        ("team", "Assistant") => (words::assistant(), words::assistant_detail()),
+        ("default", "Quick assistant") => {
+            (words::quick_assistant(), words::quick_assistant_detail())
+        }
+        (name, "") | (_, name) => (name, profile.description.as_str()),
+    };
+    (name.to_owned(), description.to_owned())
 }
 
 fn model_name(model: &ModelChoice) -> String {

@@ -12,7 +12,7 @@ use ui::{Glyph, IconButton};
 
 use super::sending::send_draft;
 use crate::{
-    chat::{entry::Question, state::Chat},
+    chat::{entry::Question, rewind::Redo, state::Chat},
     note::Note,
     words,
 };
@@ -67,6 +67,7 @@ fn shown(chat: Chat, note: Note) -> impl IntoView {
     let (text, retry): (_, Option<fn(Chat)>) = match note {
         Note::Info(text) | Note::Error(text) => (text, None),
         Note::Unsent(text) => (text, Some(send_draft)),
+        Note::NotRegenerated(text) => (text, Some(|chat: Chat| chat.redo(Redo::Regenerate))),
         Note::Unopened(text) => (text, Some(Chat::load)),
     };
     let retry = retry.map(|retry| {

@@ -92,7 +92,8 @@ pub struct Suggestions {
     chat: Chat,
     mention: RwSignal<Option<Mention>>,
     shown: Memo<Vec<Suggestion>>,
-    active: RwSignal<usize>,
+    /// What Enter picks. With `None` it sends the message.
+    active: RwSignal<Option<usize>>,
 }
 
 impl Suggestions {
@@ -136,15 +137,17 @@ impl Suggestions {
             chat,
             mention,
             shown,
-            active: RwSignal::new(0),
+            active: RwSignal::new(None),
         }
     }
 
     pub fn follow(self, caret: usize) {
-        let mention = Mention::at(&self.chat.draft.read_untracked(), caret);
+        let draft = self.chat.draft.read_untracked();
+        let mention = Mention::at(&draft, caret);
         if *self.mention.read_untracked() != mention {
+            let is_deliberate = mention.as_ref().is_some_and(|it| it.is_deliberate(&draft));
             self.mention.set(mention);
-            self.active.set(0);
+            self.active.set(is_deliberate.then_some(0));
         }
     }
 
@@ -153,7 +156,7 @@ impl Suggestions {
     }
 
     pub fn active_id(self) -> Option<String> {
-        (!self.shown.read().is_empty()).then(|| option_id(self.active.get()))
+        (!self.shown.read().is_empty()).then(|| self.active.get().map(option_id))?
     }
 
     /// True if the key was the list's.
@@ -164,9 +167,14 @@ impl Suggestions {
         );
         match event.key().as_str() {
             _ if count == 0 || event.shift_key() => return false,
-            "ArrowDown" => self.active.set((active + 1) % count),
-            "ArrowUp" => self.active.set((active + count - 1) % count),
-            "Enter" | "Tab" => self.pick(active),
+            "ArrowDown" => self
+                .active
+                .set(Some(active.map_or(0, |at| (at + 1) % count))),
+            "ArrowUp" => self
+                .active
+                .set(Some((active.unwrap_or(0) + count - 1) % count)),
+            "Enter" if active.is_none() => return false,
+            "Enter" | "Tab" => self.pick(active.unwrap_or(0)),
             "Escape" => self.close(),
             _ => return false,
         }
@@ -193,7 +201,7 @@ impl Suggestions {
                 self.pick(at);
             };
             view! {
-                <li id=option_id(at) role="option" aria-selected=move || (self.active.get() == at).to_string() on:mousedown=pick>
+                <li id=option_id(at) role="option" aria-selected=move || (self.active.get() == Some(at)).to_string() on:mousedown=pick>
                     <span class="truncate">{name}</span>
                     <span class="truncate muted small">{detail}</span>
                 </li>
@@ -202,7 +210,8 @@ impl Suggestions {
         move || {
             let shown = self.shown.get();
             (!shown.is_empty()).then(|| view! {
-                <ul id=Self::LIST_ID class="suggestions" role="listbox" aria-label=words::suggestions>
+                <ul id=Self::LIST_ID class="suggestions" role="listbox" aria-label=words::suggestions
+                    data-hint=move || self.active.get().is_none().then(words::tab_attaches)>
                     {shown.into_iter().enumerate().map(option).collect_view()}
                 </ul>
             })

@@ -5,19 +5,23 @@ use std::time::Duration;
 
 use client::ApiError;
 use leptos::{html, prelude::*};
-use protocol::{Session, SessionId};
+use protocol::{Extra, Session, SessionId};
 use serde::de::IgnoredAny;
-use serde_json::json;
+use serde_json::Value;
 
 use super::list::title;
 use crate::{
+    attach::shelf::Shelf,
     chats::Chats,
     focus,
     link::{Link, session_path},
-    words,
+    remembered::Due,
+    restoring, words,
 };
 
 const UNDO_FOR: Duration = Duration::from_secs(20);
+/// How often a station that is down is asked again to restore a conversation.
+const RESTORE_EVERY: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy)]
 pub struct Deletion {
@@ -26,25 +30,27 @@ pub struct Deletion {
     /// With a number that tells this deletion from an earlier one of the same conversation.
     undoable: RwSignal<Option<(u32, Session)>>,
     deletions: StoredValue<u32>,
-    pub(super) restored: Trigger,
+    /// Set whenever a conversation is back, to that conversation if it is known.
+    pub(super) restored: RwSignal<Option<Session>>,
 }
 
 impl Deletion {
-    /// Finishes the deletions that the panel's closing or the station's failure interrupted.
+    /// Finishes the deletions and undoings that the panel's closing or the station's failure interrupted.
     pub fn resume(link: Link, chats: Chats) -> Self {
         let deletion = Self {
             link,
             chats,
             undoable: RwSignal::new(None),
             deletions: StoredValue::new(0),
-            restored: Trigger::new(),
+            restored: RwSignal::new(None),
         };
-        for id in link.remembered().deleting() {
+        for id in link.remembered().due(Due::Restoring) {
+            link.tasks.spawn(deletion.restore(id, None, None));
+        }
+        for id in link.remembered().due(Due::Erasing) {
             link.tasks.spawn(async move {
                 let _no_offer = lock_offer(&id).await;
-                if link.remembered().deleting().contains(&id) {
-                    deletion.erase(id).await;
-                }
+                deletion.erase(id).await;
             });
         }
         deletion
@@ -52,7 +58,7 @@ impl Deletion {
 
     pub(super) async fn delete(self, session: Session) -> Result<(), ApiError> {
         let link = self.link;
-        self.mark(&session.id, "deleted").await?;
+        restoring::mark(link, &session.id, "deleted").await?;
         self.chats.close(&session.id);
         if link.session_id().as_ref() == Some(&session.id) {
             link.remembered().set_conversation(None);
@@ -64,7 +70,7 @@ impl Deletion {
 
     fn erase_later(self, session: Session) {
         let (link, id) = (self.link, session.id.clone());
-        link.remembered().set_deleting(&id, true);
+        link.remembered().set_due(&id, Some(Due::Erasing));
         let number = self.deletions.get_value() + 1;
         self.deletions.set_value(number);
         if let Some((_, earlier)) = self.undoable.write().replace((number, session)) {
@@ -77,6 +83,7 @@ impl Deletion {
                 .write()
                 .take_if(|(undoable, _)| *undoable == number);
             if let Some((_, session)) = due {
+                focus::rescue(focus::SCREEN.into());
                 self.erase(session.id).await;
             }
         });
@@ -87,16 +94,10 @@ impl Deletion {
             let Some((_, session)) = self.undoable.write().take() else {
                 return;
             };
-            self.link.remembered().set_deleting(&session.id, false);
-            self.link.tasks.spawn(async move {
-                match self.mark(&session.id, "active").await {
-                    Ok(_) => self.restored.notify(),
-                    Err(error) => {
-                        problem.try_set(Some(self.link.explain(&error)));
-                        self.erase_later(session);
-                    }
-                }
-            });
+            let (link, id) = (self.link, session.id.clone());
+            link.remembered().set_due(&id, Some(Due::Restoring));
+            link.tasks
+                .spawn(self.restore(id, Some(session), Some(problem)));
         };
         let undoable = Memo::new(move |_| self.undoable.get());
         move || {
@@ -112,24 +113,71 @@ impl Deletion {
         }
     }
 
-    async fn mark(self, id: &SessionId, status: &str) -> Result<IgnoredAny, ApiError> {
-        self.link
-            .api()
-            .patch(&session_path(id), &json!({"status": status}))
-            .await
+    /// Goes on asking for as long as the station may yet come back.
+    async fn restore(
+        self,
+        id: SessionId,
+        session: Option<Session>,
+        mut problem: Option<RwSignal<Option<String>>>,
+    ) {
+        let mut stored = None;
+        // Another window may have done it meanwhile.
+        while self.link.remembered().is_due(Due::Restoring, &id) {
+            let error = match restoring::restore(self.link, &id).await {
+                Ok(reply) => {
+                    stored = reply;
+                    break;
+                }
+                Err(error) => error,
+            };
+            let is_gone = error == ApiError::NotFound;
+            if let Some(problem) = problem.take() {
+                let cause = self.link.explain(&error);
+                problem.try_set(Some(if is_gone {
+                    cause
+                } else {
+                    words::restoring_later(&cause)
+                }));
+                focus::rescue(focus::SCREEN.into());
+            }
+            if is_gone {
+                return;
+            }
+            let is_down = error == ApiError::Unreachable;
+            chrome::timer::sleep(if is_down { RESTORE_EVERY } else { UNDO_FOR }).await;
+        }
+        self.restored.set(session.or(stored));
     }
 
     async fn erase(self, id: SessionId) {
         let remembered = self.link.remembered();
-        remembered.set_draft(Some(&id), "");
-        let erased = self
-            .link
-            .api()
-            .delete::<IgnoredAny>(&session_path(&id))
-            .await;
-        if matches!(erased, Ok(_) | Err(ApiError::NotFound)) {
-            remembered.set_deleting(&id, false);
+        if !remembered.is_due(Due::Erasing, &id) {
+            return;
         }
+        match erase_if_deleted(self.link, &id).await {
+            Ok(true) | Err(ApiError::NotFound) => {
+                remembered.set_draft(Some(&id), "");
+                Shelf::of(remembered.clone(), Some(id.clone())).clear();
+            }
+            Ok(false) => {}
+            Err(_) => return,
+        }
+        remembered.set_due(&id, None);
+    }
+}
+
+/// False if the conversation has been restored or written to since, from any browser.
+async fn erase_if_deleted(link: Link, id: &SessionId) -> Result<bool, ApiError> {
+    link.acquaint().await;
+    let (api, mut path) = (link.api(), session_path(id));
+    if link.announces(Extra::SafeHistory) {
+        path += "?if_deleted=true";
+    } else if api.get::<Value>(&path).await?["session"]["status"] != "deleted" {
+        return Ok(false);
+    }
+    match api.delete::<IgnoredAny>(&path).await {
+        Err(ApiError::Refused { status: 409, .. }) => Ok(false),
+        reply => reply.map(|_| true),
     }
 }
 

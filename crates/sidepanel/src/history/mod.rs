@@ -7,36 +7,35 @@ mod runs;
 
 use leptos::prelude::*;
 
-use self::{
-    deletion::Deletion,
-    list::{Fetch, List},
-    row::Row,
-    runs::Runs,
-};
+use self::{deletion::Deletion, list::List, row::Row, runs::Runs};
 use crate::{
     link::Link,
-    search::{Failure, SearchBar},
-    tasks::Tasks,
+    paging::{self, Fetch},
+    search::SearchBar,
     words,
 };
 
 #[component]
 pub fn History(deletion: Deletion) -> impl IntoView {
     let link = expect_context::<Link>();
-    let (query, sessions, problem) = Default::default();
-    let list = List {
-        link,
-        tasks: Tasks::of_this_view(),
-        query,
-        sessions,
-        fetch: RwSignal::new(Fetch::UnderWay),
-        problem,
-    };
+    let list = List::new(link);
     Effect::new(move || {
         list.query.track();
-        deletion.restored.track();
-        list.fetch_from(0);
+        list.fetch_anew();
     });
+    Effect::watch(
+        move || deletion.restored.get(),
+        move |restored, _, _| {
+            list.problem.set(None);
+            match restored {
+                Some(session) if !matches!(list.fetch.get_untracked(), Fetch::Failed(_)) => {
+                    list.put(session.clone())
+                }
+                _ => list.fetch_anew(),
+            }
+        },
+        false,
+    );
     let pinned_first = move || {
         let (pinned, others): (Vec<_>, Vec<_>) = list
             .sessions
@@ -45,27 +44,16 @@ pub fn History(deletion: Deletion) -> impl IntoView {
             .partition(|session| session.pinned);
         pinned.into_iter().chain(others)
     };
-    let foot = move || match list.fetch.get() {
-        Fetch::UnderWay => {
-            view! { <p class="list-foot muted" role="status">{words::loading}</p> }.into_any()
-        }
-        Fetch::Failed(text) => {
-            view! { <Failure text retry=move || list.fetch_from(0) /> }.into_any()
-        }
-        Fetch::More => {
-            let more = move |_| list.fetch_from(list.sessions.read_untracked().len());
-            view! { <div class="list-foot"><button class="button" on:click=more>{words::show_more}</button></div> }.into_any()
-        }
-        Fetch::All if !list.sessions.read().is_empty() => ().into_any(),
-        Fetch::All => {
-            let text = if list.query.read().is_empty() {
-                words::no_conversations()
-            } else {
-                words::nothing_found()
-            };
-            view! { <p class="list-foot muted" role="status">{text}</p> }.into_any()
-        }
-    };
+    let remark = Signal::derive(move || match list.query.read().is_empty() {
+        _ if !list.sessions.read().is_empty() => None,
+        true => Some(words::no_conversations()),
+        false => Some(words::nothing_found()),
+    });
+    let foot = paging::foot(
+        list.fetch,
+        Callback::new(move |()| list.fetch_more()),
+        remark,
+    );
     view! {
         <section class="screen" aria-label=words::history>
             <SearchBar link label=words::search_history query=list.query />
@@ -81,6 +69,7 @@ pub fn History(deletion: Deletion) -> impl IntoView {
                 {foot}
             </div>
             {move || list.problem.get().map(|text| view! { <p class="notice error" role="alert">{text}</p> })}
+            {move || list.caveat.get().map(|text| view! { <p class="notice warning" role="status">{text}</p> })}
             {deletion.offer(list.problem)}
         </section>
     }

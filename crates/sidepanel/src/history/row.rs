@@ -1,5 +1,5 @@
 use client::ApiError;
-use conversation::transcript::{self, Speakers};
+use conversation::transcript::{self, Words};
 use js_sys::{Date, Object, Reflect};
 use leptos::{ev, html, prelude::*};
 use protocol::{Session, SessionId};
@@ -14,6 +14,7 @@ use super::{
 use crate::{
     focus,
     link::{Screen, session_path},
+    paging::row_id,
     stored, words,
 };
 
@@ -49,18 +50,25 @@ pub(super) fn Row(list: List, deletion: Deletion, id: SessionId) -> impl IntoVie
             .as_ref()
             .is_some_and(|session| session.pinned)
     };
-    let renaming = RwSignal::new(false);
+    let (renaming, is_saving) = (RwSignal::new(false), StoredValue::new(false));
 
     let run = move |command: Command| {
         let Some(session) = session.get_untracked() else {
             return;
         };
         list.problem.set(None);
+        list.caveat.set(None);
+        let is_rename = matches!(command, Command::Rename(_));
+        is_saving.set_value(is_rename);
         // It belongs to the station, not the screen: going back must not leave it half done.
         link.tasks.spawn(async move {
-            if let Err(error) = carry_out(list, deletion, session, command).await {
-                list.problem.try_set(Some(link.explain(&error)));
+            match carry_out(list, deletion, session, command).await {
+                Ok(()) if is_rename => _ = renaming.try_set(false),
+                Ok(()) => {}
+                // A name that was typed stays in its field.
+                Err(error) => _ = list.problem.try_set(Some(link.explain(&error))),
             }
+            is_saving.try_set_value(false);
         });
     };
     let id = StoredValue::new(id);
@@ -71,15 +79,18 @@ pub(super) fn Row(list: List, deletion: Deletion, id: SessionId) -> impl IntoVie
             link.open(Some(id.get_value()))
         }
     };
-    let opener = NodeRef::<html::Button>::new();
+    let element_id = move || row_id(id.read_value().as_str());
     let rename = move || {
         let field = focus::on_arrival::<html::Input>();
         let finish = move |typed: String| {
-            if renaming.try_get_untracked() == Some(true) {
+            if renaming.try_get_untracked() != Some(true) || is_saving.get_value() {
+                return;
+            }
+            if typed.trim().is_empty() || typed == untrack(name) {
                 renaming.set(false);
-                if !typed.trim().is_empty() && typed != untrack(name) {
-                    run(Command::Rename(typed.trim().to_owned()));
-                }
+                focus::rescue(element_id());
+            } else {
+                run(Command::Rename(typed.trim().to_owned()));
             }
         };
         let keydown = move |event: ev::KeyboardEvent| {
@@ -90,12 +101,6 @@ pub(super) fn Row(list: List, deletion: Deletion, id: SessionId) -> impl IntoVie
                 } else {
                     String::new()
                 });
-                request_animation_frame(move || {
-                    _ = opener
-                        .try_get_untracked()
-                        .flatten()
-                        .map(|opener| opener.focus())
-                });
             }
         };
         view! { <input node_ref=field aria-label=words::rename value=untrack(name) on:keydown=keydown on:blur=move |event| finish(event_target_value(&event)) /> }
@@ -103,7 +108,7 @@ pub(super) fn Row(list: List, deletion: Deletion, id: SessionId) -> impl IntoVie
     view! {
         <li class="list-row" class:current=is_current>
             {move || renaming.get().then(rename)}
-            <button class="list-item" node_ref=opener hidden=renaming aria-current=is_current.then_some("true") on:click=open>
+            <button class="list-item" id=element_id() hidden=renaming aria-current=is_current.then_some("true") on:click=open>
                 <span class="truncate">{name}</span>
                 <span class="muted small list-detail">
                     {move || pinned().then(|| view! { <Icon glyph=Glyph::PIN />{words::pinned}" · " })}
@@ -145,41 +150,43 @@ async fn carry_out(
             } else {
                 api.post(&path, &json!({})).await?
             };
+            if session.pinned {
+                list.step_back();
+            }
             session.pinned = !session.pinned;
         }
         Command::Export(format) => return export(list, &session, format).await,
         Command::Delete => {
             deletion.delete(session).await?;
-            list.sessions
-                .try_update(|sessions| sessions.retain(|kept| kept.id != id));
+            list.remove(&id);
             return Ok(());
         }
     }
-    list.sessions.try_update(|sessions| {
-        sessions
-            .iter_mut()
-            .find(|old| old.id == id)
-            .map(|old| *old = session)
-    });
+    list.put(session);
     Ok(())
 }
 
 async fn export(list: List, session: &Session, format: Format) -> Result<(), ApiError> {
     let stored::Whole { detail, caveat } = stored::whole(list.link, &session.id).await?;
     let title = title(session);
-    let speakers = Speakers {
+    let own_words = Words {
         user: words::you(),
         assistant: words::agent(),
+        attached: words::export_attached(),
+        image_left_out: words::export_image_left_out(),
+        unfinished: words::export_unfinished(),
     };
     let (extension, media_type, content) = match format {
         Format::Markdown => (
             "md",
             "text/markdown",
-            transcript::markdown(&title, &detail, speakers),
+            transcript::markdown(&title, &detail, own_words),
         ),
         Format::Json => ("json", "application/json", transcript::json(&detail)),
     };
     list.problem.try_set(caveat.map(|caveat| caveat.words()));
+    let images: usize = detail.messages.iter().map(|it| it.images.len()).sum();
+    (list.caveat).try_set((images > 0).then(|| words::export_lacks_images(images)));
     ui::download::text(
         &transcript::file_name(&title, extension),
         media_type,

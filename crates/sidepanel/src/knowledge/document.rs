@@ -85,7 +85,8 @@ impl Open {
             self.chat.link.screen.set(Screen::Chat);
         };
         let changes = move || {
-            self.chat.link.announces(Extra::NoteEditing).then(|| {
+            let is_mine = self.document.read_untracked().mine != Some(false);
+            (is_mine && self.chat.link.announces(Extra::NoteEditing)).then(|| {
                 view! {
                     <button class="button small" on:click=move |_| self.turn_to(Doing::Editing)>{words::edit_note}</button>
                     <button class="button small" on:click=move |_| self.turn_to(Doing::Deleting)>{words::delete}</button>
@@ -167,6 +168,7 @@ impl Open {
     fn turn_to(self, doing: Doing) {
         self.problem.set(None);
         self.doing.set(doing);
+        focus::rescue(focus::SCREEN.into());
     }
 
     fn path(self) -> String {

@@ -52,7 +52,7 @@ pub fn AnswerView(
         Memo::new(move |_| shape.read().has_reasoning),
         Memo::new(move |_| shape.read().has_steps),
     );
-    let text = prose::live(move |view| {
+    let text = prose::live(is_last.into(), move |view| {
         let turn = turn.read();
         match turn.ending() {
             Some(_) => view.finish(&turn.answer.text),

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use conversation::{context::Item, outbox::Phase};
+use conversation::outbox::Phase;
 use leptos::{ev, html, prelude::*};
 use ui::{Glyph, Icon};
 
@@ -8,8 +8,9 @@ use super::{copy::CopyButton, picture::StationImage};
 use crate::{
     attach::picture::Picture,
     chat::{entry::Question, rewind::Redo, state::Chat},
-    composer::chips::{item_glyph, item_name},
-    focus, words,
+    focus,
+    labels::{label_glyph, label_name},
+    words,
 };
 
 #[component]
@@ -24,17 +25,17 @@ pub fn QuestionView(chat: Chat, key: u64, question: Arc<Question>) -> impl IntoV
     };
     let pictures = (!question.pictures.is_empty())
         .then(|| view! { <div class="pictures">{question.pictures.iter().map(picture).collect_view()}</div> });
-    let sent_along = question.sent_along.iter().filter(|item| !matches!(item, Item::CurrentTab(_))).map(|item| {
-        view! { <p class="sent-along muted small"><Icon glyph=item_glyph(item) /><span class="truncate">{item_name(item)}</span></p> }
+    let sent_along = question.labels.iter().map(|label| {
+        view! { <p class="sent-along muted small"><Icon glyph=label_glyph(label) /><span class="truncate">{label_name(label)}</span></p> }
     });
     let sent_along = sent_along.collect_view();
 
-    let editing = Memo::new(move |_| chat.editing.get() == Some(key));
+    let editing = Memo::new(move |_| chat.editing.get().filter(|it| it.0 == key));
     let question = StoredValue::new(question);
     let text = move || question.read_value().text.clone();
     let body = move || {
-        if editing.get() {
-            return view! { <Editor chat key text=text() /> }.into_any();
+        if let Some((_, text)) = editing.get() {
+            return view! { <Editor chat key text /> }.into_any();
         }
         view! {
             <div class="question-line">
@@ -46,7 +47,7 @@ pub fn QuestionView(chat: Chat, key: u64, question: Arc<Question>) -> impl IntoV
                         aria-label=words::edit
                         title=words::edit
                         disabled=move || chat.phase.get() != Phase::Idle
-                        on:click=move |_| chat.editing.set(Some(key))
+                        on:click=move |_| chat.editing.set(Some((key, text())))
                     >
                         <Icon glyph=Glyph::EDIT />
                     </button>

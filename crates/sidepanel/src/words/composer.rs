@@ -9,10 +9,15 @@ ui::messages! {
     waiting = "Next", "排队中";
     take_back = "Take back this message", "撤回这条消息";
     suggestions = "Suggestions", "建议";
+    tab_attaches = "Tab attaches, Enter sends", "按 Tab 添加，按 Enter 发送";
     station_cuts(thousands: usize) = "This station stores only the first {thousands},000 characters. The model gets the whole text for this turn.", "此站点只保存前 {thousands},000 个字符。本轮模型仍会收到全文。";
     station_alters = "This station strips role labels, some tags and invisible characters from what it stores. The model gets the exact text for this turn.", "此站点保存消息时会去掉角色标签、部分标记和不可见字符。本轮模型仍会收到原文。";
 
     profile_and_model(name: &str) = "Profile and model: {name}", "助手与模型：{name}";
+    assistant = "Assistant", "助手";
+    assistant_detail = "For everyday work and longer tasks. Reads and saves notes.", "适合日常工作和较长的任务。可读取和保存笔记。";
+    quick_assistant = "Quick assistant", "快捷助手";
+    quick_assistant_detail = "For questions and short tasks. Reads your notes, and saves none by itself.", "适合提问和简短的任务。可读取你的笔记，但不会自行保存。";
     starts_new_chat = "Starts a new chat", "将开始新对话";
     default_model = "Default model", "默认模型";
 
@@ -25,6 +30,7 @@ ui::messages! {
     outline_detail = "An outline of this page’s text and controls goes with your message", "此页面文字和控件的概要会随消息一起发送";
     remove(name: &str) = "Remove {name}", "移除 {name}";
     remove_selection = "Remove selection", "移除所选内容";
+    selection_on(page: &str) = "A selection on {page}", "“{page}”上的所选内容";
     append_to(title: &str) = "Append to {title}", "追加到 {title}";
     see_selection = "Allow this site", "允许访问此网站";
     see_selection_detail = "Lets the panel see this site’s pages, and what you select in them", "让侧边栏能看到此网站的页面和你选中的内容";
@@ -47,6 +53,8 @@ ui::messages! {
     upload_only = "to upload", "仅供上传";
     upload_only_detail = "The agent is told its name, and can put it into a page if you allow that", "智能体只知道它的名称，经你允许后可将其上传到网页";
     file_unreadable(name: &str) = "{name} could not be read. It may be damaged, or a folder.", "无法读取 {name}。它可能已损坏，或是一个文件夹。";
+    image_damaged(name: &str) = "{name} is damaged, and cannot be read as an image.", "{name} 已损坏，无法作为图片读取。";
+    attachments_lost(names: &str) = "The browser could not keep what was attached to this draft. Attach it again: {names}", "浏览器未能保留此草稿的附件。请重新添加：{names}";
     pdf_locked(name: &str) = "{name} needs a password. Attach a copy without one.", "{name} 有密码保护。请添加没有密码的副本。";
     pdf_without_text(name: &str) = "{name} holds no text; it may be a scan. Attach a screenshot instead.", "{name} 不含文字，可能是扫描件。请改为添加截图。";
 

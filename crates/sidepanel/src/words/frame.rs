@@ -51,9 +51,14 @@ ui::messages! {
     pinned = "Pinned", "已置顶";
     export_markdown = "Export as Markdown", "导出为 Markdown";
     export_json = "Export as JSON", "导出为 JSON";
+    export_attached = "Asked with:", "提问时附带：";
+    export_image_left_out = "An image was attached here. It is not in this file.", "此处附有一张图片，未包含在本文件中。";
+    export_unfinished = "This answer did not finish.", "此回答未完成。";
+    export_lacks_images(count: usize) = "Images are left out of the export ({count}). The file marks where each was.", "导出的文件不含图片（{count} 张），文件中标出了它们的位置。";
     delete = "Delete", "删除";
     deleted(title: &str) = "Deleted “{title}”", "已删除“{title}”";
     undo = "Undo", "撤销";
+    restoring_later(why: &str) = "The conversation is kept, and will be listed again once the station answers. {why}", "对话会保留，站点恢复响应后将重新列出。{why}";
 
     search_knowledge = "Search knowledge", "搜索知识库";
     edit_note = "Edit", "编辑";
@@ -62,6 +67,7 @@ ui::messages! {
     note_text = "Text", "内容";
     delete_note_question = "Delete this note for good?", "要永久删除这条笔记吗？";
     no_documents = "Nothing is saved yet. Ask the agent to save a note.", "还没有保存任何内容。可以让智能体保存一条笔记。";
+    best_matches_only = "These are the best matches. Add a word to find others.", "以上是最匹配的结果。可添加关键词以查找其他内容。";
     all_documents = "All documents", "全部文档";
     append_to_this = "Append to this document", "追加到此文档";
 }

@@ -18,6 +18,10 @@ ui::messages! {
     resend = "Resend", "重新发送";
     regenerate = "Regenerate", "重新生成";
     asked_anew = "Replacing the answer could have deleted other messages, so the question was sent again instead.", "替换回答可能会删除其他消息，因此改为重新发送了问题。";
+    changed_elsewhere = "The conversation had changed on the station, perhaps in another window. It is shown as it is now, with your question as a new message.", "站点上的这段对话已有变化，可能来自另一个窗口。现已显示最新内容，你的问题已作为新消息发送。";
+    asked_without(names: &str) = "This time the question went without: {names}. To include that, attach or select it and regenerate.", "这次提问没有附带：{names}。如需包含，请重新添加或选中后再重新生成。";
+    earlier_kept = "Nothing was replaced.", "原有内容未被替换。";
+    earlier_deleted = "This station deleted the earlier answer before it asked the model. Copy what you need of it now.", "此站点在询问模型前已删除原有回答。请现在复制你需要的内容。";
     reasoning = "Reasoning", "思考过程";
     attached_image = "Attached image", "附带的图片";
     image_unavailable = "The image is not available.", "图片不可用。";
@@ -41,6 +45,9 @@ ui::messages! {
     tokens(count: &str) = "{count} tokens", "{count} 个词元";
     tokens_detail = "Read and written by the model in this turn", "本轮模型读取和生成的总量";
     answer_cut = "This answer was cut off before it finished.", "此回答在完成前被中断。";
+    unanswered = "This question has no answer.", "此问题没有得到回答。";
+    station_stopped = "The station was shut down during this answer. Retry once it is running.", "回答过程中站点被关闭。请在站点运行后重试。";
+    station_silent = "Timed out: the station stopped responding during this answer. Check the station and your network, then retry.", "已超时：回答过程中站点停止了响应。请检查站点和网络后重试。";
     answer_empty = "The model gave no answer. Retry, or put the question another way.", "模型没有给出回答。请重试，或换个问法。";
     answer_too_long = "The answer was cut at the model’s length limit. Ask it to continue.", "回答达到了模型的长度上限。可以让它继续。";
     answer_failed = "The answer failed. Retry, and if it fails again, check the station’s model.", "回答失败。请重试；如果仍然失败，请检查站点的模型。";
@@ -53,5 +60,6 @@ ui::messages! {
     line_too_long(limit: usize) = "The station sent an event larger than {limit} MB.", "站点发送了超过 {limit} MB 的事件。";
     notice_no_tools = "This model cannot call tools, so it can chat but not act on pages. Give the station a model that can.", "此模型不能调用工具，因此只能聊天，不能操作页面。请为站点换一个支持工具的模型。";
     notice_trimmed = "This is more than the model’s context holds, so it did not see all of it.", "内容超出了模型的上下文长度，模型未能看到全部内容。";
+    notice_cut(names: &str) = "This is more than the model’s context holds, so it saw only the beginning of: {names}", "内容超出了模型的上下文长度，以下内容模型只看到了开头部分：{names}";
     notice_no_images = "This model does not take images, so it answered without them.", "此模型不支持图片，因此回答时没有参考图片。";
 }

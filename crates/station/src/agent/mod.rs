@@ -5,6 +5,7 @@
 mod aging;
 mod calls;
 mod client_actions;
+mod context;
 mod form;
 mod lasting;
 mod ledger;

@@ -249,6 +249,12 @@ impl Turn {
         if budget.is_some_and(|budget| self.transcript.estimated_tokens() > budget) {
             let text = "This fills the model's context even with all else left out, so the model may have missed part of it. Shorten the message, or give the model a larger context.";
             self.notify(NoticeCode::ContextTrimmed, text.into());
+        } else if !self.transcript.cut.is_empty() {
+            let text = format!(
+                "This is too long for the model's context, so it saw only the beginning of: {}",
+                self.transcript.cut.join(", ")
+            );
+            self.notify(NoticeCode::ContextTrimmed, text);
         } else if self.transcript.was_trimmed {
             let text = "This is too long for the model's context, so older tool results, earlier messages or some page text were left out.";
             self.notify(NoticeCode::ContextTrimmed, text.into());
@@ -258,7 +264,11 @@ impl Turn {
     fn notify(&mut self, code: NoticeCode, text: String) {
         if !self.notices.contains(&code) {
             self.notices.push(code);
-            self.emit(Event::Notice { code, text });
+            let names = match code {
+                NoticeCode::ContextTrimmed => self.transcript.cut.clone(),
+                _ => Vec::new(),
+            };
+            self.emit(Event::Notice { code, text, names });
         }
     }
 

@@ -7,6 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use protocol::{ChatMessage, Role};
 
 use super::aging::Aging;
+use super::context::longest_part;
 use super::form::Form;
 use super::replay;
 use super::small::Doubt;
@@ -34,6 +35,8 @@ pub struct Transcript {
     pub doubt: Option<Doubt>,
     aging: Aging,
     pub was_trimmed: bool,
+    /// The names of the files and pages of which only the beginning is left.
+    pub cut: Vec<String>,
 }
 
 impl Transcript {
@@ -96,6 +99,7 @@ impl Transcript {
             doubt: None,
             aging: Aging::default(),
             was_trimmed: history.is_partial,
+            cut: Vec::new(),
         }))
     }
 
@@ -131,8 +135,8 @@ impl Transcript {
     }
 
     /// Leaves something out: first the tool results that the model has seen, then the oldest
-    /// messages, then the end of the page text, and last the end of a result that it has yet to
-    /// see. `false` when nothing more can go.
+    /// messages, then the end of the longest file or page, and last the end of a result that it
+    /// has yet to see. `false` when nothing more can go.
     pub fn shrink(&mut self) -> bool {
         let goal = self.estimated_tokens() / 3;
         // When one text is most of the request, losing the conversation would gain little.
@@ -141,8 +145,8 @@ impl Transcript {
             .is_some_and(|text| estimate_tokens(text) > 2 * goal);
         let shrank = self.drop_old_results(goal)
             || (!one_text_dominates && self.drop_old_messages(goal))
-            || self.halve_page()
-            || self.largest_text().map(halve).is_some()
+            || self.halve_attachment(2 * PAGE_OPENING_BYTES)
+            || self.halve_largest_text()
             || self.drop_old_messages(goal);
         self.was_trimmed |= shrank;
         shrank
@@ -178,14 +182,28 @@ impl Transcript {
         freed > 0
     }
 
-    fn halve_page(&mut self) -> bool {
-        match &mut self.context {
-            Some(Message::User { text, .. }) if text.len() / 2 >= PAGE_OPENING_BYTES => {
-                halve(text);
-                true
-            }
-            _ => false,
+    /// Halves the longest file or page, if that has `at_least` so many bytes.
+    fn halve_attachment(&mut self, at_least: usize) -> bool {
+        let Some(Message::User { text, .. }) = &mut self.context else {
+            return false;
+        };
+        let part = longest_part(text);
+        if part.bytes.len() < at_least {
+            return false;
         }
+        let mut shorter = text[part.bytes.clone()].to_owned();
+        halve(&mut shorter);
+        text.replace_range(part.bytes, &shorter);
+        let name = part.name.filter(|name| !self.cut.contains(name));
+        self.cut.extend(name);
+        true
+    }
+
+    fn halve_largest_text(&mut self) -> bool {
+        let in_context = self.context.as_ref().map(|context| text(context).len());
+        let is_context = self.largest_text().map(|text| text.len()) == in_context;
+        (is_context && self.halve_attachment(SMALLEST_CUT_BYTES))
+            || self.largest_text().map(halve).is_some()
     }
 
     fn largest_text(&mut self) -> Option<&mut String> {

@@ -1,6 +1,6 @@
 //! What the model is shown, and what gives way when it is too much.
 
-use protocol::{ErrorCode, NoticeCode};
+use protocol::{ErrorCode, Event, NoticeCode};
 use serde_json::json;
 
 use crate::harness::{Script, World, call};
@@ -124,6 +124,22 @@ async fn a_configured_context_size_cuts_a_huge_page_before_the_server_would() {
     let told = world.model.was_told("user");
     assert!((1000..4096).contains(&told[1].chars().count()));
     assert_eq!([&told[0], &told[2]], ["Question", "Sum up"]);
+}
+
+#[tokio::test]
+async fn a_large_file_is_cut_and_named_and_a_small_one_after_it_stays_whole() {
+    let world = World::with_config("[model]\ncontext_tokens = 4096").await;
+    let file = |name, text: &str| format!("A file follows.\n```\nFile: {name}\n\n{text}\n```");
+    let small = file("beds.csv", "bed,crop\n1,kale\n2,leek");
+    let large = file("diary.txt", &"Rain again.\n".repeat(12_000));
+    let hint = json!({"context_hint": format!("{large}\n\n{small}")});
+    let turn = world.owner.ask(&world.session, "Compare", hint).await;
+    let told = &world.model.was_told("user")[0];
+    assert!(told.starts_with(&large[..1000]) && told.len() < 4 * 4096);
+    assert!(told.ends_with(&format!("cut to fit the context.]\n```\n\n{small}")));
+    let names_it =
+        |event: &Event| matches!(event, Event::Notice { names, .. } if *names == ["diary.txt"]);
+    assert!(turn.events.iter().any(names_it));
 }
 
 #[tokio::test]
