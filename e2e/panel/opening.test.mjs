@@ -1,7 +1,8 @@
 // The box that takes typing while the panel's wasm is on its way. Each test holds the wasm back.
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { after, afterEach, before, beforeEach, test } from "node:test";
-import { launch, send, servePages, startStandIn, until } from "../support/index.mjs";
+import { launch, send, servePages, startModel, startStandIn, startStation, until } from "../support/index.mjs";
 import { exchange } from "./rig.mjs";
 import { PNG } from "./samples.mjs";
 
@@ -176,6 +177,36 @@ test("if the wasm cannot start, the panel says so and gives the message back", a
   await panel.keyboard.press("Enter");
   assert.equal(await box().inputValue(), "Hello");
   assert.deepEqual(browser.errors.splice(0), ["No wasm"]);
+});
+
+const IF_SPLIT = { skip: !existsSync(new URL("../../dist/sidepanel_rest.wasm", import.meta.url)) && "this build is not split" };
+
+test("with a real station's account, the composer needs only the wasm's first part", IF_SPLIT, async (t) => {
+  const model = await startModel();
+  const real = await startStation({ model });
+  t.after(() => Promise.all([real.close(), model.close()]));
+  await browser.signIn(real);
+  await panel.evaluate(() => {
+    const { Instance } = WebAssembly;
+    WebAssembly.Instance = function (...given) {
+      window.wasDrawnFirst = document.querySelector("#app textarea") !== null;
+      return new Instance(...given);
+    };
+  });
+  await start();
+  await panel.waitForFunction(() => "wasDrawnFirst" in window);
+  assert.equal(await panel.evaluate(() => window.wasDrawnFirst), true);
+});
+
+test("what needs the wasm's second part before it has arrived loads it on the spot", IF_SPLIT, async () => {
+  await panel.evaluate(() => void (WebAssembly.compileStreaming = () => new Promise(() => {})));
+  station.reply("| Crop |\n|---|\n| **Basil** |");
+  await panel.keyboard.type("Which?\n");
+  await start();
+  await answers(1);
+  await panel.getByRole("button", { name: "History" }).click();
+  await panel.locator(".list-item").waitFor();
+  assert.equal(await panel.locator("td strong").textContent(), "Basil");
 });
 
 test("the window for cards has no box", async () => {

@@ -1,4 +1,5 @@
 // Manifest V3 forbids the inline script with which Trunk would start the page.
-import init from "../sidepanel.js";
+import { startInParts } from "sidepanel/ts/parts.ts";
+import { imports, start } from "../sidepanel.js";
 
-await init();
+await startInParts(imports(), start);

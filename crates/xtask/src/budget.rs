@@ -1,32 +1,37 @@
 //! How large each released wasm module may be.
 
 use crate::error::{Context, Result, fail};
-use crate::{project, wasm};
+use crate::project;
+use crate::wasm::{self, split};
 
 /// In kilobytes, each just above the module's size, so that growth is a decision.
 const BUDGETS: &[(&str, u64)] = &[
-    ("sidepanel", 4420),
+    ("sidepanel", 4800),
     ("options", 2170),
     ("background", 300),
     ("link", 2580),
     ("charset", 260),
 ];
 
+/// The part of `sidepanel` that opening waits for. It varies a little from build to build.
+const FIRST_PART: u64 = 1850;
+
 pub fn check() -> Result {
-    let mut over = Vec::new();
-    for name in wasm::MODULES {
-        let file = project::path(format!("dist/{name}_bg.wasm"));
-        let size = file
-            .metadata()
-            .context(file.display())?
-            .len()
-            .div_ceil(1000);
-        let budget = BUDGETS.iter().find(|(module, _)| module == name);
-        let budget = budget.map_or(0, |(_, kilobytes)| *kilobytes);
-        eprintln!("         {name}: {size} kB of {budget} kB");
-        if size > budget {
-            over.push(*name);
+    let mut sizes = Vec::new();
+    for &name in wasm::MODULES {
+        let mut size = kilobytes(&format!("{name}_bg.wasm"))?;
+        // Where the build could split the panel, one that stayed whole is a failure.
+        if name == "sidepanel" && split::is_possible() {
+            sizes.push(("sidepanel's first part", size, FIRST_PART));
+            size += kilobytes(split::REST)?;
         }
+        let budget = BUDGETS.iter().find(|(module, _)| *module == name);
+        sizes.push((name, size, budget.map_or(0, |(_, budget)| *budget)));
+    }
+    let mut over = Vec::new();
+    for (name, size, budget) in sizes {
+        eprintln!("         {name}: {size} kB of {budget} kB");
+        over.extend((size > budget).then_some(name));
     }
     if over.is_empty() {
         return Ok(());
@@ -36,4 +41,10 @@ pub fn check() -> Result {
         file!(),
         over.join(", ")
     ))
+}
+
+fn kilobytes(file: &str) -> Result<u64> {
+    let file = project::path(format!("dist/{file}"));
+    let facts = file.metadata().context(file.display())?;
+    Ok(facts.len().div_ceil(1000))
 }

@@ -49,9 +49,11 @@ pub fn command(mut args: Args) -> Result {
             checked & (is_quick || *has_model.get_or_init(|| jobs.run("model", download)))
         },
         &|| {
-            let built = jobs.run("wasm", || build::compile_wasm(profile))
-                && tools_ready()
-                && jobs.run("extension", || build::finish_extension(profile));
+            let built = jobs.run("wasm", || build::compile_wasm(profile)) && tools_ready() && {
+                // Splitting the panel takes Chromium. The first lane reports a failure.
+                servers_ready();
+                jobs.run("extension", || build::finish_extension(profile))
+            };
             *has_extension.get_or_init(|| built) && check_wasm(&jobs, profile)
         },
         &|| {

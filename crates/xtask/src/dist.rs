@@ -24,6 +24,10 @@ const NPM_FILES: &[(&str, &str)] = &[
 /// The other sheets build on these, in this order.
 const FIRST_STYLES: [&str; 2] = ["tokens.css", "base.css"];
 
+/// The panel adds imports of its own to its wasm, for which wasm-bindgen's `init` leaves no way.
+const PANEL_GLUE_EXPORTS: &str =
+    "\nexport { __wbg_get_imports as imports, __wbg_finalize_init as start };\n";
+
 pub fn assemble(profile: Profile) -> Result {
     // A failed build leaves the last good `dist/` in place, for a browser that has it loaded.
     let stage = project::path("target/dist-stage");
@@ -39,6 +43,9 @@ pub fn assemble(profile: Profile) -> Result {
     }
     files::write(&stage.join("styles.css"), styles()?)?;
     bundle_scripts(&stage.join("scripts"), profile)?;
+    if profile == Profile::Release {
+        wasm::split::panel(&stage)?;
+    }
 
     let dist = project::path("dist");
     files::remove_folder(&dist)?;
@@ -48,8 +55,11 @@ pub fn assemble(profile: Profile) -> Result {
 /// Makes one script of each page's boot script, wasm-bindgen's glue and its snippets. Apart, each
 /// would be asked for only once the one before it had arrived.
 fn join_page_scripts(stage: &Path, profile: Profile) -> Result {
-    let boot = stage.join("boot");
+    let (boot, glue) = (stage.join("boot"), stage.join("sidepanel.js"));
+    files::write(&glue, files::read(&glue)? + PANEL_GLUE_EXPORTS)?;
     esbuild("esm", stage, profile)
+        // A boot script may import a crate's TypeScript.
+        .env("NODE_PATH", project::path("crates"))
         .args(files::children(&boot))
         .arg("--allow-overwrite")
         // The glue names a snippet once for each function in it.

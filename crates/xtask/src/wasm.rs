@@ -1,5 +1,7 @@
 //! The wasm crates: one cargo call compiles them all, then Trunk finishes each that changed.
 
+pub mod split;
+
 use std::env;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
