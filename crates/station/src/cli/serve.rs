@@ -15,6 +15,7 @@ use crate::{Station, channels, http};
 const CHANNEL_GRACE: Duration = Duration::from_secs(10);
 /// The usual 128 is too few for a team that all reconnects at once.
 const WAITING_CONNECTIONS: u32 = 4096;
+const OPEN_FILES: u64 = 65_536;
 
 pub async fn run(folders: &Folders, overrides: Overrides) -> Outcome {
     serve(folders.open(overrides).await?, |_| String::new()).await
@@ -22,6 +23,8 @@ pub async fn run(folders: &Folders, overrides: Overrides) -> Outcome {
 
 /// `prepare` gets the station's address before it is printed, and gives any lines to print after it.
 pub async fn serve(station: Arc<Station>, prepare: impl FnOnce(&str) -> String) -> Outcome {
+    // A turn has two connections, and the usual limit of 1,024 files is only a default.
+    let _ = rlimit::increase_nofile_limit(OPEN_FILES);
     let listener = bind(&station.settings)?;
     Peers::join(&station).await?;
     if !station.store.is_shared() {

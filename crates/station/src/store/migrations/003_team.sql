@@ -25,7 +25,7 @@ CREATE TABLE token_use (
     PRIMARY KEY (user_id, month)
 ) STRICT, WITHOUT ROWID;
 INSERT INTO token_use
-SELECT user_id, substr(messages.created_at, 1, 7), coalesce(sum(input_tokens + output_tokens), 0)
+SELECT user_id, substr(messages.created_at, 1, 7), coalesce(sum(min(input_tokens + output_tokens, 0xFFFFFFFF)), 0)
 FROM sessions JOIN messages ON session_id = sessions.id GROUP BY 1, 2;
 
 CREATE INDEX documents_by_slug ON documents (slug, scope);
