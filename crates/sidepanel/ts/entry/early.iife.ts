@@ -39,6 +39,10 @@ function standIn(app: HTMLElement): void {
   addEventListener("error", () => app.firstElementChild ?? box.fail(words.failed), { signal });
 }
 
-const app = document.getElementById("app");
-// The window for cards is the same page, with no composer.
-if (app && location.search !== "?cards") standIn(app);
+function onceParsed(): void {
+  const app = document.getElementById("app");
+  // The window for cards is the same page, with no composer.
+  if (app && location.search !== "?cards") standIn(app);
+}
+
+document.addEventListener("readystatechange", onceParsed, { once: true });
