@@ -89,6 +89,10 @@ pub enum Extra {
     Cancel,
     /// `POST /api/auth/logout` revokes a sign-in.
     Logout,
+    /// Its owner can sign in with a code from its terminal: see [`pairing`](crate::pairing).
+    Pairing,
+    /// Its owner can [choose its model](crate::model_setup).
+    ModelSetup,
     /// A quiet stream carries `ping` events.
     KeepAlive,
     /// Messages are stored as written.

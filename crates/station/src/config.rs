@@ -45,7 +45,15 @@ pub struct Settings {
 pub struct ModelSettings {
     pub url: Option<ModelUrl>,
     pub name: Option<String>,
+    /// The file's key. The one to send is [`Self::key`].
     pub key: Option<Secret>,
+    /// The address that `key`, or the lack of one, was given for on screen.
+    pub key_for: Option<ModelUrl>,
+    #[serde(skip)]
+    pub environment_key: Option<Secret>,
+    /// The flags and variables in force that say which model it is, or what it is like.
+    #[serde(skip)]
+    pub overrides: Vec<&'static str>,
     pub api: Option<Api>,
     pub choices: Vec<String>,
     pub context_tokens: Option<NonZeroU32>,
@@ -77,11 +85,8 @@ impl Settings {
     /// Reads the file in the `data` folder, if there is one, then applies the environment.
     pub fn load(data: &Path) -> Result<Self, ConfigError> {
         let path = data.join(FILE_NAME);
-        let text = match fs::File::open(&path)
-            .and_then(|file| bounded_text::read(file, crate::limits::MIB))
-        {
+        let text = match read(&path) {
             Ok(text) => text,
-            Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
             Err(cause) => return Err(ConfigError::Unreadable { path, cause }),
         };
         let mut settings = Self::parse(&text, path)?;
@@ -95,15 +100,21 @@ impl Settings {
             &mut settings.access_token_seconds,
             "BRIDGE_ACCESS_TOKEN_SECONDS",
         )?;
-        from_env(&mut model.url, "BRIDGE_MODEL_URL")?;
-        from_env(&mut model.name, "BRIDGE_MODEL")?;
-        from_env(&mut model.api, "BRIDGE_MODEL_API")?;
-        from_env(&mut model.context_tokens, "BRIDGE_MODEL_CONTEXT_TOKENS")?;
+        let overrides = &mut model.overrides;
+        overrides.extend(from_env(&mut model.url, "BRIDGE_MODEL_URL")?);
+        overrides.extend(from_env(&mut model.name, "BRIDGE_MODEL")?);
+        overrides.extend(from_env(&mut model.api, "BRIDGE_MODEL_API")?);
+        overrides.extend(from_env(
+            &mut model.context_tokens,
+            "BRIDGE_MODEL_CONTEXT_TOKENS",
+        )?);
+        overrides.extend(from_env(&mut model.small, "BRIDGE_MODEL_SMALL")?);
+        overrides.extend(from_env(&mut model.vision, "BRIDGE_MODEL_VISION")?);
         from_env(&mut model.temperature, "BRIDGE_MODEL_TEMPERATURE")?;
-        from_env(&mut model.small, "BRIDGE_MODEL_SMALL")?;
-        from_env(&mut model.vision, "BRIDGE_MODEL_VISION")?;
-        let mut key = model.key.as_ref().and_then(|key| filled(key.expose()));
+        let mut key = None::<String>;
         from_env(&mut key, "BRIDGE_MODEL_KEY")?;
+        model.environment_key = key.map(Secret::new);
+        let key = model.key.as_ref().and_then(|key| filled(key.expose()));
         model.key = key.map(Secret::new);
         model.name = model.name.as_deref().and_then(filled);
         let plugins = &mut settings.plugins;
@@ -114,8 +125,7 @@ impl Settings {
     }
 
     fn parse(text: &str, path: PathBuf) -> Result<Self, ConfigError> {
-        // Web pages and TextEdit put these in place of spaces and quotes. No setting can hold them.
-        let text = &text.replace('\u{a0}', " ").replace(['“', '”'], "\"");
+        let text = &straightened(text);
         // The parser's own rendering quotes the line, which may hold the key.
         toml::from_str(text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
@@ -158,6 +168,16 @@ impl Settings {
 }
 
 impl ModelSettings {
+    /// The key for `url`. An address that was chosen on screen gets only the key that was given
+    /// for it, and that key goes nowhere else, whatever a flag or a variable says later.
+    pub fn key(&self) -> Option<&Secret> {
+        match &self.key_for {
+            None => self.environment_key.as_ref().or(self.key.as_ref()),
+            chosen if *chosen == self.url => self.key.as_ref(),
+            Some(_) => self.environment_key.as_ref(),
+        }
+    }
+
     pub fn timeout(&self) -> Duration {
         seconds_or(self.timeout_seconds, 300)
     }
@@ -172,6 +192,19 @@ impl ModelSettings {
         }
         if names.len() > 1 { names } else { Vec::new() }
     }
+}
+
+/// The text of the settings file, which is empty if there is none.
+pub fn read(path: &Path) -> io::Result<String> {
+    match fs::File::open(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
+        file => bounded_text::read(file?, crate::limits::MIB),
+    }
+}
+
+/// Web pages and TextEdit put these in place of spaces and quotes. No setting can hold them.
+pub fn straightened(text: &str) -> String {
+    text.replace('\u{a0}', " ").replace(['“', '”'], "\"")
 }
 
 /// Where this platform keeps an application's data.
@@ -197,8 +230,12 @@ fn filled(text: &str) -> Option<String> {
     Some(text.trim().to_owned()).filter(|text| !text.is_empty())
 }
 
-/// An empty variable counts as unset, as service files and CI often leave them.
-fn from_env<T>(setting: &mut Option<T>, name: &'static str) -> Result<(), ConfigError>
+/// An empty variable counts as unset, as service files and CI often leave them. Gives the name of
+/// one that is set.
+fn from_env<T>(
+    setting: &mut Option<T>,
+    name: &'static str,
+) -> Result<Option<&'static str>, ConfigError>
 where
     T: std::str::FromStr<Err: std::fmt::Display>,
 {
@@ -208,8 +245,9 @@ where
             cause: error.to_string(),
         };
         *setting = Some(text.parse().map_err(invalid)?);
+        return Ok(Some(name));
     }
-    Ok(())
+    Ok(None)
 }
 
 #[cfg(test)]

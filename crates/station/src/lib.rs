@@ -18,6 +18,8 @@ mod listen;
 pub mod mcp;
 pub mod mcp_servers;
 pub mod model;
+pub mod model_setup;
+mod pairing;
 mod plugin_settings;
 pub mod private;
 pub mod profile;

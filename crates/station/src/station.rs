@@ -10,6 +10,7 @@ use crate::config::Settings;
 use crate::link::{Door, Link};
 use crate::mcp_servers::Servers;
 use crate::model::{Model, ModelError};
+use crate::model_setup::Models;
 use crate::profile::Profile;
 use crate::store::{Store, StoreError, User};
 use crate::tools::{AskUser, KnowledgeMutation, KnowledgeQuery, Toolbox};
@@ -18,6 +19,7 @@ pub struct Station {
     pub data: PathBuf,
     /// The folder whose plugins apply.
     pub project: PathBuf,
+    /// As at the start. The model can change since, so ask `models` for its settings.
     pub settings: Settings,
     pub store: Store,
     pub accounts: Accounts,
@@ -28,7 +30,7 @@ pub struct Station {
     pub mcp_servers: Arc<Servers>,
     pub channels: Arc<Channels>,
     pub link: Arc<Link>,
-    model: Option<Model>,
+    pub models: Models,
 }
 
 impl Station {
@@ -49,7 +51,7 @@ impl Station {
             channels: Channels::new(&data, &plugins),
             plugins,
             mcp_servers,
-            model: Model::new(&settings.model).ok(),
+            models: Models::new(&data, settings.model.clone()),
             data,
             project,
             settings,
@@ -65,17 +67,7 @@ impl Station {
 
     /// The model for a turn, or why there is none. A `choice` that is not offered is ignored.
     pub fn model(&self, choice: Option<&str>) -> Result<Model, ModelError> {
-        let settings = &self.settings.model;
-        let model = self
-            .model
-            .clone()
-            .map_or_else(|| Model::new(settings), Ok)?;
-        Ok(
-            match choice.filter(|name| settings.offered().contains(name)) {
-                Some(name) => model.named(name),
-                None => model,
-            },
-        )
+        self.models.for_turn(choice)
     }
 
     /// The station's own tools, acting for `user`.

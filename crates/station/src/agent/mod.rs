@@ -141,7 +141,7 @@ pub async fn start(station: &Arc<Station>, request: TurnRequest) -> Result<Event
         return Err(StartError::TooLarge("The page context"));
     }
     let model = station.model(model_choice.as_deref()).ok();
-    let settings = &station.settings.model;
+    let settings = station.models.settings();
     let is_small = || model.as_ref().is_some_and(|it| small::is_small(it.name()));
     let form = match guided && matches!(conversation, Conversation::Stored { .. }) {
         false => Form::Plain,

@@ -209,7 +209,7 @@ impl Turn {
 
     /// The tokens that the configured context leaves beside the tools and the answer.
     fn transcript_budget(&self) -> Option<usize> {
-        let context = self.station.settings.model.context_tokens?;
+        let context = self.station.models.settings().context_tokens?;
         let offered = self
             .form
             .offer(&self.tools)

@@ -34,7 +34,7 @@ pub fn run(folders: &Folders, options: Options) -> Outcome {
     }
     let settings = folders.settings(options.overrides)?;
     let (port, model) = (settings.port(), settings.model);
-    let url = model.url.map(|url| url.to_string());
+    let url = model.url.as_ref().map(|url| url.to_string());
     if options.json {
         let mut shown = json!({"data": data.to_string_lossy(), "port": port, "model_url": url, "model": model.name});
         if let Some(size) = model.context_tokens {
@@ -67,7 +67,7 @@ pub fn run(folders: &Folders, options: Options) -> Outcome {
     ))?;
     say(format_args!(
         "model key  {}",
-        model.key.map_or(unset, |_| "(set)")
+        model.key().map_or(unset, |_| "(set)")
     ))
 }
 

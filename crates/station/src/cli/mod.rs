@@ -186,6 +186,11 @@ impl Folders {
         settings.port = overrides.port.or(settings.port);
         settings.listen = overrides.listen.or(settings.listen);
         settings.public_url = overrides.public_url.or(settings.public_url);
+        let flags = [
+            url.as_ref().map(|_| "--model-url"),
+            overrides.model.model.as_ref().map(|_| "--model"),
+        ];
+        settings.model.overrides.extend(flags.into_iter().flatten());
         settings.model.url = url.or(settings.model.url);
         settings.model.name = overrides.model.model.or(settings.model.name);
         Ok(settings)

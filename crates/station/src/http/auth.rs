@@ -50,7 +50,7 @@ impl Refresh {
     }
 }
 
-pub async fn status(visitor: Visitor) -> Json<AuthStatus> {
+pub async fn status(State(station): Shared, visitor: Visitor) -> Json<AuthStatus> {
     use Extra::*;
     let mut extras = vec![
         Paging,
@@ -67,7 +67,9 @@ pub async fn status(visitor: Visitor) -> Json<AuthStatus> {
         NoteEditing,
         SafeHistory,
         Accounts,
+        ModelSetup,
     ];
+    extras.extend(super::pairing::is_on(&station).then_some(Pairing));
     extras.retain(|extra| visitor.is_local || *extra != Link);
     Json(AuthStatus {
         auth_enabled: true,

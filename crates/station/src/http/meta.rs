@@ -37,7 +37,7 @@ pub async fn bootstrap() -> Json<Value> {
 }
 
 pub async fn profiles(State(station): Shared, user: User) -> Json<Value> {
-    let model = &station.settings.model;
+    let model = station.models.settings();
     let choices: Vec<_> = model
         .offered()
         .iter()

@@ -13,6 +13,8 @@ mod lines;
 mod link;
 mod messages;
 mod meta;
+mod model_setup;
+mod pairing;
 mod plugins;
 mod sessions;
 mod upload;
@@ -106,6 +108,8 @@ pub fn router(station: Arc<Station>) -> Router {
         .route(protocol::link::OPEN, post(link::open))
         .route(protocol::link::REPORT, post(link::report))
         .merge(browser::routes(&station))
+        .merge(model_setup::routes())
+        .merge(pairing::routes())
         .fallback(meta::unknown_route)
         // Bodies are read through `extract::read_body`, whose refusals name the limit.
         .layer(DefaultBodyLimit::disable())

@@ -79,6 +79,14 @@ impl ModelUrl {
         url
     }
 
+    /// The whole address, which may hold a key.
+    pub fn with_query(&self) -> String {
+        match self.base.query() {
+            Some(query) => format!("{self}?{query}"),
+            None => self.to_string(),
+        }
+    }
+
     pub fn is_https(&self) -> bool {
         self.base.scheme() == "https"
     }

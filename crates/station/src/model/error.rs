@@ -10,7 +10,7 @@ use super::stream::Complaint;
 #[derive(Debug, thiserror::Error)]
 pub enum ModelError {
     #[error(
-        "No model is set. Start the station with --model-url and --model, or set them in config.toml."
+        "No model is set. Choose one on the extension's options page, start the station with --model-url and --model, or set them in config.toml."
     )]
     NotConfigured,
     #[error(

@@ -1,17 +1,50 @@
 //! What a model server will tell about itself.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
-use super::{CONNECT_TIMEOUT, Model};
+use super::{Api, CONNECT_TIMEOUT, Model, ModelError, unreachable};
+use crate::limits::REPLY_BYTES;
 
 impl Model {
     /// The models that the server lists, if it lists any.
     pub async fn available(&self) -> Vec<String> {
-        let listing = self.listing().await;
-        let models = listing["data"].as_array().into_iter().flatten();
-        models
-            .filter_map(|model| Some(model["id"].as_str()?.to_owned()))
-            .collect()
+        self.list().await.unwrap_or_default()
+    }
+
+    /// The same, sorted, or why the server would not say. One with no such route lists none.
+    pub async fn list(&self) -> Result<Vec<String>, ModelError> {
+        let mut url = self.url.route_of(self.api(), "models");
+        if self.api() == Api::Anthropic {
+            // It gives 20 unless asked for more.
+            url.query_pairs_mut().append_pair("limit", "1000");
+        }
+        let request = self.http.get(url).headers(self.headers(&self.dialect()));
+        let failed = |error| unreachable(&self.url, error);
+        let sent = request.timeout(3 * CONNECT_TIMEOUT).send().await;
+        let mut response = sent.map_err(failed)?;
+        if !response.status().is_success() {
+            return match self.accept(response).await.err().map(|it| it.error) {
+                None | Some(ModelError::NotAnApi { .. } | ModelError::NotServed { .. }) => {
+                    Ok(Vec::new())
+                }
+                Some(error) => Err(error),
+            };
+        }
+        let mut body = Vec::new();
+        while let Some(bytes) = response.chunk().await.map_err(failed)? {
+            body.extend_from_slice(&bytes);
+            if body.len() > REPLY_BYTES {
+                return Err(ModelError::TooLarge("The list of models", REPLY_BYTES));
+            }
+        }
+        let listing: Value = crate::json::parse(&body).map_err(|_| self.not_an_api())?;
+        // Together gives the bare list.
+        let models = listing.as_array().or(listing["data"].as_array());
+        let ids = (models.into_iter().flatten()).filter_map(|model| model["id"].as_str());
+        let names = BTreeSet::from_iter(ids.filter(|id| !id.is_empty()));
+        Ok(names.into_iter().map(str::to_owned).collect())
     }
 
     /// The context size in force, in tokens. The OpenAI API has no field for it, so this asks in

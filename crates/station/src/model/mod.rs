@@ -70,7 +70,7 @@ impl Model {
         let (Some(url), Some(name)) = (&settings.url, &settings.name) else {
             return Err(ModelError::NotConfigured);
         };
-        if let Some(key) = &settings.key {
+        if let Some(key) = settings.key() {
             HeaderValue::try_from(key.expose()).map_err(|_| ModelError::UnsendableKey)?;
         }
         let mut http = http_client();
@@ -85,7 +85,7 @@ impl Model {
             http: http.build().map_err(|error| unreachable(url, error))?,
             url: url.clone(),
             name: name.clone(),
-            key: settings.key.clone(),
+            key: settings.key().cloned(),
             timeout: settings.timeout(),
             temperature: settings.temperature,
             api: settings.api,

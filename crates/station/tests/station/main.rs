@@ -20,6 +20,8 @@ mod images;
 mod knowledge;
 mod limits;
 mod load;
+mod model_setup;
+mod pairing;
 mod quirks;
 mod recordings;
 mod redoing;

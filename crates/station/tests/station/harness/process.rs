@@ -170,12 +170,18 @@ impl Folder {
                 "scripted",
             ],
         );
+        self.listening(command.env("BRIDGE_MODEL_KEY", KEY)).await
+    }
+
+    /// With no model but what `flags` and `variables` give.
+    pub async fn serve_with(&self, flags: &[&str], variables: &[(&str, &str)]) -> Server {
+        let mut command = self.command(&[&["serve", "--port", "0"], flags].concat());
+        self.listening(command.envs(variables.to_vec())).await
+    }
+
+    async fn listening(&self, command: &mut Command) -> Server {
         let log = std::fs::File::create(self.path("log")).unwrap();
-        let mut child = command
-            .env("BRIDGE_MODEL_KEY", KEY)
-            .stderr(log)
-            .spawn()
-            .unwrap();
+        let mut child = command.stderr(log).spawn().unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.as_mut().unwrap())
             .read_line(&mut line)
