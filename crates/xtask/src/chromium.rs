@@ -66,6 +66,15 @@ pub fn ensure() -> Result<PathBuf> {
     ))
 }
 
+/// Xvfb and xdotool, for the test of Chrome's own prompt, which is skipped without them.
+pub fn ensure_screen() {
+    for (program, package) in [("Xvfb", "xvfb"), ("xdotool", "xdotool")] {
+        if which(program).is_none() && !tools::apt_install(package) {
+            eprintln!("note: Chrome's prompt is not tested, because {program} is not installed");
+        }
+    }
+}
+
 /// Node, set up for a script that drives the browser.
 pub fn driver() -> Result<Command> {
     let mut node = process::node();

@@ -5,6 +5,8 @@ use crate::error::{Result, fail};
 use crate::process::Execute;
 use crate::{chromium, files, project, servers, tools};
 
+const NEEDS_SCREEN: &str = "permission-prompt.test.mjs";
+
 pub fn command(args: Args) -> Result {
     if !project::path("dist/manifest.json").exists() {
         return fail("there is no build to test; run `./x build --dev` first");
@@ -32,6 +34,9 @@ pub fn run(paths: &[String], options: &[String], extent: Extent) -> Result {
             return fail(format!("there is no *.test.mjs file at {path}"));
         }
         tests.extend(found);
+    }
+    if tests.iter().any(|it| it.ends_with(NEEDS_SCREEN)) {
+        chromium::ensure_screen();
     }
     let mut node = chromium::driver()?;
     if tests
