@@ -1,9 +1,8 @@
 // The options page for everyone: keyboard, screen readers, narrow windows, both languages.
 import assert from "node:assert/strict";
 import { after, before, beforeEach, test } from "node:test";
-import axe from "axe-core";
 import { launch, startStandIn } from "../support/index.mjs";
-import { button, card, fixture, fixturePath, reset } from "./options-page.mjs";
+import { audit, button, card, fixture, fixturePath, reset } from "./options-page.mjs";
 
 let browser, station;
 before(async () => {
@@ -12,21 +11,6 @@ before(async () => {
 });
 beforeEach(() => reset(browser));
 after(() => Promise.all([browser.close(), station.close()]));
-
-/** Checks the page at 320 px, light in English and dark in Chinese. */
-async function audit(page) {
-  await page.setViewportSize({ width: 320, height: 700 });
-  await page.evaluate(axe.source);
-  for (const [theme, language] of [["light", "en"], ["dark", "zh"]]) {
-    await page.locator("#theme").selectOption(theme);
-    await page.locator("#language").selectOption(language);
-    await page.locator(`html[data-theme=${theme}][lang^=${language}]`).waitFor();
-    const { violations } = await page.evaluate(() => axe.run({ preload: false }));
-    assert.deepEqual(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)]), []);
-    const overflow = await page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
-    assert.equal(overflow, 0);
-  }
-}
 
 test("the first run, with its warning and an error, passes axe and fits 320 px", async () => {
   const page = await browser.openOptions("?station=http://a-rather-long-name-for-a-station.plain.test:3000");

@@ -1,8 +1,10 @@
 // How these tests drive the options page and look at what it stored.
+import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { json } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { isDeepStrictEqual } from "node:util";
+import axe from "axe-core";
 import { stationId, until } from "../support/index.mjs";
 
 export const fixturePath = (name) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
@@ -48,6 +50,21 @@ export async function submitSignIn(scope, { url, email, password }) {
 export async function confirm(scope, name) {
   await button(scope, name).click();
   await button(scope.getByRole("group"), name).click();
+}
+
+/** Checks the page at 320 px, dark in Chinese and light in English, and leaves it so. */
+export async function audit(page) {
+  await page.setViewportSize({ width: 320, height: 700 });
+  await page.evaluate(axe.source);
+  for (const [theme, language] of [["dark", "zh"], ["light", "en"]]) {
+    await page.locator("#theme").selectOption(theme);
+    await page.locator("#language").selectOption(language);
+    await page.locator(`html[data-theme=${theme}][lang^=${language}]`).waitFor();
+    const { violations } = await page.evaluate(() => axe.run({ preload: false }));
+    assert.deepEqual(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)]), []);
+    const overflow = await page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
+    assert.equal(overflow, 0);
+  }
 }
 
 export const registry = async (browser) => (await browser.storage.get("stations")).stations;

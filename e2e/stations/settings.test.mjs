@@ -60,6 +60,46 @@ test("the export of release 0.1 imports, after saying what it loosens", async ()
   assert.equal(await page.getByLabel("Theme").inputValue(), "dark");
 });
 
+test("a review names each station once, says what is left out, and follows Strict while it is open", async () => {
+  const stations = [{ baseUrl: "https://a.example", name: "Team" }, { baseUrl: "https://a.example:443" }];
+  const page = await browser.openOptions();
+  await pick(page, jsonFile(JSON.stringify({ format: EXPORT.format, version: 1, stations, strict: false })));
+  const review = section(page, "Export and import");
+  await review.getByText("Site access and sign-ins are not in the file").waitFor();
+  assert.deepEqual(await review.getByRole("listitem").allTextContents(), ["https://a.exampleTeam, to be added signed out"]);
+  assert.equal(await review.getByText("It turns off Strict").count(), 0);
+  await page.getByRole("switch", { name: /^Strict/ }).check();
+  await review.getByText("It turns off Strict").waitFor();
+
+  await button(page, "Import").click();
+  await review.getByText("Settings imported.").waitFor();
+  assert.deepEqual((await registry(browser)).stations.map((it) => it.baseUrl), ["https://a.example"]);
+});
+
+test("a prompt and a workflow cannot share a command, by an editor or by an import", async () => {
+  const workflow = (name) => ({ name, steps: [{ capability: "browser_wait", input: {} }] });
+  await browser.storage.set({
+    "saved-prompts": [{ name: "Fix it", text: "Fix the grammar." }],
+    "saved-workflows": [{ version: 1, file: JSON.stringify(workflow("Weekly order")) }],
+  });
+  const page = await browser.openOptions();
+  const [prompts, workflows] = [section(page, "Saved prompts"), section(page, "Saved workflows")];
+  await button(prompts, "Edit").click();
+  await page.getByLabel("Prompt name").fill("weekly-order");
+  await button(prompts, "Save").click();
+  await alert(prompts, "A workflow or the panel itself has this command").waitFor();
+  await button(workflows, "Edit").click();
+  await workflows.getByLabel("Workflow name").fill("fix it");
+  await button(workflows, "Save").click();
+  await alert(workflows, "or a prompt does").waitFor();
+
+  const file = { format: EXPORT.format, version: 1, prompts: [{ name: "weekly-order", text: "Order." }], workflows: [workflow("Fix it")] };
+  await pick(page, jsonFile(JSON.stringify(file)));
+  await button(page, "Import").click();
+  await prompts.getByText("/weekly-order 2").waitFor();
+  await workflows.getByText("/fix-it-2").waitFor();
+});
+
 test("everything that release 0.1 stores opens, in the options and in the panel", async () => {
   const { local, session, localStorage: items } = await fixture("storage-0.1-whole.json", station.url);
   await browser.grant(station.url);
@@ -98,6 +138,8 @@ test("what has been stored since release 0.1 opens unchanged", async () => {
   await section(page, "Activity log").getByRole("listitem").nth(3).waitFor();
   await section(page, "Activity log").getByText(/may have happened/i).waitFor();
   await section(page, "Standing instructions").getByText("shop.example:8443").waitFor();
+  await alert(page, "password was changed").waitFor();
+  await page.getByText("still valid there").waitFor();
   assert.deepEqual(await browser.storage.get(), local);
 });
 

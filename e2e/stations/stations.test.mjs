@@ -1,9 +1,9 @@
 // Adding, signing in to, switching and removing stations on the options page.
 import assert from "node:assert/strict";
 import { after, afterEach, before, beforeEach, test } from "node:test";
-import { launch, servePages, startStandIn, stationId, until } from "../support/index.mjs";
+import { hold, launch, send, servePages, startStandIn, stationId, until } from "../support/index.mjs";
 import {
-  alert, button, card, confirm, granted, registry, reset, revokeAccess, saved, submitSignIn,
+  alert, button, card, confirm, granted, registry, reset, revokeAccess, saved, section, submitSignIn,
 } from "./options-page.mjs";
 
 const OWN_TOOLS = /runs some writing tools of its own/;
@@ -27,6 +27,7 @@ test("the first run leads from a pasted address to the side panel, and stores no
   await revokeAccess(browser);
   const page = await browser.openOptions();
   await page.getByText("Three steps to your first answer").waitFor();
+  await page.getByLabel("Station address").fill("team.example");
   await page.getByText(OWN_TOOLS).waitFor();
   await submitSignIn(page, { ...first, url: `  ${new URL(first.url).host}/Chat?x=1 `, email: ` ${first.email} ` });
 
@@ -66,7 +67,7 @@ test("each way that a sign-in fails has its own message, and keeps what was type
   await fails({ url: second.url }, "Cannot reach the station");
   await fails({ url: site.url("/", "127.0.0.1") }, "not a Greenhouse station");
   assert.deepEqual(site.requests.map(({ method }) => method), ["GET"]);
-  await fails({ password: "wrong" }, "Wrong email or password");
+  await fails({ password: "wrong" }, "capitals count in the email too");
   for (const [reply, message] of [
     [{ status: 403, body: { error: "Account is disabled." } }, "403: Account is disabled"],
     [{ status: 429, headers: { "retry-after": "240" } }, "Try again in 4 minutes"],
@@ -100,7 +101,7 @@ test("the page's address fills in the form, and a station with gated writes carr
   await browser.grant(first.url);
   const page = await browser.openOptions(`?${new URLSearchParams({ station: first.url, email: first.email })}`);
   await page.getByLabel("Password").fill(first.password);
-  await page.getByText(OWN_TOOLS).waitFor({ state: "detached" });
+  assert.equal(await page.getByText(OWN_TOOLS).count(), 0);
   await page.getByLabel("Password").press("Enter");
   await card(page, first).getByText("Online").waitFor();
   assert.equal(await page.getByText(OWN_TOOLS).count(), 0);
@@ -160,6 +161,95 @@ test("a station that is down says so, and can still be signed out of", async () 
   await alert(card(page, first), "Cannot reach the station").waitFor();
   await button(page, "Sign out").click();
   await card(page, first).getByText("Signed out").waitFor();
+});
+
+test("a card follows its station down and up again by itself", async () => {
+  await browser.signIn(first);
+  const page = await browser.openOptions();
+  await card(page, first).getByText("Online").waitFor();
+  const restore = first.route("GET /api/auth/status", (_, response) => void response.destroy());
+  await card(page, first).getByText("Not available").waitFor();
+  restore();
+  await card(page, first).getByText("Online").waitFor();
+  assert.equal(await card(page, first).getByRole("alert").count(), 0);
+});
+
+/** As Greenhouse answers from 1.0 on: the route needs a token, and `/health` gives no version. */
+function upgrade(station) {
+  station.route("GET /api/auth/status", { status: 401, body: { error: "Unauthorized", needsAuth: true } });
+  station.route("GET /health", { body: { status: "ok", database: { connected: true } } });
+}
+
+test("Greenhouse 1.0 is called too new, and is sent no password", async () => {
+  upgrade(first);
+  const page = await browser.openOptions();
+  await submitSignIn(page, first);
+  await alert(page, /Greenhouse 1\.0 or later, which is too new.*with no card/).waitFor();
+  assert.deepEqual(first.received("POST .*"), []);
+  assert.equal(await registry(browser), undefined);
+});
+
+test("a saved station that is upgraded under an open panel is signed out of, and starts no turn", async () => {
+  await browser.signIn(first);
+  const panel = await browser.openPanelTab();
+  await send(panel, "Before");
+  await panel.getByText("Done.").waitFor();
+  upgrade(first);
+  await send(panel, "After");
+  await alert(panel, "too new").waitFor();
+  assert.equal(first.chats.length, 1);
+  assert.equal((await saved(browser, first)).auth, null);
+
+  const page = await browser.openOptions();
+  await alert(card(page, first), "too new").waitFor();
+  for (const view of [page, panel]) assert.equal(await view.getByLabel("Password").count(), 0);
+});
+
+test("signing in on an inactive station's card leaves the panel's answer going", async () => {
+  await browser.signIn(first, second);
+  const [panel, rest] = [await browser.openPanelTab(), hold()];
+  first.reply(["The start", rest, " and the end."]);
+  await send(panel, "Go on");
+  await panel.getByText("The start").waitFor();
+
+  const page = await browser.openOptions();
+  await button(card(page, second), "Sign out").click();
+  await button(card(page, second), "Sign in").click();
+  await submitSignIn(card(page, second), { ...second, url: undefined });
+  await button(card(page, second), "Sign out").waitFor();
+  assert.equal((await registry(browser)).activeId, stationId(first.url));
+  rest.release();
+  await panel.getByText("The start and the end.").waitFor();
+});
+
+test("an edited address keeps the station's name, and is sent no token of the old one", async (t) => {
+  const moved = await startStandIn();
+  t.after(moved.close);
+  const { id, auth } = await browser.signIn(first, second);
+  const whole = await registry(browser);
+  whole.stations[0].name = "Team";
+  await browser.storage.set({ stations: whole });
+  const page = await browser.openOptions();
+  await section(page, "Site access").getByText(`Needed for your station Team, ${new URL(second.url).host}`).waitFor();
+  await button(card(page, first), "Sign out").click();
+  const [panel, field] = [await browser.openPanelTab(), page.getByLabel("New address")];
+  await panel.getByText(first.url).waitFor();
+
+  await page.bringToFront();
+  await button(card(page, first), "Edit address").click();
+  for (const [typed, refusal] of [["my station", "not a valid address"], [second.url, "already saved"]]) {
+    await field.fill(typed);
+    await field.press("Enter");
+    await alert(page, refusal).waitFor();
+  }
+  await field.fill(`${moved.url}/chat`);
+  await field.press("Enter");
+  await panel.getByText(moved.url).waitFor();
+  await submitSignIn(card(page, moved), { ...moved, url: undefined });
+  await button(card(page, moved), "Sign out").waitFor();
+  const { stations } = await registry(browser);
+  assert.deepEqual([stations.length, stations[0].id, stations[0].name, stations[0].baseUrl], [2, id, "Team", moved.url]);
+  assert.ok(!JSON.stringify(moved.requests).includes(auth.accessToken));
 });
 
 test("a grant that two stations share is revoked with the last of them", async () => {

@@ -4,15 +4,16 @@ use std::time::Duration;
 
 use chrome::permissions::{self, Permissions};
 use chrome::timer;
-use client::{ApiError, auth, browser_fault};
+use client::{ApiError, browser_fault, revocations};
 use extension_state::address::BaseUrl;
 use extension_state::host_access;
 use extension_state::registry::{Change, Discarded, Registry};
 use futures::future::join_all;
+use wasm_bindgen_futures::spawn_local;
 
-use crate::store::Transaction;
+use crate::{report, store::Transaction};
 
-const REVOKE_LIMIT: Duration = Duration::from_secs(3);
+const REVOKING: Duration = Duration::from_secs(15 * 60);
 
 pub async fn apply(changes: Vec<Change>) -> Result<(), ApiError> {
     let mut transaction = Transaction::begin().await?;
@@ -27,15 +28,29 @@ pub async fn apply(changes: Vec<Change>) -> Result<(), ApiError> {
     // In this order, since telling a station needs access to it.
     join_all(discarded.into_iter().map(revoke)).await;
     for removed in before.iter().filter(|origin| !after.contains(origin)) {
+        revocations::forget(removed).await?;
         give_up_access(removed).await?;
     }
     Ok(())
 }
 
-/// The tokens are already gone from storage, so a station that is down delays nothing for long.
 pub async fn revoke(discarded: Option<Discarded>) {
-    if let Some(discarded) = discarded {
-        timer::within(REVOKE_LIMIT, auth::revoke(discarded)).await;
+    let Some(discarded) = discarded else { return };
+    match revocations::revoke(discarded).await {
+        Ok(true) => spawn_local(keep_revoking()),
+        Ok(false) => {}
+        Err(error) => report(error),
+    }
+}
+
+/// Each try keeps the worker awake, so this ends. After that it is up to an open page, or to the
+/// worker's next start.
+async fn keep_revoking() {
+    for _ in 0..REVOKING.div_duration_f32(revocations::EVERY) as u32 {
+        timer::sleep(revocations::EVERY).await;
+        if !revocations::retry().await {
+            break;
+        }
     }
 }
 

@@ -17,6 +17,7 @@ use wasm_bindgen::prelude::*;
 
 fn main() {
     std::panic::set_hook(Box::new(|panic| report(panic)));
+    wasm_bindgen_futures::spawn_local(async { _ = client::revocations::retry().await });
 }
 
 /// Answers a message from one of the extension's own pages.

@@ -117,7 +117,7 @@ impl Api {
     async fn send(&self, request: &Request<'_>) -> Result<Chunks, ApiError> {
         let (base_url, token) = self.credentials().await?;
         match request.send(&base_url, Some(&token)).await {
-            Err(ApiError::Refused { status: 401, .. }) => {}
+            Err(ApiError::Refused { status: 401, .. } | ApiError::Denied(_)) => {}
             reply => return reply,
         }
         if self.credentials().await?.1 == token {
@@ -127,7 +127,7 @@ impl Api {
         request.send(&base_url, Some(&token)).await
     }
 
-    async fn stored(&self) -> Result<Station, ApiError> {
+    pub(crate) async fn stored(&self) -> Result<Station, ApiError> {
         let registry = stations::read().await?.registry;
         registry
             .station(&self.station)

@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use extension_state::address::BaseUrl;
-use extension_state::api_error::ApiError;
+use extension_state::api_error::{ApiError, Denial};
 use extension_state::refresh::Attempt;
-use extension_state::registry::{Auth, Discarded};
+use extension_state::registry::{Auth, Change, Discarded};
 use protocol::{AuthStatus, Extra, LoginRequest, RefreshRequest};
 use serde::Deserialize;
 
 use crate::http::{Request, decode, limited};
+use crate::{stations, worker};
 
 const PROBE_LIMIT: Duration = Duration::from_secs(10);
 const LOGIN_LIMIT: Duration = Duration::from_secs(30);
@@ -17,54 +18,52 @@ const LOGIN_LIMIT: Duration = Duration::from_secs(30);
 /// Chrome ends a worker's event after five minutes.
 const ROTATION_LIMIT: Duration = Duration::from_secs(240);
 
-/// Asks what the station announces, which also shows that the address is one.
+/// Asks what the station announces, which also shows that the address is one. A saved station
+/// that has become too new is signed out of before this resolves, whoever asked.
 pub async fn status(station: &BaseUrl) -> Result<AuthStatus, ApiError> {
-    match call(station, Request::get("/api/auth/status"), PROBE_LIMIT).await {
-        Ok(body) => decode(&body),
-        Err(
-            ApiError::NotFound
-            | ApiError::Refused {
-                status: 400..=499, ..
-            },
-        ) => Err(ApiError::NotAStation),
-        Err(error) => Err(error),
+    let status = announced(station).await;
+    if status == Err(ApiError::Denied(Denial::TooNew))
+        && (stations::read().await?.registry.at(station)).is_some_and(|it| it.auth.is_some())
+    {
+        let base_url = station.clone();
+        worker::change(vec![Change::Retire { base_url }]).await?;
     }
+    status
 }
 
-/// The version of a station that is up, if it tells.
-pub async fn health(station: &BaseUrl) -> Result<Option<String>, ApiError> {
+async fn announced(station: &BaseUrl) -> Result<AuthStatus, ApiError> {
+    limited(PROBE_LIMIT, async {
+        let request = Request::get("/api/auth/status");
+        let reply = request.send_with(station, None, ApiError::of_status_route);
+        decode(&reply.await?.read_all().await?)
+    })
+    .await
+}
+
+/// The station's version, if it tells. The route is optional, and a proxy may pass on only `/api`.
+pub async fn version(station: &BaseUrl) -> Result<Option<String>, ApiError> {
     #[derive(Deserialize)]
     struct Health {
         version: String,
     }
-    match call(station, Request::get("/health"), PROBE_LIMIT)
-        .await
-        .and_then(|body| decode(&body))
-    {
-        Ok(Health { version }) => Ok(Some(version)),
-        // The route is optional, and a proxy may pass on only `/api`.
-        Err(
-            ApiError::NotFound
-            | ApiError::NotAStation
-            | ApiError::Redirected
-            | ApiError::Refused {
-                status: 400..=499, ..
-            },
-        ) => status(station).await.map(|_| None),
-        Err(error) => Err(error),
+    match call(station, Request::get("/health"), PROBE_LIMIT).await {
+        Ok(body) => Ok(decode(&body).ok().map(|Health { version }| version)),
+        // It is up, and its database is not.
+        Err(down @ ApiError::Refused { status: 500.., .. }) => Err(down),
+        Err(_) => Ok(None),
     }
 }
 
 pub(crate) async fn login(station: &BaseUrl, login: &LoginRequest) -> Result<Auth, ApiError> {
-    match call(
-        station,
-        Request::post("/api/auth/login", login)?,
-        LOGIN_LIMIT,
-    )
-    .await
-    {
+    // A mistyped address must not be handed the password.
+    let extras = status(station).await?.extras;
+    let request = Request::post("/api/auth/login", login)?;
+    match call(station, request, LOGIN_LIMIT).await {
         Ok(body) => decode(&body),
-        Err(ApiError::Refused { status: 401, .. }) => Err(ApiError::WrongPassword),
+        Err(ApiError::Refused { status: 401, .. }) => Err(ApiError::WrongPassword {
+            // Greenhouse, which announces nothing, compares an email as it was typed.
+            minds_capitals: extras.is_empty(),
+        }),
         Err(ApiError::NotFound) => Err(ApiError::NotAStation),
         Err(error) => Err(error),
     }
@@ -86,20 +85,19 @@ pub async fn rotate(attempt: &Attempt) -> Result<Auth, ApiError> {
 }
 
 /// Ends a sign-in at its station, if that station announces a way to.
-pub async fn revoke(
-    Discarded {
+pub(crate) async fn revoke(sign_in: &Discarded) -> Result<(), ApiError> {
+    let Discarded {
         base_url,
         refresh_token,
-    }: Discarded,
-) -> Result<(), ApiError> {
-    if status(&base_url).await?.extras.contains(&Extra::Logout) {
+    } = sign_in.clone();
+    if announced(&base_url).await?.extras.contains(&Extra::Logout) {
         let request = Request::post("/api/auth/logout", &RefreshRequest { refresh_token })?;
         call(&base_url, request, PROBE_LIMIT).await?;
     }
     Ok(())
 }
 
-async fn call(
+pub(crate) async fn call(
     station: &BaseUrl,
     request: Request<'_>,
     limit: Duration,

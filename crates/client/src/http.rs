@@ -27,6 +27,8 @@ extern "C" {
     pub(crate) fn fetch(url: &str, init: &RequestInit) -> Result<Promise, JsValue>;
 }
 
+type Reread = fn(ApiError, &str) -> ApiError;
+
 pub(crate) enum Body {
     Empty,
     Json(String),
@@ -70,6 +72,16 @@ impl<'a> Request<'a> {
         station: &BaseUrl,
         token: Option<&AccessToken>,
     ) -> Result<Chunks, ApiError> {
+        self.send_with(station, token, |error, _| error).await
+    }
+
+    /// The same for a route whose refusals mean more. `reread` gets one, and its body.
+    pub(crate) async fn send_with(
+        &self,
+        station: &BaseUrl,
+        token: Option<&AccessToken>,
+        reread: Reread,
+    ) -> Result<Chunks, ApiError> {
         let url = station.join(self.path).ok_or(ApiError::Redirected)?;
         let abort = AbortOnDrop(AbortController::new().map_err(browser_fault)?);
         let init = self.init(token, &abort.0).map_err(browser_fault)?;
@@ -90,7 +102,7 @@ impl<'a> Request<'a> {
         if response.ok() {
             Ok(chunks)
         } else {
-            Err(chunks.into_error(response.status()).await)
+            Err(chunks.into_error(response.status(), reread).await)
         }
     }
 
@@ -184,17 +196,14 @@ impl Chunks {
         Ok(all)
     }
 
-    async fn into_error(mut self, status: u16) -> ApiError {
+    async fn into_error(mut self, status: u16, reread: Reread) -> ApiError {
         let body = limited(ERROR_BODY_LIMIT, self.read_all())
             .await
             .unwrap_or_default();
         let now = (Date::now() / 1000.0) as u64;
-        ApiError::from_reply(
-            status,
-            |name| self.header(name),
-            &String::from_utf8_lossy(&body),
-            now,
-        )
+        let body = String::from_utf8_lossy(&body);
+        let error = ApiError::from_reply(status, |name| self.header(name), &body, now);
+        reread(error, &body)
     }
 }
 

@@ -4,14 +4,18 @@
 //! and a token is sent only to the origin that it is stored with.
 
 pub mod access;
+pub mod accounts;
 pub mod activity;
 mod api;
 pub mod auth;
 pub mod clock;
+pub mod commands;
 mod http;
 mod key;
 pub mod page_store;
+pub mod pairing;
 pub mod plugins;
+pub mod revocations;
 pub mod settings;
 pub mod site_file;
 pub mod sites;

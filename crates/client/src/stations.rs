@@ -5,7 +5,7 @@ use std::rc::Rc;
 use chrome::{Listener, storage::LOCAL};
 use extension_state::address::{AddressError, BaseUrl};
 use extension_state::api_error::ApiError;
-use extension_state::registry::{Change, Registry, StationId};
+use extension_state::registry::{Auth, Change, Registry, StationId};
 use extension_state::stored::{
     LEGACY_KEY, REGISTRY_KEY, Reading, panel_prefix, read_legacy, read_registry,
 };
@@ -89,18 +89,33 @@ pub fn parse_address(typed: &str) -> Result<BaseUrl, AddressError> {
     BaseUrl::from_typed(typed, |url| Some(web_sys::Url::new(url).ok()?.origin()))
 }
 
-/// Signs in, saves the station if it is new, and switches to it.
-///
+/// Where the user signs in, which decides whether the panel follows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Arrival {
+    /// By its address: the station is saved if it is new, and switched to.
+    Adding,
+    /// On a saved station's own form, which leaves a station that is in use the active one.
+    Returning,
+}
+
+impl Arrival {
+    pub(crate) fn change(self, base_url: BaseUrl, auth: Auth) -> Change {
+        match self {
+            Self::Adding => Change::SignIn { base_url, auth },
+            Self::Returning => Change::Renew { base_url, auth },
+        }
+    }
+}
+
 /// This may ask for access to the station, so call it in the click handler and await it later.
 pub fn sign_in(
     base_url: BaseUrl,
     login: LoginRequest,
+    arrival: Arrival,
 ) -> impl Future<Output = Result<(), ApiError>> {
     access::borrow(&base_url.clone(), async move {
-        // A mistyped address must not be handed the password.
-        auth::status(&base_url).await?;
         let auth = auth::login(&base_url, &login).await?;
-        worker::change(vec![Change::SignIn { base_url, auth }]).await
+        worker::change(vec![arrival.change(base_url, auth)]).await
     })
 }
 
@@ -125,6 +140,11 @@ pub async fn sign_out(id: StationId) -> Result<(), ApiError> {
 
 pub async fn rename(id: StationId, name: String) -> Result<(), ApiError> {
     worker::change(vec![Change::Rename { id, name }]).await
+}
+
+/// Signs out at the old address, and gives up access to it as [`remove`] does.
+pub async fn move_to(id: StationId, base_url: BaseUrl) -> Result<(), ApiError> {
+    worker::change(vec![Change::Move { id, base_url }]).await
 }
 
 /// Also gives up access to the station's origin, unless another station shares that grant.

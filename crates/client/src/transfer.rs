@@ -5,14 +5,13 @@ use std::collections::BTreeSet;
 use actions::Host;
 use chrome::ChromeError;
 use extension_state::api_error::ApiError;
+use extension_state::instructions;
 use extension_state::settings_file::{ListedStation, Settings};
-use extension_state::{instructions, prompts};
-use workflow::saved;
 
 use crate::settings::{
     INSTRUCTIONS, MODE, PROFILE, PROMPTS, SENSITIVE_SITES, STRICT, TRUSTED_SITES, WORKFLOWS,
 };
-use crate::{browser_fault, stations};
+use crate::{browser_fault, commands, stations};
 
 /// Everything but the theme and the language, which are not in `chrome.storage`.
 pub async fn export() -> Result<Settings, ApiError> {
@@ -51,14 +50,7 @@ pub async fn import(mut settings: Settings) -> Result<(), ApiError> {
 
 async fn store(settings: Settings) -> Result<(), ChromeError> {
     // First, since these are the writes that can meet the storage quota.
-    PROMPTS
-        .update(|list| prompts::merge(list, settings.prompts))
-        .await?;
-    if !settings.workflows.is_empty() {
-        WORKFLOWS
-            .update(|list| saved::merge(list, settings.workflows))
-            .await?;
-    }
+    commands::merge(settings.prompts, settings.workflows).await?;
     if !settings.instructions.is_empty() {
         // The review has refused a file whose instructions do not fit.
         INSTRUCTIONS

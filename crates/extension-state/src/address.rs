@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::net::{Ipv4Addr, Ipv6Addr};
+use std::num::NonZeroU16;
 
 use serde::{Deserialize, Serialize};
 
@@ -127,11 +128,16 @@ impl TryFrom<String> for BaseUrl {
                         .all(|c| c.is_ascii_alphanumeric() || "-._".contains(c))
             }
         };
-        if host_fits && port.is_none_or(|port| port.parse::<u16>().is_ok_and(|port| port != 0)) {
-            Ok(Self(origin))
-        } else {
-            Err(AddressError::Malformed)
-        }
+        let port = port.map(str::parse::<NonZeroU16>).transpose();
+        let (true, Ok(port)) = (host_fits, port) else {
+            return Err(AddressError::Malformed);
+        };
+        // One spelling for each origin, as in a browser.
+        let bare = Self(format!("{scheme}://{host}"));
+        Ok(match port.map(|port| port.to_string()) {
+            Some(port) if port != bare.port() => Self(format!("{bare}:{port}")),
+            _ => bare,
+        })
     }
 }
 
@@ -231,6 +237,18 @@ mod tests {
             ("１２７。０。０。１：３９００", "http://127.0.0.1:3900"),
         ] {
             assert_eq!(typed(text).as_deref(), Ok(origin), "{text}");
+        }
+    }
+
+    #[test]
+    fn an_origin_from_a_file_has_one_spelling_for_its_port() {
+        for (written, origin) in [
+            ("https://a.test:443", "https://a.test"),
+            ("http://a.test:80/", "http://a.test"),
+            ("http://[::1]:03900", "http://[::1]:3900"),
+            ("http://a.test:443", "http://a.test:443"),
+        ] {
+            assert_eq!(url(written).as_str(), origin);
         }
     }
 

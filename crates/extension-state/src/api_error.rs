@@ -19,7 +19,11 @@ pub enum ApiError {
     #[error("the user is not signed in to the station")]
     SignedOut,
     #[error("the email or password is wrong")]
-    WrongPassword,
+    WrongPassword { minds_capitals: bool },
+    #[error("there is no signing in to the station: {0:?}")]
+    Denied(Denial),
+    #[error("the station does not pair")]
+    NoPairing,
     /// `message` is set where a quota is spent, since only the station can say which.
     #[error("the station is limiting requests")]
     RateLimited {
@@ -44,7 +48,50 @@ pub enum ApiError {
     Browser(String),
 }
 
+/// A named reason that a sign-in was refused, or has ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Denial {
+    NoAccounts,
+    AccountDisabled,
+    PasswordChanged,
+    WrongCode,
+    /// The pairing code has expired, or has been used or tried too often.
+    CodeEnded,
+    /// It is Greenhouse 1.0 or later, whose writing tools would run with no card.
+    TooNew,
+}
+
+/// What a refusal's body holds beside its text.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Marks {
+    code: Option<Denial>,
+    needs_auth: bool,
+}
+
+impl Marks {
+    fn of(body: &str) -> Self {
+        serde_json::from_str(body).unwrap_or_default()
+    }
+}
+
 impl ApiError {
+    /// What it means that `GET /api/auth/status` was refused. Every station answers it with no
+    /// token. From 1.0, Greenhouse refuses it as it does any route that needs one.
+    pub fn of_status_route(self, body: &str) -> Self {
+        match self {
+            Self::Refused { status: 401, .. } if Marks::of(body).needs_auth => {
+                Self::Denied(Denial::TooNew)
+            }
+            Self::NotFound
+            | Self::Refused {
+                status: 400..=499, ..
+            } => Self::NotAStation,
+            other => other,
+        }
+    }
+
     /// Classifies a reply whose status is not 2xx. `now` is in Unix seconds.
     pub fn from_reply(
         status: u16,
@@ -62,6 +109,7 @@ impl ApiError {
         match status {
             // A gateway in front of the station is asking. It says nothing about our tokens.
             401 if is_web_page => Self::NotAStation,
+            401 | 403 if let Some(denial) = Marks::of(body).code => Self::Denied(denial),
             404 => Self::NotFound,
             429 => {
                 // With requests to spare, the headers describe some other limit than the one met.
@@ -133,6 +181,32 @@ mod tests {
             classify(429, &spare, r#"{"error":"Quota"}"#),
             limited(None, Some("Quota"))
         );
+    }
+
+    #[test]
+    fn a_refusal_that_names_a_known_reason_gives_it() {
+        let coded = |code| classify(401, &[], &format!(r#"{{"error":"No","code":"{code}"}}"#));
+        assert_eq!(coded("no-accounts"), ApiError::Denied(Denial::NoAccounts));
+        assert!(matches!(
+            coded("other"),
+            ApiError::Refused { status: 401, .. }
+        ));
+    }
+
+    #[test]
+    fn only_greenhouses_own_demand_for_a_token_marks_a_server_as_too_new() {
+        for (status, body, meaning) in [
+            (
+                401,
+                r#"{"error":"Unauthorized","needsAuth":true}"#,
+                ApiError::Denied(Denial::TooNew),
+            ),
+            (401, r#"{"error":"Unauthorized"}"#, ApiError::NotAStation),
+            (401, "<html>Log in</html>", ApiError::NotAStation),
+            (404, "", ApiError::NotAStation),
+        ] {
+            assert_eq!(classify(status, &[], body).of_status_route(body), meaning);
+        }
     }
 
     #[test]

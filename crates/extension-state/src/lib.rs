@@ -5,6 +5,7 @@
 
 pub mod address;
 pub mod api_error;
+pub mod commands;
 pub mod host_access;
 pub mod instructions;
 pub mod prompts;

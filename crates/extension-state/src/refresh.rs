@@ -54,23 +54,22 @@ pub fn settle(
     attempt: Attempt,
     answer: Result<Auth, ApiError>,
 ) -> Settled {
-    let station = registry
+    let mut station = registry
         .station_mut(&attempt.station)
         .filter(|s| s.base_url == attempt.base_url);
-    let mut gone = None;
-    let stored = station.map_or(&mut gone, |station| &mut station.auth);
-    let replaced = stored
-        .as_ref()
-        .filter(|auth| auth.refresh_token == attempt.token);
+    let replaced = station.as_deref_mut().filter(|station| {
+        (station.auth.as_ref()).is_some_and(|auth| auth.refresh_token == attempt.token)
+    });
     let mut discarded = None;
     match (replaced, answer) {
-        (Some(old), Ok(mut new)) => {
-            if new.user == User::default() {
-                new.user = old.user.clone();
+        (Some(station), Ok(mut new)) => {
+            if let Some(old) = station.auth.take().filter(|_| new.user == User::default()) {
+                new.user = old.user;
             }
-            *stored = Some(new);
+            station.auth = Some(new);
         }
-        (Some(_), Err(ApiError::Refused { status: 401, .. })) => *stored = None,
+        (Some(station), Err(ApiError::Refused { status: 401, .. })) => station.end(None),
+        (Some(station), Err(ApiError::Denied(reason))) => station.end(Some(reason)),
         (Some(_), Err(outage)) => {
             return Settled {
                 reply: Err(outage),
@@ -85,8 +84,8 @@ pub fn settle(
         }
         (None, Err(_)) => {}
     }
-    let reply = stored
-        .as_ref()
+    let reply = station
+        .and_then(|station| station.auth.as_ref())
         .map(|auth| auth.access_token.clone())
         .ok_or(ApiError::SignedOut);
     Settled { reply, discarded }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::address::BaseUrl;
+use crate::api_error::Denial;
 
 /// The longest name that a station keeps, in characters.
 pub const MAX_NAME_CHARS: usize = 80;
@@ -53,6 +54,9 @@ pub struct Station {
     #[serde(default)]
     pub name: String,
     pub auth: Option<Auth>,
+    /// Why it is signed out, where that was not the user's doing and the reason is known.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ended: Option<Denial>,
     /// Fields that another release added, written back untouched.
     #[serde(flatten)]
     pub rest: Map<String, Value>,
@@ -86,8 +90,23 @@ pub enum Change {
         base_url: BaseUrl,
         auth: Auth,
     },
+    /// Signs in to a saved station. The active one stays so, unless it is signed out.
+    Renew {
+        base_url: BaseUrl,
+        auth: Auth,
+    },
     SignOut {
         id: StationId,
+    },
+    /// Signs out of the station at this origin, which has turned out to be too new.
+    Retire {
+        base_url: BaseUrl,
+    },
+    /// Gives a station another address, unless one is saved there. A token never goes to another
+    /// origin, so this signs out. The id stays, and with it the station's drafts and schedules.
+    Move {
+        id: StationId,
+        base_url: BaseUrl,
     },
     /// A blank name restores the default one.
     Rename {
@@ -103,7 +122,8 @@ pub enum Change {
 }
 
 /// A sign-in that the extension no longer holds, and that its station may still honour.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Discarded {
     pub base_url: BaseUrl,
     pub refresh_token: RefreshToken,
@@ -116,6 +136,7 @@ impl Station {
     }
 
     fn replace_auth(&mut self, auth: Option<Auth>) -> Option<Discarded> {
+        self.ended = None;
         let old = std::mem::replace(&mut self.auth, auth)?;
         let kept = self
             .auth
@@ -125,6 +146,21 @@ impl Station {
             base_url: self.base_url.clone(),
             refresh_token: old.refresh_token,
         })
+    }
+
+    /// Drops a sign-in that there is no revoking.
+    pub(crate) fn end(&mut self, reason: Option<Denial>) {
+        (self.auth, self.ended) = (None, reason);
+    }
+
+    fn move_to(&mut self, base_url: BaseUrl) -> Option<Discarded> {
+        let discarded = self.replace_auth(None);
+        let has_default_name = self.name == self.base_url.authority();
+        self.base_url = base_url;
+        if has_default_name {
+            self.rename("");
+        }
+        discarded
     }
 
     pub(crate) fn rename(&mut self, name: &str) {
@@ -167,7 +203,26 @@ impl Registry {
                 self.active_id = Some(id.clone());
                 self.station_mut(&id)?.replace_auth(Some(auth))
             }
+            Change::Renew { base_url, auth } => {
+                let Some(id) = self.at(&base_url).map(|station| station.id.clone()) else {
+                    return Some(Discarded {
+                        base_url,
+                        refresh_token: auth.refresh_token,
+                    });
+                };
+                if self.active().is_none_or(|active| active.auth.is_none()) {
+                    self.active_id = Some(id.clone());
+                }
+                self.station_mut(&id)?.replace_auth(Some(auth))
+            }
             Change::SignOut { id } => self.station_mut(&id)?.replace_auth(None),
+            Change::Retire { base_url } => {
+                let id = self.at(&base_url)?.id.clone();
+                self.station_mut(&id)?.end(Some(Denial::TooNew));
+                None
+            }
+            Change::Move { base_url, .. } if self.at(&base_url).is_some() => None,
+            Change::Move { id, base_url } => self.station_mut(&id)?.move_to(base_url),
             Change::Rename { id, name } => {
                 self.station_mut(&id)?.rename(&name);
                 None
@@ -213,6 +268,7 @@ impl Registry {
             base_url,
             name: String::new(),
             auth: None,
+            ended: None,
             rest: Map::new(),
         };
         station.rename(name);

@@ -107,18 +107,21 @@ pub fn read_registry(stored: &Value) -> Reading<Registry> {
     let mut intact = whole.is_some();
     let mut registry = whole.unwrap_or_else(|| salvage(stored));
     for mut station in std::mem::take(&mut registry.stations) {
-        if registry
-            .station(&station.id)
-            .or(registry.at(&station.base_url))
-            .is_some()
-        {
-            intact = false;
-            continue;
-        }
         if station.name.trim().is_empty() {
             station.rename("");
         }
-        registry.stations.push(station);
+        let is_known = registry.station(&station.id).is_some();
+        let is_twin =
+            |kept: &&mut Station| kept.id == station.id || kept.base_url == station.base_url;
+        let Some(kept) = registry.stations.iter_mut().find(is_twin) else {
+            registry.stations.push(station);
+            continue;
+        };
+        intact = false;
+        // An import could once save an origin twice, with its default port and without.
+        if !is_known && kept.auth.is_none() && station.auth.is_some() {
+            *kept = station;
+        }
     }
     registry.ensure_active();
     if intact {
@@ -161,6 +164,7 @@ fn salvage_station(entry: &Value) -> Option<Station> {
         base_url: Deserialize::deserialize(&entry["baseUrl"]).ok()?,
         name: entry["name"].as_str().unwrap_or_default().to_owned(),
         auth: Deserialize::deserialize(&entry["auth"]).ok(),
+        ended: None,
         rest: serde_json::Map::new(),
     })
 }

@@ -106,7 +106,7 @@ pub fn Switch<Done: Future<Output = Result<(), ChromeError>> + 'static>(
 #[component]
 pub fn Confirm(
     label: Words,
-    question: Words,
+    question: impl Fn() -> &'static str + Copy + Send + Sync + 'static,
     on_confirm: impl Fn() + Send + Sync + 'static,
 ) -> impl IntoView {
     let asking = RwSignal::new(false);
@@ -141,6 +141,9 @@ pub fn Confirm(
 pub fn RemovableList(
     #[prop(into)] items: Signal<Vec<String>>,
     empty: Words,
+    /// What to say beside an item.
+    #[prop(optional)]
+    note: Option<Callback<String, Option<String>>>,
     on_remove: impl Fn(String) + Copy + Send + Sync + 'static,
 ) -> impl IntoView {
     let row = move |item: String| {
@@ -148,7 +151,10 @@ pub fn RemovableList(
         let label = move || words::remove_named(&item.read_value());
         view! {
             <li>
-                <span>{item.get_value()}</span>
+                <span>
+                    <span>{item.get_value()}</span>
+                    {move || note?.run(item.get_value()).map(|note| view! { " " <span class="muted small">{note}</span> })}
+                </span>
                 <button type="button" class="icon-button" aria-label=label title=label on:click=move |_| on_remove(item.get_value())>
                     <Icon glyph=Glyph::CLOSE />
                 </button>
@@ -162,6 +168,12 @@ pub fn RemovableList(
             </ul>
         </Show>
     }
+}
+
+/// A count, with its digits grouped as the user's language has them.
+pub fn grouped(count: u64) -> String {
+    let count = js_sys::Number::from(count as f64);
+    count.to_locale_string(ui::locale::get().tag()).into()
 }
 
 pub fn on_escape(close: impl Fn() + 'static) -> impl Fn(ev::KeyboardEvent) {

@@ -11,19 +11,26 @@ enum Note {
 
 /// The latest outcome in one part of the page.
 #[derive(Clone, Copy, Default)]
-pub struct Feedback(RwSignal<Option<Note>>);
+pub struct Feedback {
+    note: RwSignal<Option<Note>>,
+    is_busy: StoredValue<bool>,
+}
 
 impl Feedback {
     pub fn clear(self) {
-        self.0.try_set(None);
+        self.note.try_set(None);
     }
 
     pub fn done(self, text: impl Into<String>) {
-        self.0.try_set(Some(Note::Done(text.into())));
+        self.note.try_set(Some(Note::Done(text.into())));
     }
 
     pub fn problem(self, text: impl Into<String>) {
-        self.0.try_set(Some(Note::Problem(text.into())));
+        self.note.try_set(Some(Note::Problem(text.into())));
+    }
+
+    pub fn is_done(self) -> bool {
+        matches!(*self.note.read(), Some(Note::Done(_)))
     }
 
     /// Runs `work`, and explains its failure.
@@ -34,6 +41,17 @@ impl Feedback {
                 self.problem(ui::errors::explain(&error));
             }
         });
+    }
+
+    /// The same, for work that a second click must not repeat while it is under way.
+    pub fn attempt_once(self, work: impl Future<Output = Result<(), ApiError>> + 'static) {
+        if !std::mem::replace(&mut *self.is_busy.write_value(), true) {
+            self.attempt(async move {
+                let outcome = work.await;
+                self.is_busy.try_set_value(false);
+                outcome
+            });
+        }
     }
 
     /// The same, for work that only Chrome can fail.
@@ -54,11 +72,11 @@ impl Feedback {
     }
 
     pub fn view(self) -> impl IntoView {
-        let done = move || match self.0.get()? {
+        let done = move || match self.note.get()? {
             Note::Done(text) => Some(view! { <p class="notice">{text}</p> }),
             Note::Problem(_) => None,
         };
-        let problem = move || match self.0.get()? {
+        let problem = move || match self.note.get()? {
             Note::Problem(text) => Some(view! { <p class="notice error" role="alert">{text}</p> }),
             Note::Done(_) => None,
         };

@@ -1,8 +1,12 @@
 //! The stations section: the first run, the saved stations and adding one.
 
+mod accounts;
 mod add;
 mod card;
+mod found;
 mod health;
+mod model;
+mod password;
 mod welcome;
 
 use extension_state::registry::{Registry, StationId};
@@ -14,8 +18,8 @@ use crate::{controls::Section, live::Stations};
 mod words {
     ui::messages! {
         title = "Stations", "站点";
-        about = "A station is the server that runs your agent: the local one on this computer, or your team’s Greenhouse.",
-            "站点是运行智能体的服务器：可以是本机的本地站点，也可以是团队的 Greenhouse。";
+        about = "A station is the server that runs your agent: the local one on this computer, or your team’s.",
+            "站点是运行智能体的服务器：可以是本机的本地站点，也可以是团队的站点。";
     }
 }
 
@@ -66,7 +70,7 @@ fn Loaded() -> impl IntoView {
     let for_new_station = prefill.filter(|_| saved.is_none());
     view! {
         <welcome::Welcome />
-        <For each=move || stations.get().stations key=|station| station.id.clone() let:station>
+        <For each=move || stations.get().stations key=|it| (it.id.clone(), it.base_url.clone()) let:station>
             <card::StationCard
                 invited=email.clone().filter(|_| saved.as_ref() == Some(&station.id))
                 initial=station

@@ -1,7 +1,7 @@
 //! Each failure in words, with the next step.
 
 use client::ApiError;
-use extension_state::address::AddressError;
+use extension_state::{address::AddressError, api_error::Denial};
 
 mod words {
     crate::messages! {
@@ -13,8 +13,20 @@ mod words {
             "Chrome 尚未允许访问此站点。请在 Chrome 询问时允许，或在设置页点击“允许访问”。";
         signed_out = "You are signed out of this station. Sign in to continue.",
             "你已退出此站点，请登录后继续。";
-        wrong_password = "Wrong email or password. Check both and try again; capitals count in the email too.",
+        wrong_password = "Wrong email or password. Check both and try again.", "邮箱或密码错误，请核对后重试。";
+        wrong_password_or_capitals = "Wrong email or password. Check both and try again; capitals count in the email too.",
             "邮箱或密码错误，请核对后重试。邮箱同样区分大小写。";
+        no_accounts = "This station has no account yet. If it runs on this computer, pair with a code. Otherwise make one there with “bridge-station user add”.",
+            "此站点还没有任何账号。如果它运行在本机，请使用配对码；否则请在其所在机器上用“bridge-station user add”创建账号。";
+        account_disabled = "This account is disabled. Ask the station’s owner to enable it.", "此账号已被停用，请联系站点所有者启用。";
+        password_changed = "You were signed out because this account’s password was changed. Sign in with the new one.",
+            "此账号的密码已被修改，因此你已退出登录。请使用新密码登录。";
+        wrong_code = "That is not the code in the station’s terminal. Check it and try again.", "这不是站点终端中显示的配对码，请核对后重试。";
+        code_ended = "That code has expired, or has been used or tried too often. Pair again for a new one.",
+            "该配对码已过期、已被使用或尝试次数过多。请重新配对以获取新的配对码。";
+        no_pairing = "This station does not pair with a code. Sign in with an email and a password.", "此站点不支持配对码，请使用邮箱和密码登录。";
+        too_new = "This server is Greenhouse 1.0 or later, which is too new for this extension. It ignores the page that you ask about and the request to leave its own writing tools out, so they could write with no card. The extension does not sign in to it. Use Greenhouse 0.6, or bridge-station.",
+            "此服务器是 Greenhouse 1.0 或更高版本，对本扩展来说太新了。它会忽略你所询问的网页，也会忽略停用其自带写入工具的请求，因此这些工具可能不经确认就写入。本扩展不会登录此服务器。请改用 Greenhouse 0.6 或 bridge-station。";
         wait_seconds(seconds: u64) = "Too many requests. Try again in {seconds} s.",
             "请求过于频繁，请在 {seconds} 秒后重试。";
         wait_minutes(minutes: u64) = "Too many requests. Try again in {minutes} minutes.",
@@ -59,7 +71,20 @@ pub fn explain(error: &ApiError) -> String {
         ApiError::TimedOut => words::timed_out().into(),
         ApiError::NoPermission => words::no_permission().into(),
         ApiError::SignedOut => words::signed_out().into(),
-        ApiError::WrongPassword => words::wrong_password().into(),
+        ApiError::WrongPassword { minds_capitals } => match minds_capitals {
+            true => words::wrong_password_or_capitals().into(),
+            false => words::wrong_password().into(),
+        },
+        ApiError::Denied(denial) => match denial {
+            Denial::NoAccounts => words::no_accounts(),
+            Denial::AccountDisabled => words::account_disabled(),
+            Denial::PasswordChanged => words::password_changed(),
+            Denial::WrongCode => words::wrong_code(),
+            Denial::CodeEnded => words::code_ended(),
+            Denial::TooNew => words::too_new(),
+        }
+        .into(),
+        ApiError::NoPairing => words::no_pairing().into(),
         ApiError::RateLimited {
             wait_seconds,
             message,

@@ -10,6 +10,8 @@ pub mod keys;
 pub mod link;
 pub mod locale;
 mod menu;
+pub mod pair;
+pub mod poll;
 mod preference;
 pub mod setting;
 pub mod sign_in;
@@ -17,6 +19,7 @@ pub mod theme;
 
 pub use icon::{Glyph, Icon, IconButton};
 pub use menu::Menu;
+pub use sign_in::value_of;
 
 /// Applies the stored theme and language, and mounts a page into its `#app` element.
 pub fn start<V: leptos::IntoView + 'static>(page: fn() -> V) {
@@ -25,6 +28,12 @@ pub fn start<V: leptos::IntoView + 'static>(page: fn() -> V) {
     std::panic::set_hook(Box::new(|panic| leptos::logging::error!("{panic}")));
     theme::follow();
     locale::follow();
+    wasm_bindgen_futures::spawn_local(async {
+        loop {
+            chrome::timer::sleep(client::revocations::EVERY).await;
+            client::revocations::retry().await;
+        }
+    });
     if let Some(root) = leptos::prelude::document().get_element_by_id("app") {
         leptos::mount::mount_to(root.unchecked_into(), page).forget();
     }

@@ -1,12 +1,13 @@
 //! The sign-in form. The password lives in its field and in one request, and nowhere else.
 
-use client::ApiError;
+use client::{ApiError, revocations::OWED, stations::Arrival};
 use extension_state::address::{AddressError, BaseUrl};
-use extension_state::registry::Station;
+use extension_state::{api_error::Denial, registry::Station};
 use leptos::{ev, html, prelude::*, task::spawn_local};
 use protocol::{Extra, LoginRequest, Password};
 
 use crate::errors::{explain, explain_address};
+use crate::{pair::Pair, poll::poll};
 
 mod words {
     crate::messages! {
@@ -20,12 +21,26 @@ mod words {
         accept_plain = "Continue without encryption", "不加密，仍然继续";
         not_accepted = "Your password was not sent. Use an https:// address, or tick the box to send it unencrypted.",
             "密码尚未发送。请改用 https:// 地址，或勾选上方选项以未加密方式发送。";
-        own_tools = "A Greenhouse server runs some writing tools of its own, such as email and projects. They act on the server, and this extension cannot ask you first.",
-            "Greenhouse 服务器自带一些会写入数据的工具，例如邮件和项目。它们在服务器上运行，本扩展无法事先征求你的同意。";
+        own_tools = "A Greenhouse 0.6 server runs some writing tools of its own, such as email and projects. They act on the server, and this extension cannot ask you first.",
+            "Greenhouse 0.6 服务器自带一些会写入数据的工具，例如邮件和项目。它们在服务器上运行，本扩展无法事先征求你的同意。";
+        unrevoked = "The station could not be told of your sign-out, so that sign-in is still valid there. It will be asked to revoke it when it is back.",
+            "未能将退出登录告知站点，该登录在站点上仍然有效。站点恢复后，本扩展会请求将其撤销。";
     }
 }
 
-pub use words::own_tools as own_tools_notice;
+pub use words::{own_tools as own_tools_notice, unrevoked as unrevoked_notice};
+
+/// What a field holds. A secret is read so, when it is needed, and is kept in no signal.
+pub fn value_of(field: NodeRef<html::Input>) -> String {
+    let input = field.get_untracked();
+    input.map(|input| input.value()).unwrap_or_default()
+}
+
+/// Whether a sign-in that has ended here is still to be revoked at `station`.
+pub fn follow_unrevoked(station: BaseUrl) -> Memo<bool> {
+    let owed = crate::setting::follow(OWED);
+    Memo::new(move |_| (owed.read().iter()).any(|it| it.sign_in.base_url == station))
+}
 
 #[derive(Clone, PartialEq)]
 enum Progress {
@@ -49,20 +64,44 @@ impl Progress {
     }
 }
 
-/// Signs in to a saved station. Success shows as a change of the registry.
+/// Every way back in to a saved station, and why it is needed. Success shows as a change of the
+/// registry.
 #[component]
-pub fn SignIn(station: Station, #[prop(optional)] email: String) -> impl IntoView {
-    let address = Signal::stored(Ok(station.base_url.clone()));
-    view! { <SignInForm address email known=Some(station.base_url) /> }
+pub fn SignIn(station: Station) -> impl IntoView {
+    let (base_url, ended) = (StoredValue::new(station.base_url), station.ended);
+    let status = poll(move || {
+        let base_url = base_url.get_value();
+        async move { client::auth::status(&base_url).await }
+    });
+    let announces = move |extra| Some(status.get()?.ok()?.extras.contains(&extra));
+    let reason = Memo::new(move |_| match status.get() {
+        Some(Err(ApiError::Denied(denial))) => Some(denial),
+        Some(Ok(_)) => ended.filter(|it| *it != Denial::TooNew),
+        _ => ended,
+    });
+    let is_unrevoked = follow_unrevoked(base_url.get_value());
+    let arrival = Arrival::Returning;
+    view! {
+        {move || reason.get().map(|it| view! { <p class="notice warning" role="alert">{explain(&ApiError::Denied(it))}</p> })}
+        <Show when=move || is_unrevoked.get()><p class="notice warning" role="status">{words::unrevoked}</p></Show>
+        <Show when=move || reason.get() != Some(Denial::TooNew)>
+            <Show when=move || announces(Extra::Pairing) == Some(true) && base_url.read_value().is_loopback()>
+                <Pair station=base_url.get_value() arrival />
+            </Show>
+            <SignInForm address=Signal::stored(Ok(base_url.get_value())) email=String::new() arrival />
+        </Show>
+        <Show when=move || announces(Extra::GatedWrites) == Some(false)>
+            <p class="muted small">{words::own_tools}</p>
+        </Show>
+    }
 }
 
 /// Signs in at an address that may still be changing.
 #[component]
 pub fn SignInForm(
     address: Signal<Result<BaseUrl, AddressError>>,
-    /// An address that is not half typed, and so may be asked about its tools.
-    known: Option<BaseUrl>,
     email: String,
+    arrival: Arrival,
     /// Gets an address that was sent with no password, and returns true if that was enough.
     #[prop(optional)]
     without_password: Option<Callback<BaseUrl, bool>>,
@@ -78,17 +117,6 @@ pub fn SignInForm(
     let exposed = Memo::new(move |_| address.get().ok().filter(BaseUrl::exposes_password));
     let accepted = RwSignal::new(None::<BaseUrl>);
 
-    let gated = RwSignal::new(None::<BaseUrl>);
-    spawn_local(async move {
-        let Some(known) = known else { return };
-        if client::auth::status(&known)
-            .await
-            .is_ok_and(|status| status.extras.contains(&Extra::GatedWrites))
-        {
-            gated.try_set(Some(known));
-        }
-    });
-
     let submit = move |event: ev::SubmitEvent| {
         event.prevent_default();
         if progress.get_untracked() == Progress::Sending {
@@ -98,13 +126,10 @@ pub fn SignInForm(
             Ok(base_url) => base_url,
             Err(error) => return progress.set(Progress::BadAddress(error)),
         };
-        let value = |field: NodeRef<html::Input>| {
-            field
-                .get_untracked()
-                .map(|input| input.value())
-                .unwrap_or_default()
-        };
-        let (email, password) = (value(email_field).trim().to_owned(), value(password_field));
+        let (email, password) = (
+            value_of(email_field).trim().to_owned(),
+            value_of(password_field),
+        );
         if password.is_empty() && without_password.is_some_and(|take| take.run(base_url.clone())) {
             return;
         }
@@ -120,6 +145,7 @@ pub fn SignInForm(
                 email,
                 password: Password::new(password),
             },
+            arrival,
         );
         progress.set(Progress::Sending);
         spawn_local(async move {
@@ -165,9 +191,6 @@ pub fn SignInForm(
             <button type="submit" class="button primary" aria-disabled=move || sending().to_string()>
                 {move || if sending() { words::signing_in() } else { words::sign_in() }}
             </button>
-            <Show when=move || gated.get().is_none_or(|gated| address.get() != Ok(gated))>
-                <p class="muted small">{words::own_tools}</p>
-            </Show>
         </form>
     }
 }

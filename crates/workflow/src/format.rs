@@ -167,7 +167,7 @@ impl Workflow {
     }
 
     pub fn has_built_in_name(&self) -> bool {
-        BUILT_IN.contains(&command_of(&self.name).as_str())
+        is_built_in(&command_of(&self.name))
     }
 
     pub fn start_page(&self) -> Option<&str> {
@@ -290,6 +290,11 @@ pub fn command_of(name: &str) -> String {
     let words = name.split(|c: char| !c.is_alphanumeric() && c != '_');
     let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
     words.join("-").to_lowercase()
+}
+
+/// Whether a command is one of the panel's own.
+pub fn is_built_in(command: &str) -> bool {
+    BUILT_IN.contains(&command)
 }
 
 fn inputs(declared: &Value) -> Result<Vec<Input>, FormatError> {

@@ -31,7 +31,7 @@ pub mod target;
 mod wording;
 
 pub use draft::Draft;
-pub use format::{FormatError, MAX_NAME, MAX_STEPS, Step, Workflow, command_of};
+pub use format::{FormatError, MAX_NAME, MAX_STEPS, Step, Workflow, command_of, is_built_in};
 pub use input::{Input, InputError, Kind};
 pub use record::{Entered, Performed, Recording};
 pub use run::{Call, Done, Failure, Report, StartError, State};

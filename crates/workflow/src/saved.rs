@@ -1,6 +1,6 @@
 //! Workflows that the user saved, as `chrome.storage` keeps them.
 
-use std::collections::{HashMap, hash_map::Entry};
+use std::collections::{HashMap, HashSet, hash_map::Entry};
 
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +21,8 @@ struct Stored {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum NameTaken {
-    ByWorkflow,
+    /// Another workflow or a prompt has it.
+    ByAnother,
     /// One of the panel's own commands has it.
     ByPanel,
 }
@@ -31,10 +32,6 @@ impl SavedWorkflow {
     pub fn command(&self) -> String {
         self.0.command()
     }
-}
-
-pub fn add(list: &mut Vec<SavedWorkflow>, workflow: Workflow) -> Result<(), NameTaken> {
-    put(list, None, workflow)
 }
 
 /// Puts a workflow in the place of the one of this command, or else last.
@@ -49,7 +46,7 @@ pub fn put(
         return Err(NameTaken::ByPanel);
     }
     if place_of(&command).is_some_and(|taken| Some(taken) != place) {
-        return Err(NameTaken::ByWorkflow);
+        return Err(NameTaken::ByAnother);
     }
     match place {
         Some(at) => list[at] = SavedWorkflow(workflow),
@@ -58,14 +55,15 @@ pub fn put(
     Ok(())
 }
 
-/// Adds the workflows that are new. One whose command is taken by another gets a number.
-pub fn merge(list: &mut Vec<SavedWorkflow>, incoming: Vec<Workflow>) {
+/// Adds the workflows that are new. One whose command is `reserved`, or taken by another, gets a number.
+pub fn merge(list: &mut Vec<SavedWorkflow>, incoming: Vec<Workflow>, reserved: &HashSet<String>) {
     let mut places: HashMap<_, _> = list.iter().map(SavedWorkflow::command).zip(0..).collect();
     for workflow in incoming {
         for candidate in (1..).map(|number| SavedWorkflow(workflow.numbered(number))) {
             match places.entry(candidate.command()) {
                 Entry::Occupied(taken) if list[*taken.get()] != candidate => continue,
                 Entry::Occupied(_) => {}
+                Entry::Vacant(free) if reserved.contains(free.key()) => continue,
                 Entry::Vacant(free) => {
                     free.insert(list.len());
                     list.push(candidate);

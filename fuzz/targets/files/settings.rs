@@ -20,9 +20,9 @@ pub fn file(bytes: &[u8]) {
         Ok(&settings)
     );
     let mut saved = Vec::new();
-    prompts::merge(&mut saved, settings.prompts.clone());
+    prompts::merge(&mut saved, settings.prompts.clone(), &Default::default());
     let count = saved.len();
-    prompts::merge(&mut saved, settings.prompts);
+    prompts::merge(&mut saved, settings.prompts, &Default::default());
     assert_eq!(saved.len(), count);
 }
 

@@ -1,4 +1,4 @@
-use extension_state::api_error::ApiError;
+use extension_state::api_error::{ApiError, Denial};
 use extension_state::refresh::{Attempt, Plan, plan, settle};
 use extension_state::worker::{Reply, Request};
 use serde_json::json;
@@ -36,6 +36,17 @@ fn a_dead_token_signs_out_that_station_alone() {
         Err(ApiError::SignedOut)
     );
     assert_eq!(registry, after([add(A, ""), sign_in(B, "b")]));
+}
+
+#[test]
+fn the_reason_for_a_sign_out_is_kept_until_the_next_sign_in() {
+    let mut registry = after([sign_in(A, "a")]);
+    let changed = Err(ApiError::Denied(Denial::PasswordChanged));
+    settle(&mut registry, attempt("a"), changed);
+    assert_eq!(json!(registry)["stations"][0]["ended"], "password-changed");
+    assert_eq!(registry.auth(&id(A)), None);
+    registry.apply(sign_in(A, "new"));
+    assert_eq!(registry, after([sign_in(A, "new")]));
 }
 
 #[test]

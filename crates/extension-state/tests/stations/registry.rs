@@ -86,3 +86,45 @@ fn every_change_that_drops_a_sign_in_hands_it_back_to_be_revoked() {
 fn a_sign_in_that_is_delivered_twice_does_not_revoke_itself() {
     assert_eq!(after([sign_in(A, "a")]).apply(sign_in(A, "a")), None);
 }
+
+fn renew(origin: &str, name: &str) -> Change {
+    Change::Renew {
+        base_url: url(origin),
+        auth: pair(name),
+    }
+}
+
+#[test]
+fn signing_back_in_switches_only_from_a_station_that_is_signed_out() {
+    let in_use = after([add(A, ""), sign_in(B, "b"), renew(A, "a")]);
+    assert_eq!(in_use.active_id, Some(id(B)));
+    assert_eq!(in_use.auth(&id(A)), Some(&pair("a")));
+    let idle = after([add(B, ""), add(A, ""), renew(A, "a")]);
+    assert_eq!(idle.active_id, Some(id(A)));
+}
+
+#[test]
+fn signing_back_in_to_a_station_that_has_gone_is_revoked() {
+    let mut registry = Registry::default();
+    assert_eq!(registry.apply(renew(A, "late")).unwrap().base_url, url(A));
+    assert_eq!(registry, Registry::default());
+}
+
+#[test]
+fn a_moved_station_keeps_its_id_and_takes_no_token_along() {
+    let to_b = || Change::Move {
+        id: id(A),
+        base_url: url(B),
+    };
+    let mut registry = after([sign_in(A, "a")]);
+    assert_eq!(registry.apply(to_b()).unwrap().base_url, url(A));
+    let moved = registry.at(&url(B)).unwrap();
+    assert_eq!(
+        (&moved.id, &*moved.name, &moved.auth),
+        (&id(A), "team.test", &None)
+    );
+
+    assert_eq!(after([add(A, "Mine"), to_b()]).stations[0].name, "Mine");
+    let both = || [sign_in(A, "a"), sign_in(B, "b")];
+    assert_eq!(after(both().into_iter().chain([to_b()])), after(both()));
+}

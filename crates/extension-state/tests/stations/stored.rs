@@ -141,3 +141,14 @@ fn a_saved_workflow_is_read_and_a_later_version_is_set_aside() {
     assert!(matches!(reading, Reading::Salvaged(_)));
     assert_eq!(json!(reading.into_value()), json!([stored[0]]));
 }
+
+#[test]
+fn of_an_origin_saved_under_two_spellings_the_one_that_is_signed_in_stays() {
+    let stored = json!({"activeId": "long", "stations": [
+        {"id": "short", "baseUrl": "https://a.test", "auth": null},
+        {"id": "long", "baseUrl": "https://a.test:443", "auth": pair("a")},
+    ]});
+    let registry = read_registry(&stored).into_value();
+    assert_eq!(registry.stations.len(), 1);
+    assert_eq!(registry.active().unwrap().auth, Some(pair("a")));
+}

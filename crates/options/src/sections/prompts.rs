@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use client::settings::PROMPTS;
-use extension_state::prompts::{self, MAX_NAME_CHARS, MAX_TEXT_CHARS, PromptError, SavedPrompt};
+use extension_state::prompts::{MAX_NAME_CHARS, MAX_TEXT_CHARS, PromptError, SavedPrompt};
 use leptos::{ev, html, prelude::*};
 use ui::{Glyph, Icon};
 
@@ -23,6 +23,7 @@ mod words {
         blank = "Give the prompt a name and a text.", "请填写提示词的名称和内容。";
         long_name(limit: usize) = "The name is over {limit} characters. Shorten it.", "名称超过了 {limit} 个字符，请缩短。";
         long_text(limit: usize) = "The text is over {limit} characters. Shorten it.", "内容超过了 {limit} 个字符，请缩短。";
+        reserved = "A workflow or the panel itself has this command. Choose a different name.", "已有工作流或侧边栏自带的命令使用此名称，请换一个。";
         taken = "Another prompt has this name. Choose a different one.", "已有同名提示词，请换一个名称。";
     }
 }
@@ -32,6 +33,7 @@ fn explain(error: PromptError) -> String {
         PromptError::Blank => words::blank().into(),
         PromptError::NameTooLong => words::long_name(MAX_NAME_CHARS),
         PromptError::TextTooLong => words::long_text(MAX_TEXT_CHARS),
+        PromptError::Reserved => words::reserved().into(),
         PromptError::NameTaken => words::taken().into(),
     }
 }
@@ -113,11 +115,8 @@ fn Editor(replacing: Option<SavedPrompt>, on_close: impl Fn() + Copy + 'static) 
         };
         let replacing = replacing.clone();
         feedback.attempt_locally(async move {
-            let mut saved = Ok(());
-            let written = PROMPTS
-                .update(|list| saved = prompts::save(list, replacing.as_ref(), prompt))
-                .await;
-            written.map(|_| match saved {
+            let saved = client::commands::save_prompt(replacing.as_ref(), prompt).await;
+            saved.map(|saved| match saved {
                 Ok(()) => on_close(),
                 Err(error) => feedback.problem(explain(error)),
             })

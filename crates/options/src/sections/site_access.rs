@@ -3,7 +3,7 @@
 use chrome::ChromeError;
 use chrome::permissions::{self, Permissions};
 use client::sites::{self, REMOVED};
-use extension_state::host_access::{ALL_SITES, ALL_URLS, pattern_for};
+use extension_state::host_access::{ALL_SITES, ALL_URLS, pattern_for, serves};
 use futures::FutureExt;
 use leptos::prelude::*;
 
@@ -22,6 +22,7 @@ mod words {
         blocked = "Still blocked, because you removed them:", "以下网站已被你移除，仍被阻止：";
         unblock = "Allow again", "重新允许";
         unblock_named(site: &str) = "Allow {site} again", "重新允许 {site}";
+        of_station(names: &str) = "Needed for your station {names}", "站点 {names} 需要此权限";
         none = "No single site has been allowed.", "尚未单独允许任何网站。";
     }
 }
@@ -65,6 +66,12 @@ pub fn SiteAccess() -> impl IntoView {
     };
     let on_remove =
         move |site: String| feedback.attempt_locally(sites::remove(format!("{site}/*")));
+    let note = Callback::new(move |site: String| {
+        let saved = stations.get().stations;
+        let served = saved.iter().filter(|it| serves(&site, &it.base_url));
+        let names = Vec::from_iter(served.map(|it| it.name.as_str()));
+        (!names.is_empty()).then(|| words::of_station(&names.join(", ")))
+    });
     let has_all = Signal::derive(move || granted.read().origins.iter().any(is_broad));
     let removed = ui::setting::follow(REMOVED);
     let exception = move |pattern: String| {
@@ -98,7 +105,7 @@ pub fn SiteAccess() -> impl IntoView {
                 turn
                 is_on=async || permissions::contains(&Permissions::origins(ALL_SITES)).await == Ok(true)
             />
-            <RemovableList items empty=words::none on_remove />
+            <RemovableList items empty=words::none note on_remove />
             {exceptions}
             {feedback.view()}
         </Section>

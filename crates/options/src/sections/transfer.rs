@@ -1,29 +1,38 @@
 //! Export and import of settings.
 
+use std::collections::HashSet;
+
 use actions::{Host, Mode};
+use client::settings::{MODE, STRICT, TRUSTED_SITES};
 use client::transfer;
 use extension_state::instructions::{self, Instruction};
-use extension_state::settings_file::{FileError, MAX_FILE_MIB, Settings};
+use extension_state::registry::{MAX_NAME_CHARS, Registry};
+use extension_state::settings_file::{FileError, ListedStation, MAX_FILE_MIB, Settings};
 use js_sys::Uint8Array;
 use leptos::{ev, html, prelude::*};
 use ui::locale::{self, Locale};
+use ui::setting::follow;
 use ui::theme::{self, Theme};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{File, HtmlInputElement};
 
 use crate::controls::{self, Section, autofocus, refocus};
-use crate::feedback::Feedback;
+use crate::{feedback::Feedback, live::Stations};
 
 mod words {
     ui::messages! {
         title = "Export and import", "导出与导入";
-        about = "Stations, prompts, workflows and preferences, as one file. It holds no tokens, so you sign in again after an import.",
-            "将站点、提示词、工作流和偏好保存为一个文件。文件不含令牌，导入后需重新登录。";
+        about = "Stations, prompts, workflows and preferences, as one file. It holds no tokens and no site access, so after an import you sign in and allow sites again.",
+            "将站点、提示词、工作流和偏好保存为一个文件。文件不含令牌和网站访问权限，导入后需重新登录并重新允许网站。";
         export = "Export settings", "导出设置";
         import = "Import settings…", "导入设置…";
         review = "Import this file?", "要导入此文件吗？";
         contents(stations: usize, prompts: usize, workflows: usize) = "Stations: {stations}. Saved prompts: {prompts}. Saved workflows: {workflows}. They are added to yours, and the file’s preferences replace yours.",
             "站点：{stations} 个；提示词：{prompts} 条；工作流：{workflows} 个。它们会加入现有内容，文件中的偏好将替换现有偏好。";
+        new_station(name: &str) = "{name}, to be added signed out", "{name}，将被添加（未登录）";
+        known_station = "Already saved, and left as it is", "已保存，保持不变";
+        left_out = "Site access and sign-ins are not in the file. Chrome asks again for each site and station.",
+            "文件中不含网站访问权限和登录信息。Chrome 会就每个网站和站点重新询问。";
         sets_auto = "It turns on Auto, so ordinary changes to pages will not ask.", "它会开启自动模式，对网页的普通改动将不再询问。";
         ends_strict = "It turns off Strict.", "它会关闭严格模式。";
         trusts(sites: &str) = "It adds YOLO sites, where nothing asks: {sites}", "它会添加以下 YOLO 网站，在这些网站上不再询问：{sites}";
@@ -62,18 +71,12 @@ struct Offer {
     settings: Settings,
     theme: Option<Theme>,
     language: Option<Locale>,
-    /// What the gate goes by now, to show what the file would loosen.
-    present: actions::Preferences,
     /// They steer the agent, so each is shown.
     new_instructions: Vec<Instruction>,
 }
 
 impl Offer {
-    fn read(
-        bytes: &[u8],
-        present: actions::Preferences,
-        mut kept: Vec<Instruction>,
-    ) -> Result<Self, FileError> {
+    fn read(bytes: &[u8], mut kept: Vec<Instruction>) -> Result<Self, FileError> {
         fn known<T>(
             field: &str,
             code: Option<&str>,
@@ -94,14 +97,30 @@ impl Offer {
             settings,
             theme,
             language,
-            present,
         })
     }
 
-    fn warnings(&self) -> Vec<String> {
-        let Self {
-            settings, present, ..
-        } = self;
+    /// Each of the file's stations once, with what will become of it.
+    fn stations(&self, saved: &Registry) -> Vec<(String, String)> {
+        let mut seen = HashSet::new();
+        let distinct = (self.settings.stations.iter()).filter(|it| seen.insert(&it.base_url));
+        let describe = |ListedStation { base_url, name }: &ListedStation| {
+            let name = match name.trim() {
+                "" => base_url.authority().to_owned(),
+                name => name.chars().take(MAX_NAME_CHARS).collect(),
+            };
+            let fate = match saved.at(base_url) {
+                Some(_) => words::known_station().into(),
+                None => words::new_station(&name),
+            };
+            (base_url.to_string(), fate)
+        };
+        distinct.map(describe).collect()
+    }
+
+    /// What the file would loosen, of what the gate goes by.
+    fn warnings(&self, present: &actions::Preferences) -> Vec<String> {
+        let settings = &self.settings;
         let added = settings
             .trusted_sites
             .iter()
@@ -137,6 +156,15 @@ async fn leading_bytes(file: &File) -> Result<Vec<u8>, chrome::ChromeError> {
 #[component]
 pub fn Transfer() -> impl IntoView {
     let feedback = Feedback::default();
+    let saved = expect_context::<Stations>();
+    // Followed, since any of them can be changed while a review is open.
+    let (mode, strict, trusted) = (follow(MODE), follow(STRICT), follow(TRUSTED_SITES));
+    let present = move || actions::Preferences {
+        mode: mode.get(),
+        strict: strict.get(),
+        trusted: trusted.get(),
+        sensitive: Vec::new(),
+    };
     let offer = RwSignal::new(None::<Offer>);
     let (picker, opener) = (
         NodeRef::<html::Input>::new(),
@@ -173,11 +201,10 @@ pub fn Transfer() -> impl IntoView {
         input.set_value("");
         offer.set(None);
         feedback.attempt_locally(async move {
-            let present = client::settings::preferences().await;
             let kept = client::settings::INSTRUCTIONS.get().await;
             leading_bytes(&file)
                 .await
-                .map(|bytes| match Offer::read(&bytes, present, kept) {
+                .map(|bytes| match Offer::read(&bytes, kept) {
                     Ok(read) => offer.set(Some(read)),
                     Err(error) => feedback.problem(explain(&error)),
                 })
@@ -188,17 +215,25 @@ pub fn Transfer() -> impl IntoView {
         refocus(opener);
     };
     let review = move |offered: Offer| {
+        let count = offered.stations(&Registry::default()).len();
         let contents = words::contents(
-            offered.settings.stations.len(),
+            count,
             offered.settings.prompts.len(),
             offered.settings.workflows.len(),
         );
-        let warnings = offered
-            .warnings()
-            .into_iter()
-            .map(|text| view! { <p class="notice warning">{text}</p> });
+        let offered = StoredValue::new(offered);
+        let stations = move || {
+            let listed = offered.read_value().stations(&saved.get()).into_iter();
+            let row = |(address, fate)| view! { <li><span>{address}</span><span class="muted small">{fate}</span></li> };
+            listed.map(row).collect_view()
+        };
+        let warnings = move || {
+            let all = offered.read_value().warnings(&present()).into_iter();
+            all.map(|text| view! { <p class="notice warning">{text}</p> })
+                .collect_view()
+        };
         let accept = move |_| {
-            let accepted = offered.clone().accept();
+            let accepted = offered.get_value().accept();
             close();
             feedback
                 .attempt(async move { accepted.await.map(|()| feedback.done(words::imported())) });
@@ -207,7 +242,9 @@ pub fn Transfer() -> impl IntoView {
             <div class="card stack">
                 <h3 tabindex="-1" node_ref=autofocus()>{words::review}</h3>
                 <p>{contents}</p>
-                {warnings.collect_view()}
+                <ul class="options-list options-log" tabindex="0" hidden=count == 0>{stations}</ul>
+                <p class="muted">{words::left_out}</p>
+                {warnings}
                 <div class="row">
                     <button type="button" class="button primary" on:click=accept>{words::confirm}</button>
                     <button type="button" class="button" on:click=move |_| close()>{controls::words::cancel}</button>

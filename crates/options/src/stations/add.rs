@@ -1,11 +1,13 @@
 //! Adding a station by signing in to it.
 
-use client::stations::{activate, parse_address};
+use client::stations::{Arrival, activate, parse_address};
 use extension_state::address::BaseUrl;
 use leptos::{html, prelude::*};
-use ui::{Glyph, Icon, sign_in::SignInForm};
+use ui::sign_in::{SignInForm, own_tools_notice};
+use ui::{Glyph, Icon, pair::Pair};
 
 use super::Prefill;
+use super::found::{Found, look_for_station};
 use crate::controls::{self, refocus};
 use crate::{feedback::Feedback, live::Stations};
 
@@ -22,6 +24,11 @@ mod words {
 pub fn AddStation(prefill: Option<Prefill>) -> impl IntoView {
     let stations = expect_context::<Stations>();
     let has_stations = Memo::new(move |_| !stations.get().stations.is_empty());
+    let found = look_for_station(
+        prefill
+            .as_ref()
+            .and_then(|it| parse_address(&it.address).ok()),
+    );
     // What the form opens with, while the user wants it open.
     let opened = RwSignal::new(prefill);
     let shown = Memo::new(move |_| opened.read().is_some() || !has_stations.get());
@@ -67,9 +74,13 @@ pub fn AddStation(prefill: Option<Prefill>) -> impl IntoView {
             address: given,
             email,
         } = opened.get_untracked().unwrap_or_default();
-        let known = parse_address(&given).ok();
         let typed = RwSignal::new(given);
         let address = Signal::derive(move || parse_address(&typed.read()));
+        let nearby = Memo::new(move |_| address.get().ok().filter(BaseUrl::is_loopback));
+        let pair = move || {
+            let station = nearby.get().filter(|_| nearby.get() != found.get())?;
+            Some(view! { <Pair station arrival=Arrival::Adding class="button" on_signed_in /> })
+        };
         view! {
             <div class="card stack">
                 <div class="row options-spread">
@@ -78,7 +89,7 @@ pub fn AddStation(prefill: Option<Prefill>) -> impl IntoView {
                         {controls::words::cancel}
                     </button>
                 </div>
-                <SignInForm address known email without_password=switch_if_saved on_signed_in>
+                <SignInForm address email arrival=Arrival::Adding without_password=switch_if_saved on_signed_in>
                     <label class="field">
                         {words::address}
                         <input
@@ -93,11 +104,17 @@ pub fn AddStation(prefill: Option<Prefill>) -> impl IntoView {
                         />
                     </label>
                 </SignInForm>
+                {pair}
+                // What kind of server it is shows only once Chrome lets the extension ask.
+                <Show when=move || address.read().is_ok() && nearby.read().is_none()>
+                    <p class="muted small">{own_tools_notice}</p>
+                </Show>
             </div>
         }
     };
 
     view! {
+        {move || found.get().map(|station| view! { <Found station on_signed_in /> })}
         {move || shown.get().then(form)}
         <div hidden=shown>
             <button type="button" class="button" node_ref=opener on:click=open>

@@ -1,13 +1,18 @@
 //! One saved station: its name, health and account, and what can be done with it.
 
-use client::stations;
+use client::stations::{self, Arrival};
+use client::{Api, ApiError};
+use extension_state::api_error::Denial;
 use extension_state::registry::{MAX_NAME_CHARS, Station};
-use leptos::{ev, html, prelude::*};
-use protocol::User;
-use ui::sign_in::SignIn;
+use leptos::{ev, html, prelude::*, task::spawn_local};
+use protocol::{Extra, User};
+use serde::de::IgnoredAny;
+use ui::errors::{explain, explain_address};
+use ui::sign_in::{SignInForm, follow_unrevoked, unrevoked_notice};
+use ui::{Glyph, Icon, pair::Pair};
 
-use super::health::Health;
-use crate::controls::{self, Confirm, autofocus, on_escape, refocus};
+use super::{accounts::Accounts, health::Health, model::Model, password::ChangePassword};
+use crate::controls::{self, Confirm, Words, autofocus, on_escape, refocus};
 use crate::{feedback::Feedback, live::Stations};
 
 mod words {
@@ -21,10 +26,24 @@ mod words {
         sign_out = "Sign out", "退出登录";
         rename = "Rename", "重命名";
         name = "Station name", "站点名称";
+        edit_address = "Edit address", "修改地址";
+        new_address = "New address", "新地址";
+        moving_signs_out = "A sign-in never goes to another address, so you will sign in again.",
+            "登录信息不会发往其他地址，因此修改后需重新登录。";
+        address_taken(name: &str) = "That is the address of {name}, which is already saved.",
+            "这是已保存的站点 {name} 的地址。";
         remove = "Remove", "移除";
         remove_question = "Remove this station? Its conversations stay on the station.",
             "要移除此站点吗？对话仍会保留在站点上。";
+        remove_unreached = "Remove this station? It cannot be reached, so your sign-in stays valid there until it expires.",
+            "要移除此站点吗？目前无法连接到它，你的登录在过期前仍会在站点上有效。";
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Editing {
+    Name,
+    Address,
 }
 
 #[component]
@@ -34,8 +53,9 @@ pub fn StationCard(
     invited: Option<String>,
 ) -> impl IntoView {
     let saved = expect_context::<Stations>();
-    let base_url = initial.base_url.clone();
+    let base_url = StoredValue::new(initial.base_url.clone());
     let id = StoredValue::new(initial.id.clone());
+    let api = move || Api::new(id.get_value());
     // A station that was just removed is shown as it was until its card goes.
     let station = Memo::new(move |last: Option<&Station>| {
         saved
@@ -45,11 +65,18 @@ pub fn StationCard(
             .unwrap_or(&initial)
             .clone()
     });
+    let health = Health::follow(base_url.get_value());
     let name = Signal::derive(move || station.read().name.clone());
     let active = Memo::new(move |_| saved.get().active_id == id.try_get_value());
     let signed_in = Memo::new(move |_| station.read().auth.is_some());
+    let is_owner = Memo::new(move |_| {
+        (station.read().auth.as_ref()).is_some_and(|auth| auth.user.role == "super")
+    });
     let wants_form = RwSignal::new(invited.is_some());
-    let shows_form = Memo::new(move |_| !signed_in.get() && (active.get() || wants_form.get()));
+    let may_sign_in = move || !signed_in.get() && !health.is_too_new();
+    let shows_form = Memo::new(move |_| may_sign_in() && (active.get() || wants_form.get()));
+    let pairs = move || health.announces(Extra::Pairing) && base_url.read_value().is_loopback();
+    let is_unrevoked = follow_unrevoked(base_url.get_value());
     // Kept past a sign-out, so that signing back in needs only the password.
     let email = StoredValue::new(invited.unwrap_or_default());
     Effect::new(move || {
@@ -57,8 +84,19 @@ pub fn StationCard(
             email.set_value(auth.user.email.clone());
         }
     });
-    let renaming = RwSignal::new(false);
-    let (heading, rename_button) = (NodeRef::<html::H3>::new(), NodeRef::<html::Button>::new());
+    // Only a request shows that the station has ended a sign-in, as it does for a changed password.
+    Effect::new(move || {
+        if health.is_up() && health.announces(Extra::Accounts) && signed_in.get_untracked() {
+            let api = api();
+            spawn_local(async move { _ = api.get::<IgnoredAny>("/api/auth/me").await });
+        }
+    });
+    let editing = RwSignal::new(None);
+    let heading = NodeRef::<html::H3>::new();
+    let (rename_button, address_button) = (
+        NodeRef::<html::Button>::new(),
+        NodeRef::<html::Button>::new(),
+    );
     let feedback = Feedback::default();
 
     // Each of these buttons goes away once it has worked, so the focus moves to the card's top.
@@ -74,12 +112,61 @@ pub fn StationCard(
         wants_form.set(true);
         refocus(heading);
     };
-    let renamed = move |name: Option<String>| {
-        if let Some(name) = name {
-            feedback.attempt(stations::rename(id.get_value(), name));
+    let close = move |opener| {
+        editing.try_set(None);
+        refocus(opener);
+    };
+    let rename = move |name| {
+        let renamed = stations::rename(id.get_value(), name);
+        feedback.attempt(async move { renamed.await.map(|()| close(rename_button)) });
+    };
+    let relocate = move |typed: String| {
+        let address = match stations::parse_address(&typed) {
+            Ok(address) => address,
+            Err(error) => return feedback.problem(explain_address(&error)),
+        };
+        match saved.get_untracked().at(&address) {
+            Some(same) if same.id == id.get_value() => close(address_button),
+            Some(other) => feedback.problem(words::address_taken(&other.name)),
+            None => feedback.attempt(stations::move_to(id.get_value(), address)),
         }
-        renaming.set(false);
-        refocus(rename_button);
+    };
+    let editor = move || {
+        let (label, text, opener): (Words, _, _) = match editing.get()? {
+            Editing::Name => (words::name, name.get_untracked(), rename_button),
+            Editing::Address => (
+                words::new_address,
+                base_url.get_value().to_string(),
+                address_button,
+            ),
+        };
+        let is_name = editing.get() == Some(Editing::Name);
+        let on_save = move |text| {
+            if is_name {
+                rename(text)
+            } else {
+                relocate(text)
+            }
+        };
+        let on_cancel = move || {
+            feedback.clear();
+            close(opener);
+        };
+        Some(view! {
+            <Entry label text max=is_name.then_some(MAX_NAME_CHARS) on_save on_cancel />
+            <p class="muted small" hidden=move || is_name || !signed_in.get()>{words::moving_signs_out}</p>
+        })
+    };
+    let reason = move || {
+        // Whether it is too new, the check of its health says anew.
+        let reason = station.read().ended.filter(|it| *it != Denial::TooNew)?;
+        Some(
+            view! { <p class="notice warning" role="alert">{explain(&ApiError::Denied(reason))}</p> },
+        )
+    };
+    let remove_question = move || match (signed_in.get() || is_unrevoked.get()) && !health.is_up() {
+        true => words::remove_unreached(),
+        false => words::remove_question(),
     };
 
     view! {
@@ -89,15 +176,39 @@ pub fn StationCard(
                     <h3 tabindex="-1" node_ref=heading>{name}</h3>
                     <Show when=move || active.get()><span class="options-badge">{words::active}</span></Show>
                 </div>
-                <p class="muted small">{base_url.to_string()}</p>
+                <div class="options-address">
+                    <p class="muted small">{base_url.get_value().to_string()}</p>
+                    <button
+                        type="button"
+                        class="icon-button"
+                        aria-label=words::edit_address
+                        title=words::edit_address
+                        node_ref=address_button
+                        on:click=move |_| editing.set(Some(Editing::Address))
+                    >
+                        <Icon glyph=Glyph::EDIT />
+                    </button>
+                </div>
             </div>
-            <Show when=move || renaming.get()>
-                <Rename name=name.get_untracked() on_close=renamed />
-            </Show>
-            <Health base_url signed_in feedback />
-            <p>{move || station.read().auth.as_ref().map_or_else(|| words::signed_out().into(), |auth| account(&auth.user))}</p>
+            {editor}
+            {health.view(feedback)}
+            <div class="row">
+                <p>{move || station.read().auth.as_ref().map_or_else(|| words::signed_out().into(), |auth| account(&auth.user))}</p>
+                <Show when=move || signed_in.get() && health.announces(Extra::Accounts)>
+                    <ChangePassword api=api() email=email may_have_none=Signal::derive(move || is_owner.get() && pairs()) />
+                </Show>
+            </div>
+            {reason}
+            <Show when=move || is_unrevoked.get()><p class="notice warning" role="status">{unrevoked_notice}</p></Show>
             <Show when=move || shows_form.get()>
-                <SignIn station=station.get_untracked() email=email.get_value() />
+                <Show when=pairs><Pair station=base_url.get_value() arrival=Arrival::Returning /></Show>
+                <SignInForm address=Signal::stored(Ok(base_url.get_value())) email=email.get_value() arrival=Arrival::Returning />
+            </Show>
+            <Show when=move || is_owner.get() && health.announces(Extra::ModelSetup)>
+                <Model api=api() is_up=Memo::new(move |_| health.is_up()) />
+            </Show>
+            <Show when=move || is_owner.get() && health.announces(Extra::Accounts)>
+                <Accounts api=api() />
             </Show>
             <div class="row">
                 <Show when=move || !active.get()>
@@ -106,15 +217,15 @@ pub fn StationCard(
                 <Show when=move || signed_in.get()>
                     <button type="button" class="button" on:click=sign_out>{words::sign_out}</button>
                 </Show>
-                <Show when=move || !signed_in.get() && !shows_form.get()>
+                <Show when=move || may_sign_in() && !shows_form.get()>
                     <button type="button" class="button" on:click=show_form>{words::sign_in}</button>
                 </Show>
-                <button type="button" class="button" node_ref=rename_button on:click=move |_| renaming.set(true)>
+                <button type="button" class="button" node_ref=rename_button on:click=move |_| editing.set(Some(Editing::Name))>
                     {words::rename}
                 </button>
                 <Confirm
                     label=words::remove
-                    question=words::remove_question
+                    question=remove_question
                     on_confirm=move || feedback.attempt(stations::remove(id.get_value()))
                 />
             </div>
@@ -131,24 +242,24 @@ fn account(user: &User) -> String {
     }
 }
 
+/// One field to change, which stays until its owner takes it away.
 #[component]
-fn Rename(
-    name: String,
-    /// Gets the new name, or `None` if the user cancelled.
-    on_close: impl Fn(Option<String>) + Copy + 'static,
+fn Entry(
+    label: Words,
+    text: String,
+    max: Option<usize>,
+    on_save: impl Fn(String) + 'static,
+    on_cancel: impl Fn() + Copy + 'static,
 ) -> impl IntoView {
-    let typed = RwSignal::new(name);
+    let typed = RwSignal::new(text);
     let submit = move |event: ev::SubmitEvent| {
         event.prevent_default();
-        on_close(Some(typed.get_untracked()));
+        on_save(typed.get_untracked());
     };
     view! {
-        <form class="row options-entry" on:submit=submit on:keydown=on_escape(move || on_close(None))>
-            <input type="text" aria-label=words::name maxlength=MAX_NAME_CHARS node_ref=autofocus() bind:value=typed />
-            <div class="row">
-                <button type="submit" class="button primary">{controls::words::save}</button>
-                <button type="button" class="button" on:click=move |_| on_close(None)>{controls::words::cancel}</button>
-            </div>
+        <form class="row options-entry" on:submit=submit on:keydown=on_escape(on_cancel)>
+            <input type="text" spellcheck="false" aria-label=label maxlength=max node_ref=autofocus() bind:value=typed />
+            {controls::save_or_cancel(on_cancel)}
         </form>
     }
 }

@@ -8,11 +8,11 @@ mod words {
     ui::messages! {
         title = "Three steps to your first answer", "三步获得第一个回答";
         find = "Get a station.", "准备一个站点。";
-        find_how = "Ask your team for its Greenhouse address. Or start the local station in this project’s folder, which prints its address and your password:",
-            "向团队索取 Greenhouse 地址；或在本项目目录中启动本地站点，它会显示地址和你的密码：";
+        find_how = "Ask your team for its station’s address, or start one on this computer:",
+            "向团队索取站点地址，或在本机启动一个站点：";
         sign_in = "Sign in below.", "在下方登录。";
-        sign_in_how = "Chrome asks once whether the extension may reach that address.",
-            "Chrome 会询问一次是否允许本扩展访问该地址。";
+        sign_in_how = "A station on this computer shows up by itself, and pairs with a code. Chrome asks once whether the extension may reach it.",
+            "本机的站点会自动出现，用配对码即可登录。Chrome 会询问一次是否允许本扩展访问它。";
         ask = "Ask about a page.", "就网页提问。";
         ask_how = "Go to any page, click the Greenhouse Bridge icon in the toolbar, and type a question.",
             "打开任意网页，点击工具栏中的 Greenhouse Bridge 图标，然后输入问题。";
@@ -39,7 +39,7 @@ pub fn Welcome() -> impl IntoView {
             <div class="options-welcome stack">
                 <h3>{words::title}</h3>
                 <ol>
-                    <li><strong>{words::find}</strong> " " {words::find_how} " " <code>"./x run"</code></li>
+                    <li><strong>{words::find}</strong> " " {words::find_how} " " <code>"bridge-station start"</code></li>
                     <li><strong>{words::sign_in}</strong> " " {words::sign_in_how}</li>
                     <li><strong>{words::ask}</strong> " " {words::ask_how}</li>
                 </ol>

@@ -51,7 +51,7 @@ ui::messages! {
     answer_empty = "The model gave no answer. Retry, or put the question another way.", "模型没有给出回答。请重试，或换个问法。";
     answer_too_long = "The answer was cut at the model’s length limit. Ask it to continue.", "回答达到了模型的长度上限。可以让它继续。";
     answer_failed = "The answer failed. Retry, and if it fails again, check the station’s model.", "回答失败。请重试；如果仍然失败，请检查站点的模型。";
-    no_model = "The station has no model. Restart it with one.", "站点没有配置模型。请配置模型后重新启动。";
+    no_model = "The station has no model. Its owner can choose one in Options.", "站点没有配置模型。其所有者可在设置页中选择。";
     model_down = "The station cannot reach its model. Start the model’s server, then retry.", "站点无法连接模型。请启动模型服务后重试。";
     not_a_model = "The station’s model address is not a model API. Correct it, then retry.", "站点的模型地址不是模型接口。请更正后重试。";
     model_key = "The model’s server refused the station’s key. Correct it, then retry.", "模型服务拒绝了站点的密钥。请更正后重试。";

@@ -121,7 +121,7 @@ ui::messages! {
     workflow_saved(command: &str) = "Saved. Type /{command} to run it.", "已保存。输入 /{command} 即可运行。";
     nothing_to_save = "This answer did nothing that a workflow could repeat.", "这条回答没有可供工作流重复的操作。";
     workflow_needs_name = "Give it a name with a letter or a digit.", "请起一个含有文字或数字的名称。";
-    workflow_name_taken = "Another workflow has this name. Choose a different one.", "已有同名工作流，请换一个名称。";
+    workflow_name_taken = "Another workflow has this name, or a prompt does. Choose a different one.", "已有同名的工作流或提示词，请换一个名称。";
     name_built_in(command: &str) = "/{command} is a command of the panel itself. Choose a different name.", "/{command} 是侧边栏自带的命令，请换一个名称。";
     too_many_steps(limit: usize) = "A workflow has at most {limit} steps. Do the task in shorter parts, and save each.", "工作流最多 {limit} 步。请把任务分成几段，分别保存。";
     cannot_save(cause: &str) = "It cannot be saved: {cause}", "无法保存：{cause}";

@@ -1,11 +1,9 @@
 //! "Save as workflow", under an answer that did something.
 
-use client::settings::WORKFLOWS;
 use conversation::{context::one_line, recording::record, turn::Turn};
 use leptos::{ev, prelude::*};
 use workflow::{
-    Entered, FormatError, MAX_NAME, MAX_STEPS, Recording, command_of,
-    saved::{self, NameTaken},
+    Entered, FormatError, MAX_NAME, MAX_STEPS, Recording, command_of, saved::NameTaken,
 };
 
 use super::{
@@ -65,15 +63,11 @@ pub fn Editor(
             Err(cause) => return error.set(Some(explain(&cause))),
         };
         chat.tasks.spawn(async move {
-            let mut added = Ok(());
-            let written = WORKFLOWS
-                .update(|list| added = saved::add(list, workflow))
-                .await;
-            let failure = match (written, added) {
-                (Err(fault), _) => ui::errors::explain(&client::browser_fault(fault)),
-                (_, Err(NameTaken::ByWorkflow)) => words::workflow_name_taken().into(),
-                (_, Err(NameTaken::ByPanel)) => words::name_built_in(&command_of(&name)),
-                (Ok(_), Ok(())) => {
+            let failure = match client::commands::save_workflow(None, workflow).await {
+                Err(fault) => ui::errors::explain(&client::browser_fault(fault)),
+                Ok(Err(NameTaken::ByAnother)) => words::workflow_name_taken().into(),
+                Ok(Err(NameTaken::ByPanel)) => words::name_built_in(&command_of(&name)),
+                Ok(Ok(())) => {
                     chat.note
                         .set(Some(Note::Info(words::workflow_saved(&command_of(&name)))));
                     return close();

@@ -4,7 +4,7 @@ use workflow::{
     State, Workflow,
     history::{Ending, KeptRun, MAX_RUNS, keep},
     replay::{command_in, given, hand_over, shortfall},
-    saved::{NameTaken, SavedWorkflow, add},
+    saved::{NameTaken, SavedWorkflow, put},
 };
 
 fn sign_in(name: &str) -> Workflow {
@@ -16,10 +16,10 @@ fn sign_in(name: &str) -> Workflow {
 #[test]
 fn no_two_saved_workflows_share_a_command() {
     let mut list = Vec::new();
-    assert_eq!(add(&mut list, sign_in("Sign in")), Ok(()));
+    assert_eq!(put(&mut list, None, sign_in("Sign in")), Ok(()));
     assert_eq!(
-        add(&mut list, sign_in("sign-in")),
-        Err(NameTaken::ByWorkflow)
+        put(&mut list, None, sign_in("sign-in")),
+        Err(NameTaken::ByAnother)
     );
 }
 
@@ -28,7 +28,7 @@ fn merging_loses_no_workflow_and_merging_again_adds_none() {
     let mut list = vec![SavedWorkflow(sign_in("Sign in"))];
     for _ in 0..2 {
         let incoming = ["Sign in", "sign-in", "Other"].map(sign_in);
-        workflow::saved::merge(&mut list, incoming.into());
+        workflow::saved::merge(&mut list, incoming.into(), &Default::default());
         let commands: Vec<_> = list.iter().map(SavedWorkflow::command).collect();
         assert_eq!(commands, ["sign-in", "sign-in-2", "other"]);
     }
@@ -82,7 +82,7 @@ fn the_agent_is_handed_the_steps_left_and_no_secret() {
 #[test]
 fn a_command_of_the_panel_is_not_given_to_a_workflow() {
     assert_eq!(
-        add(&mut Vec::new(), sign_in("Summarize!")),
+        put(&mut Vec::new(), None, sign_in("Summarize!")),
         Err(NameTaken::ByPanel)
     );
     assert_eq!(sign_in("Summarize").command(), "summarize-workflow");

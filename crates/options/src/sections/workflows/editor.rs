@@ -1,13 +1,8 @@
 //! The form that changes a saved workflow.
 
-use client::settings::WORKFLOWS;
 use leptos::{ev, prelude::*};
 use ui::{Glyph, Icon};
-use workflow::{
-    Draft, FormatError, Workflow,
-    replay::first_text,
-    saved::{self, NameTaken},
-};
+use workflow::{Draft, FormatError, Workflow, replay::first_text, saved::NameTaken};
 
 use super::{
     fields::{Editing, text_field, tick_box},
@@ -38,11 +33,10 @@ pub fn Editor(workflow: Workflow, on_close: impl Fn() + Copy + 'static) -> impl 
         };
         let command = command.clone();
         feedback.attempt_locally(async move {
-            let mut put = Ok(());
-            let written = WORKFLOWS.update(|list| put = saved::put(list, Some(&command), edited));
-            written.await.map(|_| match put {
+            let put = client::commands::save_workflow(Some(&command), edited).await;
+            put.map(|put| match put {
                 Ok(()) => on_close(),
-                Err(NameTaken::ByWorkflow) => feedback.problem(words::name_taken()),
+                Err(NameTaken::ByAnother) => feedback.problem(words::name_taken()),
                 Err(NameTaken::ByPanel) => feedback.problem(words::name_built_in()),
             })
         });

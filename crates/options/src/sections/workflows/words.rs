@@ -65,7 +65,7 @@ ui::messages! {
     needs_name = "Give it a name of up to 64 characters, with a letter or a digit.", "请起一个不超过 64 个字符、含有文字或数字的名称。";
     needs_step = "A workflow needs at least one step.", "工作流至少需要一个步骤。";
     bad_start = "The page must be an http or https address.", "页面必须是 http 或 https 网址。";
-    name_taken = "Another workflow has this name. Choose a different one.", "已有同名工作流，请换一个名称。";
+    name_taken = "Another workflow has this name, or a prompt does. Choose a different one.", "已有同名的工作流或提示词，请换一个名称。";
     name_built_in = "That name is a command of the panel itself. Choose a different one.", "这个名称是侧边栏自带的命令，请换一个。";
     needs_earlier(number: usize) = "Step {number} takes the result of a step that no longer comes before it.", "第 {number} 步用到了某个步骤的结果，而该步骤已不在它之前。";
     keeps_secret(number: usize) = "Step {number} would keep a secret. Give it an input that is marked Secret.", "第 {number} 步会保存机密内容。请改用标记为“机密”的输入。";
