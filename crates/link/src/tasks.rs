@@ -174,6 +174,10 @@ pub async fn list_ended(id: CallerId, ended: Option<AwayTask>) {
 async fn for_as_long_as(holds: impl Fn(&Registry) -> bool) {
     let (changed, mut changes) = mpsc::unbounded();
     let _watching = client::stations::watch(move |registry| _ = changed.unbounded_send(registry));
+    // It may have changed before the watch began.
+    if client::stations::load().await.is_ok_and(|it| !holds(&it)) {
+        return;
+    }
     while changes.next().await.as_ref().is_some_and(&holds) {}
 }
 
