@@ -34,7 +34,7 @@ test("an expired token is refreshed once for two panels, by a worker that was as
   const panels = await Promise.all([browser.openPanelTab(), browser.openPanelTab()]);
   for (const panel of panels) {
     await send(panel, "Hello");
-    await panel.getByText("Done.").first().waitFor();
+    await panel.getByText("Done.", { exact: true }).first().waitFor();
   }
   assert.equal(station.received(REFRESH).length, 1);
 });
@@ -47,7 +47,7 @@ test("a 401 is retried with a newer stored token, with no refresh", async () => 
     return { status: 401, body: { error: "Unauthorized" } };
   });
   await send(panel, "Hello");
-  await panel.getByText("Done.").first().waitFor();
+  await panel.getByText("Done.", { exact: true }).first().waitFor();
   const { accessToken } = (await saved(browser, station)).auth;
   assert.equal(station.received(CHAT)[1].headers.authorization, `Bearer ${accessToken}`);
   assert.deepEqual(station.received(REFRESH), []);
@@ -74,7 +74,7 @@ test("a worker that is stopped in the middle of a refresh is asked again", async
   await arrived;
   restore();
   await stopWorker();
-  await panel.getByText("Done.").first().waitFor();
+  await panel.getByText("Done.", { exact: true }).first().waitFor();
   assert.deepEqual([...station.refreshTokens], [(await saved(browser, station)).auth.refreshToken]);
 });
 
@@ -101,7 +101,7 @@ test("a dead token brings the panel to sign-in, which works there", async () => 
   const panel = await browser.openPanelTab();
   await submitSignIn(panel, { ...station, url: undefined });
   await send(panel, "Hello");
-  await panel.getByText("Done.").first().waitFor();
+  await panel.getByText("Done.", { exact: true }).first().waitFor();
 });
 
 test("a redirect is not followed, so a token reaches no other origin", async (t) => {

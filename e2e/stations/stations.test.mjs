@@ -193,7 +193,7 @@ test("a saved station that is upgraded under an open panel is signed out of, and
   await browser.signIn(first);
   const panel = await browser.openPanelTab();
   await send(panel, "Before");
-  await panel.getByText("Done.").waitFor();
+  await panel.getByText("Done.", { exact: true }).waitFor();
   upgrade(first);
   await send(panel, "After");
   await alert(panel, "too new").waitFor();
