@@ -237,6 +237,6 @@ test("in the side panel, a screenshot needs a toolbar click, and a protected pag
   await panel.getByRole("alert").filter({ hasText: "Chrome protects this page" }).waitFor();
   await panel.getByRole("button", { name: "Remove Screenshot" }).click();
   await send(panel, "Hello");
-  await panel.getByText("Done.").waitFor();
+  await panel.getByText("Done.", { exact: true }).waitFor();
   assert.equal(hint(), "");
 });

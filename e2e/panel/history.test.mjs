@@ -238,7 +238,7 @@ test("a message from another window brings a deleted conversation back", async (
   await choose("Seeds", "Delete");
   await button("Undo").waitFor();
   await send(other, "Still here");
-  await other.getByText("Done.").waitFor();
+  await other.getByText("Done.", { exact: true }).waitFor();
   await rig.panel.reload();
   await button("History").click();
   await listed(["Seeds"]);
