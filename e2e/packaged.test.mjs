@@ -82,6 +82,27 @@ test("start writes the extension that the station carries, and mends it on the n
   assert.ok(!readdirSync(written).includes("gone.js"));
 });
 
+test("the three steps that start prints lead to an answer, on whatever port it has", async (t) => {
+  const model = await startModel();
+  t.after(model.close);
+  const station = await start(t, { binary, env: { LM_STUDIO_HOST: new URL(model.url).host } });
+  const [, written] = await station.printed(/"Load unpacked" and choose (.*)\n/);
+  const [, pair] = await station.printed(/options page, press "(.*?)"/);
+  const browser = await launch({ extension: written });
+  t.after(() => browser.close());
+  await browser.preapprove(station.url);
+  const options = await browser.openOptions();
+  await options.getByRole("button", { name: pair }).click();
+  await options.getByLabel("Pairing code").fill((await station.printed(/Pairing code: (\S+)\s/))[1]);
+  await options.getByRole("button", { name: "Sign out" }).waitFor();
+
+  const panel = await browser.openPanelTab();
+  model.reply("Basil hates frost.");
+  await send(panel, "What does basil hate?");
+  await panel.locator("article.answer").getByText("Basil hates frost.").waitFor();
+  assert.deepEqual(browser.errors, []);
+});
+
 test("the unzipped extension signs in to the unpacked station, chats and clicks", async (t) => {
   const closing = (it) => (t.after(() => it.close()), it);
   const model = closing(await startModel());
