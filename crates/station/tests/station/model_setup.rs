@@ -29,7 +29,7 @@ fn keys_seen(model: &Model) -> Vec<String> {
 
 #[tokio::test]
 async fn a_model_is_listed_tested_used_at_once_and_kept_over_a_restart() {
-    let (model, folder) = (Model::start().await, Folder::new());
+    let (model, folder) = (Model::start().await, Folder::on_sqlite());
     folder.add_user(OWNER).await;
     let config = folder.data().join("config.toml");
     let own = "# Mine\r\n[model]\r\n# Careful\r\ntemperature = 0.5 # low\r\n";
@@ -78,7 +78,7 @@ async fn a_key_never_follows_a_change_of_address_now_or_after_a_restart() {
         server,
         folder,
         ..
-    } = World::start().await;
+    } = World::in_folder(Folder::on_sqlite(), "").await;
     let (second, third) = (Model::start().await, Model::start().await);
     let chosen = choose(&owner, &second.url, None).await;
     assert_eq!(
@@ -109,7 +109,7 @@ async fn a_key_never_follows_a_change_of_address_now_or_after_a_restart() {
 
 #[tokio::test]
 async fn a_choice_that_fails_names_its_cause_and_changes_nothing() {
-    let world = World::start().await;
+    let world = World::in_folder(Folder::on_sqlite(), "").await;
     let (other, before) = (Model::start().await, world.owner.get("/api/model").await);
     let echo = format!("Incorrect API key {NEW_KEY}");
     other.reply_unstreamed([
@@ -141,6 +141,17 @@ async fn a_choice_that_fails_names_its_cause_and_changes_nothing() {
         world.turn([Script::text("Still here")]).await.text(),
         "Still here"
     );
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_station_that_may_have_peers_refuses_a_choice_that_they_would_not_follow() {
+    let world = World::start().await;
+    let before = world.owner.get("/api/model").await;
+    assert_eq!(before["is_shared"], true);
+    let choice = json!({"url": world.model.url, "name": "sized"});
+    assert_eq!(world.owner.call("POST", "/api/model", choice).await.0, 409);
+    assert_eq!(world.owner.get("/api/model").await, before);
 }
 
 #[tokio::test]
