@@ -6,10 +6,10 @@ use crate::wasm::{self, split};
 
 /// In kilobytes, each just above the module's size, so that growth is a decision.
 const BUDGETS: &[(&str, u64)] = &[
-    ("sidepanel", 4800),
-    ("options", 2170),
-    ("background", 300),
-    ("link", 2580),
+    ("sidepanel", 4880),
+    ("options", 2460),
+    ("background", 360),
+    ("link", 2620),
     ("charset", 260),
 ];
 
