@@ -211,16 +211,24 @@ test("a Greenhouse conversation of more than 100 messages opens whole, and regen
 
 test("turns leave no callbacks behind", async () => {
   const devtools = await rig.browser.context.newCDPSession(rig.panel);
-  const { result } = await devtools.send("Runtime.evaluate", { expression: "Function.prototype" });
+  // Each callback is noted as wasm-bindgen marks it. `Runtime.queryObjects` would find them too, but
+  // crashes the page of a split build.
+  await rig.panel.evaluate(() => {
+    window.callbacks = [];
+    Reflect.defineProperty(Function.prototype, "_wbg_cb_unref", {
+      configurable: true,
+      set(value) {
+        Object.defineProperty(this, "_wbg_cb_unref", { value, writable: true });
+        window.callbacks.push(new WeakRef(this));
+      },
+    });
+  });
   async function callbacksAfter(turns) {
     for (let turn = 0; turn < turns; turn++) await rig.station.act("browser_list_tabs");
     await button("New chat").click();
     await rig.panel.getByRole("button", { name: /summari/i }).waitFor();
-    const { objects } = await devtools.send("Runtime.queryObjects", { prototypeObjectId: result.objectId });
-    const functionDeclaration = `function () { return this.filter((it) => Object.hasOwn(it, "_wbg_cb_unref")).length; }`;
-    const counted = await devtools.send("Runtime.callFunctionOn", { objectId: objects.objectId, functionDeclaration });
-    await devtools.send("Runtime.releaseObject", { objectId: objects.objectId });
-    return counted.result.value;
+    await devtools.send("HeapProfiler.collectGarbage");
+    return rig.panel.evaluate(() => window.callbacks.filter((it) => it.deref()).length);
   }
   const before = await callbacksAfter(1);
   assert.ok(before > 0, "wasm-bindgen still marks its callbacks");

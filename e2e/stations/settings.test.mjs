@@ -105,7 +105,7 @@ test("everything that release 0.1 stores opens, in the options and in the panel"
   await browser.grant(station.url);
   station.accessTokens.add("fixture-access");
   station.addSession({ id: "session-open", messages: [{ role: "user", content: "An old question" }] });
-  station.addSession({ id: "session-deleted" });
+  station.addSession({ id: "session-deleted", status: "deleted" });
   await browser.storage.set(local);
   await browser.control.evaluate((it) => void Object.assign(localStorage, it), items);
 
