@@ -94,6 +94,18 @@ impl Area {
         Ok(())
     }
 
+    /// Reads a value, changes it and writes it back, with no other update of it in between.
+    pub async fn update<T: Serialize + DeserializeOwned + Default>(
+        self,
+        key: &str,
+        change: impl FnOnce(&mut T),
+    ) -> Result<(), ChromeError> {
+        let _only_writer = crate::locks::acquire(key).await?;
+        let mut value = self.get(key).await?.unwrap_or_default();
+        change(&mut value);
+        self.set(key, &value).await
+    }
+
     /// Adds `item` to a stored list and keeps its last `most`, without copying the list into wasm,
     /// whose memory never shrinks. False, with nothing written, if no list is stored there.
     /// With `same_field`, it takes the place of the last item that has its value in that field.

@@ -3,7 +3,7 @@
 use std::{cell::RefCell, collections::VecDeque, pin::pin, rc::Rc};
 
 use actions::Output;
-use chrome::{locks, runtime, storage::SESSION};
+use chrome::{runtime, storage::SESSION};
 use client::{Api, ApiError, Chunks};
 use conversation::{
     away::{self, AwayTask, HandOver, OpenCall, TaskState},
@@ -63,15 +63,7 @@ impl Tasks {
 }
 
 pub async fn change_list(change: impl FnOnce(&mut Vec<AwayTask>)) {
-    let _only_writer = locks::acquire(away::KEY).await;
-    let mut tasks = SESSION
-        .get(away::KEY)
-        .await
-        .ok()
-        .flatten()
-        .unwrap_or_default();
-    change(&mut tasks);
-    _ = SESSION.set(away::KEY, &tasks).await;
+    _ = SESSION.update(away::KEY, change).await;
 }
 
 /// Whatever an earlier worker was running has ended with it.

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use chrome::ChromeError;
+use chrome::permissions::{self, Permissions};
 use leptos::{attr, ev, html, prelude::*};
 use ui::{Glyph, Icon};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlInputElement};
 
-use crate::feedback::Feedback;
+use crate::{feedback::Feedback, live::Granted};
 
 /// A function that `messages!` declared.
 pub type Words = fn() -> &'static str;
@@ -100,6 +101,33 @@ pub fn Switch<Done: Future<Output = Result<(), ChromeError>> + 'static>(
         hint,
         view! { <input type="checkbox" role="switch" prop:checked=on on:change=changed /> },
     )
+}
+
+/// A setting that is on while the extension holds an optional permission.
+#[component]
+pub fn PermissionSwitch(
+    label: Words,
+    hint: Words,
+    permission: &'static str,
+    feedback: Feedback,
+    /// Undoes what would outlive the permission.
+    before_removal: impl AsyncFn() -> Result<(), ChromeError> + Copy + 'static,
+) -> impl IntoView {
+    let Granted(granted) = expect_context();
+    let wanted = move || Permissions::named(permission);
+    let turn = move |on: bool| {
+        let asked = on.then(|| permissions::request(&wanted()));
+        async move {
+            if let Some(answer) = asked {
+                return answer.await.map(drop);
+            }
+            before_removal().await?;
+            permissions::remove(&wanted()).await.map(drop)
+        }
+    };
+    let on = Signal::derive(move || granted.read().permissions.iter().any(|it| it == permission));
+    let is_on = async move || permissions::contains(&wanted()).await == Ok(true);
+    view! { <Switch label hint on feedback turn is_on /> }
 }
 
 /// A button for something that cannot be undone. It asks first, in its own place.

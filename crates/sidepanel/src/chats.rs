@@ -12,8 +12,7 @@ use session::{Approval, CallerId, link::View};
 use crate::{
     chat::state::Chat,
     link::Link,
-    schedules,
-    tasks::keep,
+    tasks::follow_session_key,
     tools::{self, OtherAgents},
 };
 
@@ -42,23 +41,12 @@ pub struct Listed {
 impl Chats {
     pub fn of_this_view(link: Link) -> Self {
         let away = RwSignal::new(Vec::<AwayTask>::new());
-        let read = move || {
-            link.tasks.spawn(async move {
-                let mut tasks: Vec<AwayTask> = SESSION
-                    .get(away::KEY)
-                    .await
-                    .ok()
-                    .flatten()
-                    .unwrap_or_default();
-                tasks.retain(|it| it.station == link.station());
-                away.set(tasks);
-            });
-        };
-        keep(
-            SESSION.on_changed(move |keys| _ = keys.iter().any(|key| key == away::KEY).then(read)),
-        );
-        read();
-        let schedules = schedules::follow_news(link);
+        follow_session_key(away::KEY, move |mut tasks: Vec<AwayTask>| {
+            tasks.retain(|it| it.station == link.station());
+            away.set(tasks);
+        });
+        let schedules = RwSignal::new(schedule::News::default());
+        follow_session_key(schedule::NEWS_KEY, move |news| schedules.set(news));
         let is_busy =
             move || schedules.read().running || away.read().iter().any(|it| !it.state.has_ended());
         Self {
@@ -222,9 +210,6 @@ impl Chats {
 }
 
 async fn unlist(caller: CallerId) {
-    let _only_writer = chrome::locks::acquire(away::KEY).await;
-    if let Ok(Some(mut tasks)) = SESSION.get::<Vec<AwayTask>>(away::KEY).await {
-        tasks.retain(|it| it.caller != caller);
-        _ = SESSION.set(away::KEY, &tasks).await;
-    }
+    let without = |tasks: &mut Vec<AwayTask>| tasks.retain(|it| it.caller != caller);
+    _ = SESSION.update(away::KEY, without).await;
 }

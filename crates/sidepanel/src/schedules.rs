@@ -1,30 +1,14 @@
 //! The notice that a scheduled run was missed or has failed.
 
-use chrome::{runtime, storage::SESSION};
+use chrome::runtime;
 use leptos::prelude::*;
-use schedule::{NEWS_KEY, News};
-
-use crate::{link::Link, tasks::keep};
+use schedule::News;
 
 mod words {
     ui::messages! {
         trouble(names: &str) = "A scheduled run was missed or failed: {names}.", "有定时任务错过或失败：{names}。";
         show = "Show", "查看";
     }
-}
-
-pub fn follow_news(link: Link) -> RwSignal<News> {
-    let news = RwSignal::new(News::default());
-    let read = move || {
-        link.tasks.spawn(async move {
-            if let Ok(Some(latest)) = SESSION.get(NEWS_KEY).await {
-                news.set(latest);
-            }
-        });
-    };
-    keep(SESSION.on_changed(move |keys| _ = keys.iter().any(|key| key == NEWS_KEY).then(read)));
-    read();
-    news
 }
 
 #[component]

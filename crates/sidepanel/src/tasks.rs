@@ -1,9 +1,11 @@
+use chrome::storage::SESSION;
 use futures::{
     FutureExt,
     channel::oneshot,
     future::{Shared, select},
 };
 use leptos::{prelude::*, task::spawn_local};
+use serde::de::DeserializeOwned;
 
 /// Work that belongs to a view. Once the view is removed, its work is dropped without another poll.
 #[derive(Clone, Copy)]
@@ -31,4 +33,17 @@ impl Tasks {
 /// Keeps a listener's guard for as long as the current view lives.
 pub fn keep(guard: impl Sized + 'static) {
     StoredValue::new_local(guard);
+}
+
+/// Tells `take` what the worker has stored under `key`, soon and after each change, while the current view lives.
+pub fn follow_session_key<T: DeserializeOwned + Default>(
+    key: &'static str,
+    take: impl Fn(T) + Copy + 'static,
+) {
+    let tasks = Tasks::of_this_view();
+    let read = move || {
+        tasks.spawn(async move { take(SESSION.get(key).await.ok().flatten().unwrap_or_default()) });
+    };
+    keep(SESSION.on_changed(move |keys| _ = keys.iter().any(|it| it == key).then(read)));
+    read();
 }

@@ -41,7 +41,8 @@ pub fn apt_install(package: &str) -> bool {
 fn cargo_install(package: &str, version: &str, folder: &str, options: &[&str]) -> Result {
     step(format_args!("Installing {package} {version}"));
     command("cargo")
-        .args(["install", package, "--version", version, "--force"])
+        .args(["install", package, "--version", version])
+        .args(["--force", "--locked"])
         .args(["--debug", "--config", "profile.dev.debug=false"])
         .args(options)
         .arg("--root")
@@ -60,7 +61,7 @@ pub fn trunk() -> Result {
             &[&format!("trunk={TRUNK_VERSION}"), "binaryen=121"],
         )
     } else {
-        cargo_install("trunk", TRUNK_VERSION, "trunk", &["--locked"])
+        cargo_install("trunk", TRUNK_VERSION, "trunk", &[])
     }
 }
 

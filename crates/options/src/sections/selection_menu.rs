@@ -1,11 +1,10 @@
 //! The switch for the right-click menu. Holding its permission is the setting.
 
 use chrome::context_menus::{self, PERMISSION};
-use chrome::permissions::{self, Permissions};
 use leptos::prelude::*;
 
-use crate::controls::{Section, Switch};
-use crate::{feedback::Feedback, live::Granted};
+use crate::controls::{PermissionSwitch, Section};
+use crate::feedback::Feedback;
 
 mod words {
     ui::messages! {
@@ -17,31 +16,17 @@ mod words {
 
 #[component]
 pub fn SelectionMenu() -> impl IntoView {
-    let Granted(granted) = expect_context();
     let feedback = Feedback::default();
     // The worker adds the items when it sees the permission arrive.
-    let turn = |on: bool| {
-        let asked = on.then(|| permissions::request(&Permissions::named(PERMISSION)));
-        async {
-            if let Some(answer) = asked {
-                return answer.await.map(drop);
-            }
-            // Items outlive the permission, and cannot be removed without it.
-            context_menus::remove_all().await?;
-            permissions::remove(&Permissions::named(PERMISSION))
-                .await
-                .map(drop)
-        }
-    };
+    // They outlive it, and cannot be removed without it.
     view! {
         <Section id="right-click" title=words::title>
-            <Switch
+            <PermissionSwitch
                 label=words::label
                 hint=words::hint
-                on=Signal::derive(move || granted.read().permissions.iter().any(|name| name == PERMISSION))
+                permission=PERMISSION
                 feedback
-                turn
-                is_on=async || permissions::contains(&Permissions::named(PERMISSION)).await == Ok(true)
+                before_removal=context_menus::remove_all
             />
             {feedback.view()}
         </Section>

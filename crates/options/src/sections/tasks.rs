@@ -1,12 +1,11 @@
 //! How the agent's tasks share the browser with the user.
 
-use chrome::permissions::{self, Permissions};
 use chrome::tab_groups::PERMISSION;
 use client::settings::PAUSE_ON_TOUCH;
 use leptos::prelude::*;
 
-use crate::controls::{Section, Switch};
-use crate::{feedback::Feedback, live::Granted};
+use crate::controls::{PermissionSwitch, Section, Switch};
+use crate::feedback::Feedback;
 
 mod words {
     ui::messages! {
@@ -20,28 +19,15 @@ mod words {
 
 #[component]
 pub fn Tasks() -> impl IntoView {
-    let Granted(granted) = expect_context();
     let feedback = Feedback::default();
-    let turn_groups = |on: bool| {
-        let asked = on.then(|| permissions::request(&Permissions::named(PERMISSION)));
-        async {
-            match asked {
-                Some(answer) => answer.await.map(drop),
-                None => permissions::remove(&Permissions::named(PERMISSION))
-                    .await
-                    .map(drop),
-            }
-        }
-    };
     view! {
         <Section id="tasks" title=words::title>
-            <Switch
+            <PermissionSwitch
                 label=words::group
                 hint=words::group_hint
-                on=Signal::derive(move || granted.read().permissions.iter().any(|name| name == PERMISSION))
+                permission=PERMISSION
                 feedback
-                turn=turn_groups
-                is_on=async || permissions::contains(&Permissions::named(PERMISSION)).await == Ok(true)
+                before_removal=async || Ok(())
             />
             <Switch
                 label=words::pause

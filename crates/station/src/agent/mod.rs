@@ -24,6 +24,7 @@ mod turn;
 mod written;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use protocol::{ChatMessage, ClientAction, Event, MessageId, Role};
 use tokio::sync::mpsc;
@@ -48,6 +49,17 @@ use crate::tools::Toolbox;
 pub type Events = mpsc::UnboundedReceiver<Event>;
 /// Unbounded, so that a stalled reader cannot hold up a cancel; the limits bound what it queues.
 type Sender = mpsc::UnboundedSender<Event>;
+
+/// The events that are ready, or a ping after `quiet` without any. `None` once the turn has ended.
+pub async fn next_batch(events: &mut Events, quiet: Duration) -> Option<Vec<Event>> {
+    const MOST: usize = 256;
+    let mut batch = Vec::new();
+    match tokio::time::timeout(quiet, events.recv_many(&mut batch, MOST)).await {
+        Ok(0) => None,
+        Ok(_) => Some(batch),
+        Err(_) => Some(vec![Event::Ping]),
+    }
+}
 
 pub enum Conversation {
     /// With no question, the session's last one is answered again.

@@ -12,7 +12,7 @@ use tokio::sync::mpsc;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
-use super::{Events, Sender};
+use super::{Events, Sender, next_batch};
 use crate::secret::random_hex;
 use crate::store::{Holder, Mailbox, StationId, Store, StoreError, UserId};
 use crate::{Station, lock};
@@ -22,7 +22,6 @@ const PULSE: Duration = Duration::from_secs(5);
 /// A station that is silent for this long is given up.
 const PATIENCE: Duration = Duration::from_secs(15);
 const RECONNECT_PAUSE: Duration = Duration::from_millis(500);
-const EVENTS_PER_LETTER: usize = 256;
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Wish {
@@ -163,14 +162,11 @@ impl Peers {
 
     /// Until they end, or the asker is gone.
     async fn relay(&self, to: StationId, id: &str, mut events: Events) {
-        let mut batch = vec![Event::Ping];
-        while let Ok(true) = self.post(to, &Letter::Events(id.into(), batch)).await {
-            batch = Vec::new();
-            match timeout(PULSE, events.recv_many(&mut batch, EVENTS_PER_LETTER)).await {
-                Ok(0) => return,
-                Ok(_) => {}
-                Err(_) => batch.push(Event::Ping),
-            }
+        let mut next = Some(vec![Event::Ping]);
+        while let Some(batch) = next
+            && let Ok(true) = self.post(to, &Letter::Events(id.into(), batch)).await
+        {
+            next = next_batch(&mut events, PULSE).await;
         }
     }
 }

@@ -22,8 +22,6 @@ use crate::limits::{ABOUT_BYTES, LASTING_TURN_GRACE, REQUEST_BYTES, too_large};
 use crate::profile::{self, Profile};
 use crate::store::{Question, User};
 
-const EVENTS_PER_WRITE: usize = 256;
-
 pub async fn start(
     State(station): Shared,
     user: User,
@@ -169,13 +167,7 @@ fn question(message: ChatMessage, about: Value) -> Reply<Question> {
 
 fn lines(events: Events, ping_every: Duration) -> impl Stream<Item = serde_json::Result<Vec<u8>>> {
     futures::stream::unfold(events, move |mut events| async move {
-        let mut batch = Vec::new();
-        match tokio::time::timeout(ping_every, events.recv_many(&mut batch, EVENTS_PER_WRITE)).await
-        {
-            Ok(0) => return None,
-            Ok(_) => {}
-            Err(_) => batch.push(Event::Ping),
-        }
+        let batch = agent::next_batch(&mut events, ping_every).await?;
         let encoded = batch.iter().try_fold(Vec::new(), |mut bytes, event| {
             serde_json::to_writer(&mut bytes, event)?;
             bytes.push(b'\n');
