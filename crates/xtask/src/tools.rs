@@ -41,8 +41,7 @@ pub fn apt_install(package: &str) -> bool {
 fn cargo_install(package: &str, version: &str, folder: &str, options: &[&str]) -> Result {
     step(format_args!("Installing {package} {version}"));
     command("cargo")
-        .args(["install", package, "--version", version])
-        .args(["--force", "--locked"])
+        .args(["install", package, "--version", version, "--force"])
         .args(["--debug", "--config", "profile.dev.debug=false"])
         .args(options)
         .arg("--root")
@@ -61,7 +60,7 @@ pub fn trunk() -> Result {
             &[&format!("trunk={TRUNK_VERSION}"), "binaryen=121"],
         )
     } else {
-        cargo_install("trunk", TRUNK_VERSION, "trunk", &[])
+        cargo_install("trunk", TRUNK_VERSION, "trunk", &["--locked"])
     }
 }
 
