@@ -13,6 +13,7 @@ x-station: &station
     BRIDGE_MODEL_URL: ${BRIDGE_MODEL_URL:?the address of the model's API}
     BRIDGE_MODEL: ${BRIDGE_MODEL:?the model's name}
     BRIDGE_MODEL_KEY: ${BRIDGE_MODEL_KEY:-}
+    BRIDGE_PROXIES: ${BRIDGE_PROXIES:-1}
 
 services:
   station-1:
@@ -41,6 +42,7 @@ services:
     ports: ["80:80", "443:443"]
     environment:
       STATION_HOST: ${STATION_HOST}
+      OUTER_PROXIES: ${OUTER_PROXIES:-}
       STATIONS: station-1:3900 station-2:3900
     volumes:
       - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro

@@ -8,6 +8,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { until } from "./waiting.mjs";
 
+/** Caddy takes this address for a proxy in front of it. */
+export const OUTER_PROXY = "127.0.0.9";
 const CADDYFILE = fileURLToPath(new URL("../../deploy/Caddyfile", import.meta.url));
 /** PostgreSQL refuses to run as root. */
 const NOBODY = 65534;
@@ -80,6 +82,7 @@ export async function startCaddy(url, stations) {
     XDG_DATA_HOME: folder,
     XDG_CONFIG_HOME: folder,
     STATION_HOST: new URL(url).host,
+    OUTER_PROXIES: `${OUTER_PROXY}/32`,
     STATIONS: stations.map((station) => new URL(station.url).host).join(" "),
   };
   const stop = await serve(process.env.BRIDGE_CADDY ?? "caddy", ["run"], { cwd: folder, env }, "serving initial configuration");

@@ -6,9 +6,9 @@ import { startStation } from "./station.mjs";
 import { until } from "./waiting.mjs";
 
 /** Two real stations on one PostgreSQL, behind Caddy, which sends each request to the next. */
-export async function startTeam({ model, durable }) {
+export async function startTeam({ model, durable, env }) {
   const [postgres, url] = await Promise.all([startPostgres({ durable }), publicUrl()]);
-  const settings = { model, args: ["--public-url", url], env: { BRIDGE_DATABASE_URL: postgres.url } };
+  const settings = { model, args: ["--public-url", url], env: { BRIDGE_DATABASE_URL: postgres.url, ...env } };
   const stations = [await startStation(settings), await startStation({ ...settings, account: false })];
   const caddy = await startCaddy(url, stations);
   const { host, hostname, port } = new URL(url);

@@ -3,13 +3,14 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { hold, launch, send, servePages, signInAtOptions, startModel, until } from "../support/index.mjs";
+import { OUTER_PROXY } from "../support/servers.mjs";
 import { startTeam } from "../support/team.mjs";
 
 let model, team;
 
 before(async () => {
   model = await startModel();
-  team = await startTeam({ model });
+  team = await startTeam({ model, env: { BRIDGE_PROXIES: "2" } });
 });
 after(() => Promise.all([team?.close(), model?.close()]));
 
@@ -69,6 +70,13 @@ test("wrong passwords are counted by the real client's address, across both stat
   assert.deepEqual(statuses, [...Array(10).fill(401), 429, 429]);
   assert.equal((await login({ from: "127.0.0.2" })).status, 429);
   assert.equal((await login({ from: "127.0.0.3" })).status, 200);
+});
+
+test("behind an outer proxy, they are counted by the address that it passes on", async () => {
+  const through = (client) => ({ from: OUTER_PROXY, headers: { "x-forwarded-for": client } });
+  for (let guess = 0; guess < 10; guess++) await login(through("127.0.2.1"), "wrong");
+  assert.equal((await login(through("127.0.2.1"))).status, 429);
+  assert.equal((await login(through("127.0.2.2"))).status, 200);
 });
 
 test("while the database is down a station says so, and it carries on when that is back", async () => {

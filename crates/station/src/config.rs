@@ -90,8 +90,10 @@ impl Settings {
             Err(cause) => return Err(ConfigError::Unreadable { path, cause }),
         };
         let mut settings = Self::parse(&text, path)?;
+        let mut port = None;
+        from_env(&mut port, "BRIDGE_PORT")?;
+        settings.override_port(port);
         let model = &mut settings.model;
-        from_env(&mut settings.port, "BRIDGE_PORT")?;
         from_env(&mut settings.listen, "BRIDGE_LISTEN")?;
         from_env(&mut settings.public_url, "BRIDGE_PUBLIC_URL")?;
         from_env(&mut settings.proxies, "BRIDGE_PROXIES")?;
@@ -156,6 +158,19 @@ impl Settings {
     pub fn address(&self) -> SocketAddr {
         let ip = self.listen.map(|listen| listen.ip);
         SocketAddr::new(ip.unwrap_or(Ipv4Addr::LOCALHOST.into()), self.port())
+    }
+
+    /// Only where whoever connects is at this computer: any other listener needs a public address.
+    pub fn pairs(&self) -> bool {
+        self.public_url.is_none()
+    }
+
+    /// A port from a stronger source takes the place of one in `listen` too.
+    pub fn override_port(&mut self, port: Option<u16>) {
+        if let (Some(_), Some(listen)) = (port, &mut self.listen) {
+            listen.port = None;
+        }
+        self.port = port.or(self.port);
     }
 
     pub fn proxies(&self) -> usize {

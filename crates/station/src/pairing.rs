@@ -26,11 +26,13 @@ struct Code {
     tries_left: usize,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
+    #[error("That is not the pairing code.")]
     Wrong,
-    /// There is no code: it has expired, or has been used or tried too often.
+    #[error("The pairing code has expired, or has been used or tried too often. Ask for another.")]
     Ended,
+    #[error("Too many wrong codes. Try again in {} seconds.", .0.as_secs() + 1)]
     Wait(Duration),
 }
 

@@ -9,7 +9,9 @@ use tokio::sync::Mutex;
 pub use password::HashError;
 
 use crate::secret::Secret;
-use crate::store::{Grant, Guesser, Refusal, Reuse, Store, StoreError, User, blocking};
+use crate::store::{
+    Credentials, Grant, Guesser, Refusal, Reuse, Store, StoreError, User, blocking,
+};
 
 const MAX_EMAIL_BYTES: usize = 254;
 const MAX_PASSWORD_BYTES: usize = 1024;
@@ -90,12 +92,19 @@ impl Accounts {
 
     /// `address` is where the attempt comes from, by which wrong ones are counted.
     pub async fn sign_in(&self, email: &str, password: &Secret, address: &str) -> Result<Grant> {
-        self.grant(self.check(email, password, address).await?)
-            .await
+        let found = self.check(email, password, address).await?;
+        let checked = Some(found.password_hash.as_str());
+        let grant = self.store.sign_in(found.user, checked, self.access_life);
+        grant.await?.ok_or(AccountError::WrongPassword)
     }
 
     /// The account, if this is its password.
-    pub async fn check(&self, email: &str, password: &Secret, address: &str) -> Result<User> {
+    pub async fn check(
+        &self,
+        email: &str,
+        password: &Secret,
+        address: &str,
+    ) -> Result<Credentials> {
         let email = canonical(email);
         let guesser = Guesser::new(&email, address);
         let _alone = self.hashing.lock().await;
@@ -112,18 +121,22 @@ impl Accounts {
             Some(found) => password::verify(password, &found.password_hash),
             // The same work either way, so that timing does not reveal which accounts exist.
             None => password::hash(password).map(|_| false),
-        })?;
+        });
+        if is_right.is_err() {
+            self.store.withdraw_wrong_password(&guesser).await?;
+        }
+        let is_right = is_right?;
         let found = (found.filter(|_| is_right)).ok_or(AccountError::WrongPassword)?;
         self.store.forget_wrong_passwords(Some(&guesser)).await?;
         match found.is_disabled {
             true => Err(AccountError::Disabled),
-            false => Ok(found.user),
+            false => Ok(found),
         }
     }
 
     /// A new sign-in, for a user who has shown who they are.
     pub async fn grant(&self, user: User) -> Result<Grant> {
-        Ok(self.store.sign_in(user, self.access_life).await?)
+        (self.store.sign_in(user, None, self.access_life).await?).ok_or(AccountError::Disabled)
     }
 
     pub async fn refresh(&self, token: &Secret, reuse: Reuse) -> Result<Result<Grant, Refusal>> {

@@ -12,7 +12,7 @@ use crate::store::{
 };
 
 pub(super) struct Ledger {
-    user: UserId,
+    pub user: UserId,
     /// `None` for a stateless turn.
     pub claim: Option<Claim>,
     /// It waits for the first save, so that a turn with no answer leaves the old one in place.
@@ -80,8 +80,12 @@ impl Ledger {
     ) -> Result<(), StoreError> {
         let used = (answer.usage.input_tokens).saturating_add(answer.usage.output_tokens);
         let tokens = used.saturating_sub(self.counted_tokens);
+        let is_worth_it = match self.replacement {
+            Some(_) => answer.can_replace_another(),
+            None => !answer.is_empty(),
+        };
         match &self.claim {
-            Some(claim) if !answer.is_empty() => {
+            Some(claim) if is_worth_it => {
                 let saving = Saving {
                     answer,
                     took: self.started.elapsed(),

@@ -91,13 +91,15 @@ impl Peers {
         Ok(holder.and_then(|holder| self.behind(&holder)))
     }
 
-    /// Passes on a result that no turn here waits for.
-    pub async fn forward(&self, user: &UserId, result: ActionResult) -> Result<(), StoreError> {
-        if let Some(other) = self.at_work_on(user, &result.session_id).await? {
-            self.post(other, &Letter::Result(user.clone(), result))
-                .await?;
+    /// Passes on a result that no turn here waits for. False if its turn's station cannot be reached.
+    pub async fn forward(&self, user: &UserId, result: ActionResult) -> Result<bool, StoreError> {
+        match self.at_work_on(user, &result.session_id).await? {
+            Some(other) => {
+                self.post(other, &Letter::Result(user.clone(), result))
+                    .await
+            }
+            None => Ok(true),
         }
-        Ok(())
     }
 
     /// The events of a lasting turn that another station runs.

@@ -55,8 +55,12 @@ impl Turn {
             Paragraph(self.answer.reasoning.len()),
         );
         let (mut announced, mut reader) = (Vec::new(), Reader::new(self.form, self.can_act()));
+        let used_before = self.answer.usage;
         loop {
-            let piece = match reply.next().await {
+            let next = reply.next().await;
+            // As it comes, since a reply that is stopped or fails is paid for too.
+            self.count(used_before, reply.gathered().usage);
+            let piece = match next {
                 Ok(Some(piece)) => piece,
                 Ok(None) => break,
                 Err(error) => {
@@ -93,7 +97,6 @@ impl Turn {
             }
         }
         let reply = reply.into_gathered();
-        self.count(reply.usage);
         let ending = reply.ending.unwrap_or(Ending::Complete);
         let remainder = reader.finish(self);
         self.relay_text(said, remainder.text);
@@ -298,14 +301,16 @@ impl Turn {
         }
     }
 
-    fn count(&mut self, step: Usage) {
+    fn count(&mut self, before: Usage, step: Usage) {
         self.open_step = Some(step);
-        let total = &mut self.answer.usage;
-        total.input_tokens += step.input_tokens;
-        total.output_tokens += step.output_tokens;
-        total.total_tokens += step.total_tokens;
-        total.reasoning_tokens += step.reasoning_tokens;
-        total.cached_input_tokens += step.cached_input_tokens;
+        let sum = |part: fn(Usage) -> u64| part(before).saturating_add(part(step));
+        self.answer.usage = Usage {
+            input_tokens: sum(|it| it.input_tokens),
+            output_tokens: sum(|it| it.output_tokens),
+            total_tokens: sum(|it| it.total_tokens),
+            reasoning_tokens: sum(|it| it.reasoning_tokens),
+            cached_input_tokens: sum(|it| it.cached_input_tokens),
+        };
     }
 }
 

@@ -55,6 +55,8 @@ enum Failure {
     Store(#[from] StoreError),
     #[error("The turn stopped at its limit of {0} steps. Send another message to continue.")]
     StepLimit(u32),
+    #[error("This account has been disabled or deleted. Ask the station's owner.")]
+    AccountEnded,
 }
 
 impl End {
@@ -83,7 +85,7 @@ impl Failure {
         match self {
             Self::Model(error) => Some(error.code()),
             Self::Store(_) => Some(ErrorCode::Storage),
-            Self::StepLimit(_) => None,
+            Self::StepLimit(_) | Self::AccountEnded => None,
         }
     }
 }
@@ -178,6 +180,10 @@ impl Turn {
             self.close_step("tool-calls");
             // Should the station die now, the record of what was done in the browser survives.
             self.save(Some(Ended::Cut)).await?;
+            // A command or another station may have done it, and neither can cancel this turn.
+            if !self.station.store.is_enabled(&self.ledger.user).await? {
+                return Err(Failure::AccountEnded);
+            }
             match verdict {
                 Verdict::Moving => {}
                 Verdict::Nudge(words) => self.transcript.steps.push(Message::user(words)),

@@ -51,11 +51,12 @@ pub fn move_database(folders: &Folders) -> Outcome {
         )
         .into());
     }
-    for (table, rows) in store::move_to_postgres(&data, &server)? {
+    let moved = store::move_to_postgres(&data, &server)?;
+    for (table, rows) in moved.counts {
         say(format_args!("{rows:>9} {table}"))?;
     }
     say(format_args!(
-        "moved to {server}. Give the station the same --database-url from now on; {} is kept, and then unused.",
-        store::FILE_NAME
+        "moved to {server}. Give every command the same --database-url from now on. The file is kept as {}",
+        moved.kept.display()
     ))
 }

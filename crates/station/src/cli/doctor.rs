@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::{Folders, Outcome, Overrides, no_database, say, serve};
+use super::{Folders, Outcome, Overrides, missing_database, say, serve};
 use crate::agent::with_properties;
 use crate::config::{self, Settings};
 use crate::model::{Ending, Feature, Message, Model, ModelError, Request, ToolSpec};
@@ -64,8 +64,8 @@ pub async fn run(folders: &Folders, overrides: Overrides) -> Outcome {
 }
 
 async fn database(data: &Path, server: Option<DatabaseUrl>) -> Result<Finding, StoreError> {
-    if server.is_none() && !store::exists(data) {
-        return Ok(Finding::Warning(no_database(data)));
+    if let Some(words) = missing_database(data, server.as_ref())? {
+        return Ok(Finding::Warning(words));
     }
     let store = Store::open(data, server.as_ref()).await?;
     store.check().await?;

@@ -154,13 +154,13 @@ impl Folders {
     }
 
     /// The data folder, if there is a database. Opening one would create it, and a mistyped
-    /// `--data` would from then on pass for the real one.
+    /// `--data` or address would from then on pass for the real one.
     pub fn existing_data(&self) -> Outcome<PathBuf> {
         let data = self.data()?;
-        if !store::exists(&data) && self.database_url()?.is_none() {
-            return Err(no_database(&data).into());
+        match missing_database(&data, self.database_url()?.as_ref())? {
+            Some(words) => Err(words.into()),
+            None => Ok(data),
         }
-        Ok(data)
     }
 
     pub fn project(&self) -> Outcome<PathBuf> {
@@ -180,10 +180,7 @@ impl Folders {
             .transpose()?;
         let database = self.database_url.as_deref().map(str::parse).transpose()?;
         settings.database_url = database.or(settings.database_url);
-        if let (Some(_), Some(listen)) = (overrides.port, &mut settings.listen) {
-            listen.port = None;
-        }
-        settings.port = overrides.port.or(settings.port);
+        settings.override_port(overrides.port);
         settings.listen = overrides.listen.or(settings.listen);
         settings.public_url = overrides.public_url.or(settings.public_url);
         let flags = [
@@ -201,12 +198,20 @@ impl Folders {
     }
 }
 
-fn no_database(data: &Path) -> String {
-    format!(
-        "there is no database in {}; check --data, or make the first account with \
-         `bridge-station user add EMAIL --password-stdin`",
-        data.display()
-    )
+/// What to tell the user, if no station has made a database there.
+fn missing_database(data: &Path, server: Option<&DatabaseUrl>) -> store::Result<Option<String>> {
+    let lack = match server {
+        None if !store::exists(data) => {
+            format!("there is no database in {}; check --data", data.display())
+        }
+        Some(server) if !store::exists_at(server)? => {
+            format!("{server} is empty; check --database-url")
+        }
+        _ => return Ok(None),
+    };
+    Ok(Some(format!(
+        "{lack}, or make the first account with `bridge-station user add EMAIL --password-stdin`"
+    )))
 }
 
 pub fn main() -> ExitCode {

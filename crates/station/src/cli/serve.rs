@@ -36,9 +36,9 @@ pub async fn serve(station: Arc<Station>, prepare: impl FnOnce(&str) -> String) 
         tracing::warn!("{error}");
     }
     if station.store.owner().await?.is_none() {
-        let by_pairing = match station.settings.public_url {
-            None => "by pairing on the extension's options page, or ",
-            Some(_) => "",
+        let by_pairing = match station.settings.pairs() {
+            true => "by pairing on the extension's options page, or ",
+            false => "",
         };
         tracing::warn!(
             "There is no account yet. Make one {by_pairing}with `bridge-station user add EMAIL --password-stdin`."

@@ -42,11 +42,12 @@ pub struct Credentials {
 }
 
 pub async fn run(folders: &Folders, command: Command) -> Outcome {
-    match (&command, folders.existing_data()) {
-        (Command::Add(_), _) | (_, Ok(_)) => {}
+    let is_usual_place = folders.named_data().is_none() && folders.database_url()?.is_none();
+    match command {
+        Command::Add(_) => {}
         // Before its first use, the usual folder just has no account. A named one may be mistyped.
-        (Command::List, Err(_)) if folders.named_data().is_none() => return Ok(()),
-        (_, Err(error)) => return Err(error),
+        Command::List if is_usual_place && folders.existing_data().is_err() => return Ok(()),
+        _ => drop(folders.existing_data()?),
     }
     let station = folders.open(Overrides::default()).await?;
     let accounts = &station.accounts;

@@ -69,7 +69,7 @@ pub async fn status(State(station): Shared, visitor: Visitor) -> Json<AuthStatus
         Accounts,
         ModelSetup,
     ];
-    extras.extend(super::pairing::is_on(&station).then_some(Pairing));
+    extras.extend(station.settings.pairs().then_some(Pairing));
     extras.retain(|extra| visitor.is_local || *extra != Link);
     Json(AuthStatus {
         auth_enabled: true,
@@ -105,7 +105,7 @@ pub async fn change_password(
         Err(AccountError::WrongPassword) => {
             return Err(ApiError::Forbidden("The current password is wrong.".into()));
         }
-        checked => accounts.set_password(&checked?, &new).await?,
+        checked => accounts.set_password(&checked?.user, &new).await?,
     }
     Ok(signed_in(&accounts.grant(user).await?))
 }

@@ -142,8 +142,10 @@ pub async fn action_result(State(station): Shared, user: User, request: Request)
         output: (output.transpose().map_err(invalid_json)?).unwrap_or_default(),
         error: posted.error,
     };
-    if let Some(result) = station.turns.deliver(&user.id, result) {
-        station.peers.forward(&user.id, result).await?;
+    if let Some(result) = station.turns.deliver(&user.id, result)
+        && !station.peers.forward(&user.id, result).await?
+    {
+        return Err(ApiError::PeerAway);
     }
     Ok(ok())
 }

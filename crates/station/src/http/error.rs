@@ -9,6 +9,7 @@ use serde_json::json;
 
 use crate::accounts::AccountError;
 use crate::agent::StartError;
+use crate::pairing;
 use crate::profile::UnknownProfile;
 use crate::store::{FAILURES_PER_ACCOUNT, Refusal, StoreError};
 
@@ -36,6 +37,10 @@ pub enum ApiError {
         Refusal::Disabled => "This account has been disabled. Ask the station's owner.",
     })]
     SignedOut(Refusal),
+    #[error("The team's station that runs this turn cannot be reached.")]
+    PeerAway,
+    #[error(transparent)]
+    Pairing(#[from] pairing::Refusal),
     #[error(transparent)]
     Account(AccountError),
     #[error(transparent)]
@@ -51,13 +56,17 @@ impl ApiError {
         match self {
             Self::BadRequest(_) => StatusCode::BAD_REQUEST,
             Self::NeedsAuth | Self::Denied(_) | Self::SignedOut(_) => StatusCode::UNAUTHORIZED,
+            Self::Pairing(pairing::Refusal::Wait(_)) => StatusCode::TOO_MANY_REQUESTS,
+            Self::Pairing(_) => StatusCode::UNAUTHORIZED,
             Self::Forbidden(_) => StatusCode::FORBIDDEN,
             Self::NotFound(_) => StatusCode::NOT_FOUND,
             Self::Conflict(_) => StatusCode::CONFLICT,
             Self::TooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
             Self::Store(StoreError::Full) => StatusCode::INSUFFICIENT_STORAGE,
             Self::Store(StoreError::Overtaken) => StatusCode::CONFLICT,
-            Self::Store(StoreError::Unreachable(_)) => StatusCode::SERVICE_UNAVAILABLE,
+            Self::PeerAway | Self::Store(StoreError::Unreachable(_)) => {
+                StatusCode::SERVICE_UNAVAILABLE
+            }
             Self::Store(_) => StatusCode::INTERNAL_SERVER_ERROR,
             Self::Account(error) => match error {
                 AccountError::WrongPassword | AccountError::NoAccounts => StatusCode::UNAUTHORIZED,
@@ -76,6 +85,8 @@ impl ApiError {
             Self::SignedOut(refusal) => refusal.code(),
             Self::Account(AccountError::Disabled) => Refusal::Disabled.code(),
             Self::Account(AccountError::NoAccounts) => Some("no-accounts"),
+            Self::Pairing(pairing::Refusal::Wrong) => Some("wrong-code"),
+            Self::Pairing(pairing::Refusal::Ended) => Some("code-ended"),
             _ => None,
         }
     }
@@ -110,6 +121,9 @@ impl IntoResponse for ApiError {
         match self {
             Self::Account(AccountError::Throttled(wait)) => {
                 (rate_limit(wait), self.respond(body)).into_response()
+            }
+            Self::Pairing(pairing::Refusal::Wait(wait)) => {
+                ([("retry-after", wait.as_secs() + 1)], self.respond(body)).into_response()
             }
             _ => self.respond(body),
         }

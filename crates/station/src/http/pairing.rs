@@ -4,16 +4,15 @@ use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, header};
 use axum::response::{AppendHeaders, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use protocol::pairing::{ASK, CONFIRM, Confirmation, DIGITS, Offer};
-use serde_json::json;
 use tokio::io::AsyncWriteExt;
 
 use super::{ApiError, Body, Reply, Shared, auth};
-use crate::pairing::{Pairing, Refusal};
+use crate::pairing::Pairing;
 use crate::secret::Secret;
 use crate::store::User;
 use crate::{Station, lock};
@@ -33,14 +32,9 @@ pub fn routes() -> Router<Arc<Station>> {
         .layer(Codes::default())
 }
 
-/// Only where whoever connects is at this computer: any other listener needs a public address.
-pub fn is_on(station: &Station) -> bool {
-    station.settings.public_url.is_none()
-}
-
 fn admit(station: &Station) -> Reply<()> {
     let refusal = "A station with a public address does not pair. Sign in with a password.";
-    (is_on(station).then_some(())).ok_or_else(|| ApiError::Forbidden(refusal.into()))
+    (station.settings.pairs().then_some(())).ok_or_else(|| ApiError::Forbidden(refusal.into()))
 }
 
 /// An extension may read this before Chrome has given it this host, which is how it finds the
@@ -54,10 +48,7 @@ async fn offer(State(station): Shared, headers: HeaderMap) -> Reply<Response> {
 
 async fn ask(State(station): Shared, Extension(pairing): Codes) -> Reply<Response> {
     admit(&station)?;
-    let (code, left) = match lock(&pairing).code(Instant::now()) {
-        Ok(code) => code,
-        Err(refusal) => return Ok(refuse(&refusal)),
-    };
+    let (code, left) = lock(&pairing).code(Instant::now())?;
     let line = format!(
         "Pairing code: {code}  (type it on the extension's options page within {} min; it signs in as the owner)\n",
         left.as_secs().div_ceil(60)
@@ -78,9 +69,7 @@ async fn confirm(
     Body(Confirmation { code }): auth::Small<Confirmation>,
 ) -> Reply<Response> {
     admit(&station)?;
-    if let Err(refusal) = lock(&pairing).redeem(code.expose(), Instant::now()) {
-        return Ok(refuse(&refusal));
-    }
+    lock(&pairing).redeem(code.expose(), Instant::now())?;
     let owner = owner(&station).await?;
     tracing::info!("A browser has paired as {}.", owner.email);
     Ok(auth::signed_in(&station.accounts.grant(owner).await?).into_response())
@@ -94,30 +83,5 @@ async fn owner(station: &Station) -> Reply<User> {
             .accounts
             .add(FIRST_ACCOUNT, &Secret::generate())
             .await?),
-    }
-}
-
-fn refuse(refusal: &Refusal) -> Response {
-    let denied = |code, error| {
-        let body = Json(json!({"error": error, "code": code}));
-        (StatusCode::UNAUTHORIZED, body).into_response()
-    };
-    match refusal {
-        Refusal::Wrong => denied("wrong-code", "That is not the pairing code."),
-        Refusal::Ended => denied(
-            "code-ended",
-            "The pairing code has expired, or has been used or tried too often. Ask for another.",
-        ),
-        Refusal::Wait(wait) => {
-            let seconds = wait.as_secs() + 1;
-            let error = format!("Too many wrong codes. Try again in {seconds} seconds.");
-            let headers = [(header::RETRY_AFTER, seconds)];
-            (
-                StatusCode::TOO_MANY_REQUESTS,
-                headers,
-                Json(json!({"error": error})),
-            )
-                .into_response()
-        }
     }
 }

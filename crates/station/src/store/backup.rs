@@ -163,11 +163,7 @@ pub async fn restore(
     };
     let length = sqlite_length(source).map_err(flawed)?;
     private::create_dir(data).map_err(StoreError::at(data))?;
-    let seconds = SystemTime::UNIX_EPOCH
-        .elapsed()
-        .unwrap_or_default()
-        .as_secs();
-    let kept = data.join(format!("before-restore-{seconds}-{}.db", random_hex::<2>()));
+    let kept = name_to_keep(data, "restore");
     // The backup itself is never upgraded.
     let upgraded = Draft::beside(&kept)?;
     let examined = reading(source, &kept, |backup| match examine(backup, length) {
@@ -190,6 +186,7 @@ pub async fn restore(
     let store = Store::open(data, server).await?;
     let (readers, kept_path) = (&store.readers, &kept);
     let replacing = store.write(move |db| {
+        db.allow_long_work()?;
         db.hold_all_writes()?;
         if had_one && !kept_path.exists() {
             snapshot(&readers.extra()?, kept_path)?;
@@ -233,6 +230,21 @@ async fn clear_if_unusable(data: &Path, kept: &Path) -> Result<()> {
         }
     }
     let _alone = Presence::alone(data)?;
+    set_aside(data, kept)
+}
+
+/// A new name in `data`, for the database as it was before `change`.
+pub(super) fn name_to_keep(data: &Path, change: &str) -> PathBuf {
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    data.join(format!(
+        "before-{change}-{}-{}.db",
+        now.as_secs(),
+        random_hex::<2>()
+    ))
+}
+
+/// Renames the database's file, which nothing may have open.
+pub(super) fn set_aside(data: &Path, kept: &Path) -> Result<()> {
     for side in SIDE_FILES.into_iter().chain([""]) {
         let file = with_suffix(&data.join(FILE_NAME), side);
         if file.exists() {

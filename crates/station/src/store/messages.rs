@@ -73,6 +73,11 @@ impl Answer {
     pub fn is_empty(&self) -> bool {
         self.text.is_empty() && self.reasoning.is_empty() && self.pipeline.is_empty()
     }
+
+    /// Reasoning alone is worth keeping, but not in place of an earlier answer.
+    pub fn can_replace_another(&self) -> bool {
+        !self.text.trim().is_empty() || !self.pipeline.is_empty()
+    }
 }
 
 /// One write of an answer, with all that must happen together with it.

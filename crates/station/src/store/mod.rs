@@ -71,6 +71,9 @@ impl Store {
     pub async fn open(data: &Path, server: Option<&DatabaseUrl>) -> Result<Self> {
         let presence = Presence::shared(data)?;
         let (path, server) = (data.join(FILE_NAME), server.cloned());
+        if server.is_none() {
+            sqlite::create(&path)?;
+        }
         let pool = |for_sqlite, for_postgres| {
             Arc::new(match (server.clone(), path.clone()) {
                 (None, path) => Pool::new(for_sqlite, move || sqlite::connect(&path)),
@@ -124,6 +127,14 @@ impl Store {
 /// Whether the `data` folder has a database. If that cannot be told, opening it will say why.
 pub fn exists(data: &Path) -> bool {
     data.join(FILE_NAME).try_exists().unwrap_or(true)
+}
+
+/// Whether a station has made its tables at `server`.
+pub fn exists_at(server: &DatabaseUrl) -> Result<bool> {
+    blocking(|| {
+        let db = Connection::Postgres(postgres::Client::connect(server)?);
+        Ok(schema::version(&db)? > 0)
+    })
 }
 
 fn check(db: &Connection) -> Result<()> {

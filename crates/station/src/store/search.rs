@@ -103,7 +103,9 @@ impl Query {
 
     /// The terms as they stand in [`folded`] text, between commas, and how many must be there.
     pub fn folded_terms(&self) -> (String, usize) {
-        let terms = Vec::from_iter(self.terms.iter().map(|term| folded(term)));
+        let mut terms = Vec::from_iter(self.terms.iter().map(|term| folded(term)));
+        // A lone combining mark folds to nothing.
+        terms.retain(|term| !term.is_empty());
         (
             terms.join(","),
             if self.needs_all { terms.len() } else { 1 },
@@ -222,6 +224,12 @@ mod tests {
             folded("Cafe\u{301}s, ÉTÉ: 用pH试纸"),
             " cafes ete 用 ph 试 纸"
         );
+    }
+
+    #[test]
+    fn a_term_that_folds_to_nothing_is_left_out() {
+        let query = &Query::attempts("a \u{345}")[0];
+        assert_eq!(query.folded_terms(), (" a".into(), 1));
     }
 
     #[test]

@@ -51,20 +51,31 @@ pub(super) fn end_all(db: &Connection, user: &User, reason: Refusal) -> Result<(
 }
 
 impl Store {
-    pub async fn sign_in(&self, user: User, access_life: Duration) -> Result<Grant> {
+    /// `None` if the account has meanwhile been disabled or deleted, or given another password than the
+    /// one whose hash was `checked`.
+    pub async fn sign_in(
+        &self,
+        user: User,
+        checked: Option<&str>,
+        access_life: Duration,
+    ) -> Result<Option<Grant>> {
         let refresh = Secret::generate();
-        let add = "INSERT INTO sign_ins (user_id, refresh_digest, expires_ms) VALUES (?1, ?2, ?3) RETURNING id";
+        let add = "INSERT INTO sign_ins (user_id, refresh_digest, expires_ms) SELECT id, ?2, ?3 FROM users
+                   WHERE id = ?1 AND disabled = 0 AND password_hash = coalesce(?4, password_hash) RETURNING id";
         self.write(|db| {
             db.exclusively("sign_ins")?;
             let clear = "DELETE FROM sign_ins WHERE expires_ms <= ?1";
             db.run(clear, &[&from_now(Duration::ZERO)])?;
-            let expiry = from_now(REFRESH_LIFE);
-            let id = db.one(add, &[&user.id.0, &refresh.digest(), &expiry], Row::take)?;
-            Ok(Grant {
+            let (digest, expiry) = (refresh.digest(), from_now(REFRESH_LIFE));
+            let Some(id) = db.first(add, &[&user.id.0, &digest, &expiry, &checked], Row::take)?
+            else {
+                return Ok(None);
+            };
+            Ok(Some(Grant {
                 user,
                 access: issue_access(db, id, access_life)?,
                 refresh,
-            })
+            }))
         })
         .await
     }

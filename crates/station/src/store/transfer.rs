@@ -1,7 +1,8 @@
 //! Copying all that one database holds into another, of either kind.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::backup::{name_to_keep, set_aside};
 use super::database::{Access, Param, Value, postgres, sqlite};
 use super::{
     Connection, DatabaseUrl, FILE_NAME, Presence, Result, Row, StoreError, blocking, check, schema,
@@ -52,6 +53,8 @@ const NUMBERED: [(&str, &str); 4] = [
 /// Makes `to`, which is in a write, hold what `from` does and nothing else. Both are in the present
 /// format. Returns how many rows each table has.
 pub(super) fn replace_all(from: &Connection, to: &Connection) -> Result<Vec<(&'static str, u64)>> {
+    from.allow_long_work()?;
+    to.allow_long_work()?;
     for (table, _) in TABLES.iter().rev() {
         to.batch(&format!("DELETE FROM {table}"))?;
     }
@@ -79,9 +82,16 @@ pub(super) fn replace_all(from: &Connection, to: &Connection) -> Result<Vec<(&'s
     Ok(counts)
 }
 
+pub struct Moved {
+    /// How many rows each table has.
+    pub counts: Vec<(&'static str, u64)>,
+    /// Where the file is now.
+    pub kept: PathBuf,
+}
+
 /// Copies the database in `data`, which no station may be using, into an empty one at `server`,
-/// wholly or not at all. The file is kept.
-pub fn move_to_postgres(data: &Path, server: &DatabaseUrl) -> Result<Vec<(&'static str, u64)>> {
+/// wholly or not at all. The file is renamed, so that a command without the address cannot use it.
+pub fn move_to_postgres(data: &Path, server: &DatabaseUrl) -> Result<Moved> {
     blocking(|| {
         let _alone = Presence::alone(data)?;
         let from = sqlite::connect(&data.join(FILE_NAME))?;
@@ -89,13 +99,17 @@ pub fn move_to_postgres(data: &Path, server: &DatabaseUrl) -> Result<Vec<(&'stat
         schema::migrate(&from)?;
         check(&from)?;
         schema::migrate(&to)?;
-        to.transact(Access::Write, |to| {
+        let counts = to.transact(Access::Write, |to| {
             to.hold_all_writes()?;
             if to.one("SELECT count(*) FROM users", &[], Row::take)? {
                 return Err(StoreError::Inhabited);
             }
             replace_all(&from, to)
-        })
+        })?;
+        drop(from);
+        let kept = name_to_keep(data, "move");
+        set_aside(data, &kept)?;
+        Ok(Moved { counts, kept })
     })
 }
 
@@ -106,7 +120,9 @@ mod tests {
     #[test]
     fn every_column_is_either_copied_or_known_to_be_left() {
         let folder = tempfile::tempdir().unwrap();
-        let db = sqlite::connect(&folder.path().join(FILE_NAME)).unwrap();
+        let path = folder.path().join(FILE_NAME);
+        sqlite::create(&path).unwrap();
+        let db = sqlite::connect(&path).unwrap();
         schema::migrate(&db).unwrap();
         let sql = "SELECT tables.name, columns.name FROM sqlite_schema AS tables, pragma_table_info(tables.name) AS columns
                    WHERE tables.type = 'table' AND tables.name NOT LIKE 'document_words%'

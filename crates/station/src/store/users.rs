@@ -92,13 +92,16 @@ impl Store {
             db.run(sql, &[&is_disabled, &user.id.0])?;
             if is_disabled {
                 end_all(db, user, Refusal::Disabled)?;
-                // A turn that is running, on whichever station, can then store no further step.
-                let release = "UPDATE sessions SET holder = NULL WHERE user_id = ?1";
-                db.run(release, &[&user.id.0])?;
             }
             Ok(())
         })
         .await
+    }
+
+    /// False for an account that is disabled or gone.
+    pub async fn is_enabled(&self, user: &UserId) -> Result<bool> {
+        let sql = "SELECT count(*) FROM users WHERE id = ?1 AND disabled = 0";
+        self.read(|db| db.one(sql, &[&user.0], Row::take)).await
     }
 
     /// Removes the account with all its conversations, images and notes.

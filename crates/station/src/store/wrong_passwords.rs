@@ -76,6 +76,14 @@ impl Store {
         .await
     }
 
+    /// Takes back the guesser's last failure, for a password that could not be checked.
+    pub async fn withdraw_wrong_password(&self, guesser: &Guesser) -> Result<()> {
+        let own = "FROM wrong_passwords WHERE email = ?1 AND address = ?2";
+        let sql = format!("DELETE {own} AND expires_ms = (SELECT max(expires_ms) {own})");
+        self.write_unflushed(|db| db.run(&sql, &[&guesser.email, &guesser.address]).map(drop))
+            .await
+    }
+
     /// Forgets one guesser's failures, or with `None` everyone's.
     pub async fn forget_wrong_passwords(&self, guesser: Option<&Guesser>) -> Result<()> {
         let own = "DELETE FROM wrong_passwords WHERE email = ?1 AND address = ?2";

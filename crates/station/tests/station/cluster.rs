@@ -151,6 +151,15 @@ async fn a_sqlite_station_moves_to_postgres_whole() {
     assert!(stderr(&folder.run(&command).await).contains("stop the station first"));
     server.child.kill().await.unwrap();
     stdout(&folder.run(&command).await);
+    assert!(
+        stderr(&folder.run(&["user", "disable", OWNER]).await).contains("there is no database")
+    );
+    let files = std::fs::read_dir(folder.data())
+        .unwrap()
+        .map(|it| it.unwrap().path());
+    let kept = Vec::from_iter(files.filter(|it| it.to_str().unwrap().contains("before-move-")));
+    assert_eq!(kept.len(), 1);
+    stdout(&folder.run(&["restore", kept[0].to_str().unwrap()]).await);
     assert!(stderr(&folder.run(&command).await).contains("has accounts already"));
     std::fs::remove_dir_all(folder.data()).unwrap();
     folder.database = Some(url);
@@ -179,4 +188,30 @@ async fn a_newer_stations_database_and_another_programs_are_left_untouched() {
         crate::harness::query(url, change);
         assert!(stderr(&folder.run(&["user", "list"]).await).contains(cause));
     }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn an_empty_database_does_not_pass_for_the_stations() {
+    let folder = Folder::new();
+    for command in [&["backup"][..], &["user", "list"], &["user", "usage"]] {
+        assert!(stderr(&folder.run(command).await).contains("is empty; check --database-url"));
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_result_for_a_station_that_is_gone_is_not_acknowledged() {
+    let mut world = World::start().await;
+    let (_server, other) = other_station(&world).await;
+    (world.model).reply([Script::calls([call("a", "act", json!({}))])]);
+    let mut turn = world.begin("Go").await;
+    let result = json!({"session_id": world.session, "toolCallId": turn.until_request().await});
+    world.server.child.kill().await.unwrap();
+    let post = async || {
+        other
+            .call("POST", "/api/client-tools/result", result.clone())
+            .await
+    };
+    crate::harness::eventually(async || post().await.0 == 503).await;
 }

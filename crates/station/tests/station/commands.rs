@@ -345,3 +345,18 @@ async fn completions_know_the_commands_and_flags() {
     let script = stdout(&Folder::new().run(&["completions", "bash"]).await);
     assert!(script.contains("passwd") && script.contains("--model-url"));
 }
+
+#[tokio::test]
+async fn the_environments_port_beats_one_in_the_files_listen() {
+    let folder = Folder::on_sqlite();
+    std::fs::create_dir(folder.data()).unwrap();
+    std::fs::write(
+        folder.data().join("config.toml"),
+        "listen = \"127.0.0.1:5\"",
+    )
+    .unwrap();
+    let mut command = folder.command(&["config", "--json"]);
+    let output = command.env("BRIDGE_PORT", "4").output().await.unwrap();
+    let merged: serde_json::Value = serde_json::from_str(&stdout(&output)).unwrap();
+    assert_eq!(merged["port"], 4);
+}

@@ -376,6 +376,8 @@ async fn a_damaged_or_deleted_database_is_not_replaced_under_a_running_station()
     assert!(stderr(&restore().await).contains("stop the station first"));
     assert!(std::fs::read(&live).unwrap() == damaged);
     std::fs::remove_file(&live).unwrap();
+    // It opens another connection, which must not make the file anew.
+    world.owner.status("/health").await;
     assert!(stderr(&restore().await).contains("stop the station first"));
 
     world.server.child.kill().await.unwrap();

@@ -19,11 +19,13 @@ async fn sign_ins_leave_no_memory_behind_and_a_lack_of_it_is_not_a_wrong_passwor
     let grown = world.server.status("VmRSS:").saturating_sub(before) * 1024;
     assert!(grown < 12 * MIB, "{grown}");
     world.server.cap_memory(24 * MIB);
-    let (status, reply) = world.owner.login(OWNER, crate::harness::PASSWORD).await;
-    assert!(
-        status == 503 && reply.to_string().contains("too little memory"),
-        "{reply}"
-    );
+    for _ in 0..=bridge_station::store::FAILURES_PER_ACCOUNT {
+        let (status, reply) = world.owner.login(OWNER, crate::harness::PASSWORD).await;
+        assert!(
+            status == 503 && reply.to_string().contains("too little memory"),
+            "{reply}"
+        );
+    }
 }
 
 #[tokio::test]

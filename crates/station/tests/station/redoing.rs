@@ -22,19 +22,18 @@ async fn a_question_and_its_answers_are_replaced_only_once_there_is_a_new_answer
     assert_eq!(before[2].about, json!(["a.csv"]));
 
     let edit = json!({"messages": with("Edited", json!([kept])), "about": ["b.csv"], "replaces": before[2].id});
-    world
-        .model
-        .reply([Script::refusal(401, "No"), Script::text("New")]);
-    assert_eq!(
-        world
-            .owner
-            .ask(&world.session, "", edit.clone())
-            .await
-            .ending(),
-        "error"
-    );
-    assert_eq!(world.messages().await, before);
+    for no_answer in [
+        Script::refusal(401, "No"),
+        Script::events([chunk(json!({"reasoning_content": "Let me think"}))]),
+        Script::events([chunk(json!({"content": "\n\n"}))]),
+    ] {
+        world.model.reply([no_answer]);
+        let turn = world.owner.ask(&world.session, "", edit.clone()).await;
+        assert_eq!(turn.ending(), "error");
+        assert_eq!(world.messages().await, before);
+    }
 
+    world.model.reply([Script::text("New")]);
     world.owner.ask(&world.session, "", edit).await;
     assert!(!world.model.last_request().to_string().contains("Second"));
     assert_eq!(

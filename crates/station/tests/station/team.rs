@@ -1,8 +1,11 @@
 //! One station for several people: its public address, their accounts, and shared notes.
 
-use serde_json::{Value, json};
+use std::time::Duration;
 
-use crate::harness::{Client, Folder, OWNER, PASSWORD, Script, World, stderr, stdout};
+use serde_json::{Value, json};
+use tokio_util::sync::CancellationToken;
+
+use crate::harness::{Client, Folder, OWNER, PASSWORD, Script, World, call, chunk, stderr, stdout};
 
 const SECOND: &str = "second@example.test";
 const PUBLIC: &str = "public_url = \"https://Station.test\"";
@@ -128,7 +131,7 @@ async fn a_disabled_account_is_cut_off_at_once_and_comes_back_with_its_data() {
         .owner
         .ok("PATCH", &account_of(&second), json!({"disabled": true})))
     .await;
-    assert_ne!(turn.finish().await.ending(), "stop");
+    assert_eq!(turn.finish().await.ending(), "cancelled");
     assert_eq!(second.status("/api/sessions").await, 401);
     assert_eq!(refresh(&second).await.1["code"], "account-disabled");
     assert_eq!(
@@ -140,7 +143,61 @@ async fn a_disabled_account_is_cut_off_at_once_and_comes_back_with_its_data() {
     stdout(&world.folder.run(&["user", "enable", SECOND]).await);
     assert_eq!(second.status("/api/sessions").await, 401);
     let again = world.server.sign_in(SECOND).await;
-    assert_eq!(again.messages(&session).await[0].content, "Go");
+    assert_eq!(again.messages(&session).await[1].content, "Part");
+}
+
+#[tokio::test]
+async fn a_turn_ends_after_its_step_when_a_command_disables_its_account() {
+    for is_stored in [true, false] {
+        let world = World::start().await;
+        let second = world.second_account().await;
+        let search = call(
+            "a",
+            "knowledge_query",
+            json!({"action": "search", "query": "basil"}),
+        );
+        let go_on = CancellationToken::new();
+        let step = Script::calls([chunk(json!({"content": "Part"})), search]);
+        world.model.reply([step.after(go_on.clone())]);
+        let mut chat =
+            json!({"profile_id": "team", "messages": [{"role": "user", "content": "Go"}]});
+        if is_stored {
+            chat["session_id"] = json!(second.new_session(Some("Mine")).await);
+        }
+        let turn = second.stream("/api/chat", &chat).await;
+        stdout(&world.folder.run(&["user", "disable", SECOND]).await);
+        go_on.cancel();
+        let errors = turn.finish().await.joined("error", "error");
+        assert!(errors.contains("account has been disabled"), "{errors}");
+        assert_eq!(world.model.requests().len(), 1);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_sign_in_is_not_granted_for_a_password_that_changed_while_it_was_checked() {
+    let folder = Folder::new();
+    folder.add_user(OWNER).await;
+    let store = folder.store().await;
+    let found = store.credentials(OWNER).await.unwrap().unwrap();
+    let sign_in = async || {
+        let (user, checked) = (found.user.clone(), Some(found.password_hash.as_str()));
+        (store.sign_in(user, checked, Duration::from_secs(1)).await).unwrap()
+    };
+    assert!(sign_in().await.is_some());
+    store.set_password(&found.user, "another").await.unwrap();
+    assert!(sign_in().await.is_none());
+}
+
+#[tokio::test]
+async fn a_reply_that_breaks_off_counts_the_tokens_that_were_reported() {
+    let world = World::start().await;
+    let usage = json!({"choices": [], "usage": {"prompt_tokens": 70, "completion_tokens": 1}});
+    let broken = Script::events([usage, chunk(json!({"content": "Part"}))]);
+    assert_eq!(world.turn([broken]).await.ending(), "error");
+    let tokens = world
+        .owner
+        .column("/api/accounts", "accounts", "total_tokens");
+    assert_eq!(tokens.await, json!([71]));
 }
 
 #[tokio::test]

@@ -22,15 +22,20 @@ enum Change {
 }
 
 /// Gives the words for the user.
-pub fn set_out(data: &Path, url: &str) -> String {
-    try_to_set_out(&data.join(FOLDER), url)
+pub fn set_out(data: &Path, url: &str, pairs: bool) -> String {
+    let sign_in = match pairs {
+        true => "press \"Pair with a code\". The code will appear here.",
+        false => "add the station's public address, and sign in with a password.",
+    };
+    try_to_set_out(&data.join(FOLDER), url, sign_in)
         .unwrap_or_else(|error| format!("The extension was not written: {error}"))
 }
 
-fn try_to_set_out(folder: &Path, url: &str) -> Result<String> {
+fn try_to_set_out(folder: &Path, url: &str, sign_in: &str) -> Result<String> {
     let program = env::current_exe().context("cannot find the station's own program")?;
     let Some(carried) = payload::read(&program)? else {
-        return Ok(built_beside(&program).map_or_else(|| absence(folder), |dist| steps(&dist)));
+        return Ok(built_beside(&program)
+            .map_or_else(|| absence(folder, sign_in), |dist| steps(&dist, sign_in)));
     };
     let change = write(folder, carried)?;
     files::write(&folder.join(ADDRESS), json!({"url": url}).to_string())?;
@@ -40,19 +45,19 @@ fn try_to_set_out(folder: &Path, url: &str) -> Result<String> {
         }
         Change::Written | Change::Kept => "",
     };
-    Ok(format!("{reload}{}", steps(folder)))
+    Ok(format!("{reload}{}", steps(folder, sign_in)))
 }
 
-fn steps(folder: &Path) -> String {
+fn steps(folder: &Path, sign_in: &str) -> String {
     format!(
         "1. In Chrome, open chrome://extensions and turn on \"Developer mode\".\n\
          2. Press \"Load unpacked\" and choose {}\n\
-         3. On the extension's options page, press \"Pair with a code\". The code will appear here.",
+         3. On the extension's options page, {sign_in}",
         folder.display()
     )
 }
 
-fn absence(folder: &Path) -> String {
+fn absence(folder: &Path, sign_in: &str) -> String {
     let stale = match folder.join(LIST).exists() {
         true => format!(", and has not refreshed the one in {}", folder.display()),
         false => String::new(),
@@ -60,7 +65,7 @@ fn absence(folder: &Path) -> String {
     format!(
         "This station was built without the extension inside it, as `cargo install` builds it{stale}.\n\
          To get the extension, unzip a release's greenhouse-bridge-{}.zip, or run `./x build --no-station` in the source, which makes dist/.\n\
-         Load that folder in chrome://extensions (\"Developer mode\", \"Load unpacked\"), and press \"Pair with a code\" on its options page.",
+         Load that folder in chrome://extensions (\"Developer mode\", \"Load unpacked\"). On its options page, {sign_in}",
         env!("CARGO_PKG_VERSION")
     )
 }

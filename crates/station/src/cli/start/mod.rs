@@ -59,7 +59,8 @@ pub async fn run(folders: &Folders, Options { yes, overrides }: Options) -> Outc
         return Ok(());
     }
     let station = Station::open(data.clone(), project, settings).await?;
-    serve::serve(station, |url| extension::set_out(&data, url)).await
+    let pairs = station.settings.pairs();
+    serve::serve(station, |url| extension::set_out(&data, url, pairs)).await
 }
 
 /// Also ends whatever `provision` waits for.

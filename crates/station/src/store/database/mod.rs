@@ -123,6 +123,14 @@ impl Connection {
         ))
     }
 
+    /// Lifts this connection's time limits, for a copy that takes as long as the database is large.
+    pub fn allow_long_work(&self) -> Result<()> {
+        match self {
+            Self::Sqlite(_) => Ok(()),
+            Self::Postgres(db) => db.allow_long_work(),
+        }
+    }
+
     /// Runs `work` wholly or not at all.
     pub fn transact<T>(&self, access: Access, work: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
         let begin = match (self, access) {

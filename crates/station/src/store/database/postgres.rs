@@ -133,6 +133,7 @@ pub struct Client {
     client: tokio_postgres::Client,
     runtime: Handle,
     statements: RefCell<HashMap<String, Statement>>,
+    answer_time: Cell<Duration>,
     is_silent: Cell<bool>,
 }
 
@@ -143,11 +144,17 @@ impl Client {
             client: runtime.block_on(url.connect(Arc::default()))?,
             runtime,
             statements: RefCell::default(),
+            answer_time: Cell::new(ANSWER_TIME),
             is_silent: Cell::new(false),
         };
         // Otherwise a station that froze in mid-write would hold its locks against the others.
         db.batch("SET idle_in_transaction_session_timeout = '60s'")?;
         Ok(db)
+    }
+
+    pub(super) fn allow_long_work(&self) -> Result<()> {
+        self.answer_time.set(Duration::MAX);
+        self.batch("SET idle_in_transaction_session_timeout = 0")
     }
 
     pub(super) fn is_broken(&self) -> bool {
@@ -184,7 +191,7 @@ impl Client {
     }
 
     fn wait<T>(&self, answer: impl Future<Output = Result<T, tokio_postgres::Error>>) -> Result<T> {
-        let in_time = async { tokio::time::timeout(ANSWER_TIME, answer).await };
+        let in_time = async { tokio::time::timeout(self.answer_time.get(), answer).await };
         if !self.is_silent.get()
             && let Ok(answer) = self.runtime.block_on(in_time)
         {

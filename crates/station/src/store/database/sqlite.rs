@@ -11,14 +11,17 @@ use super::{Connection, Params, Row, Value};
 use crate::private;
 use crate::store::{Result, StoreError};
 
-/// Opens the file, making it if it is missing.
-pub fn connect(path: &Path) -> Result<Connection> {
-    // Made here because SQLite would make it readable by all; its side files copy the mode.
+/// Makes the file if it is missing, since SQLite would make it readable by all. Its side files copy the mode.
+pub fn create(path: &Path) -> Result<()> {
     match private::create_file(path) {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => private::restrict(path),
         created => created.map(drop),
     }
-    .map_err(StoreError::at(path))?;
+    .map_err(StoreError::at(path))
+}
+
+/// Fails if the file is gone: an empty one in its place would pass for the database that is in use.
+pub fn connect(path: &Path) -> Result<Connection> {
     let db = open(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
     db.execute_batch("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")?;
     Ok(Connection::Sqlite(db))

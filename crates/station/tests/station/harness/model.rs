@@ -20,6 +20,8 @@ pub struct Script {
     body: Bytes,
     /// The body stays open until this is cancelled.
     hold: Option<CancellationToken>,
+    /// What is sent once the hold ends.
+    tail: Bytes,
     /// Sent again and again after the body.
     filler: Option<&'static str>,
     /// Cancelled when the response ends or its reader leaves.
@@ -44,6 +46,7 @@ impl Script {
             headers: Vec::new(),
             body: body.into().into(),
             hold: None,
+            tail: Bytes::new(),
             filler: None,
             closed: CancellationToken::new(),
         }
@@ -117,6 +120,12 @@ impl Script {
         }
     }
 
+    /// Sends none of its body before that.
+    pub fn after(mut self, until: CancellationToken) -> Self {
+        self.tail = std::mem::take(&mut self.body);
+        self.held(until)
+    }
+
     pub fn repeating(self, filler: &'static str) -> Self {
         Self {
             filler: Some(filler),
@@ -136,7 +145,7 @@ impl Script {
                 hold.cancelled().await;
             }
             drop(guard);
-            Bytes::new()
+            self.tail
         });
         let response = self
             .headers
