@@ -108,3 +108,41 @@ test("files that the browser did not keep are named", async () => {
   await rig.panel.reload();
   await rig.alert("Attach it again: beds.csv").waitFor();
 });
+
+test("a file that is still being read stays with its draft", async () => {
+  rig.station.addSession({ title: "Seeds", messages: exchange(2) });
+  await rig.panel.evaluate(() => {
+    const { arrayBuffer } = Blob.prototype;
+    Blob.prototype.arrayBuffer = () => ((Blob.prototype.arrayBuffer = arrayBuffer), new Promise(() => {}));
+  });
+  await attach(["slow.csv", "1,kale"]);
+  await rig.open("Seeds");
+  await answered("Message 1.");
+  await button("New chat").click();
+  await chips("slow.csv");
+  await send(rig.panel, "Sum it");
+  await answered("Done.");
+  assert.match(rig.station.chats[0].context_hint, /1,kale/);
+});
+
+test("a draft's files are stored again when the user returns from a window that removed them", async (t) => {
+  await attach(["beds.csv", "1,kale"]);
+  await until(namesKept);
+  const other = await rig.browser.openPanelTab();
+  t.after(() => other.close());
+  await other.getByRole("button", { name: "Remove beds.csv" }).click();
+  await other.close();
+  await rig.panel.evaluate(() => dispatchEvent(new FocusEvent("focus")));
+  // Its requests run in order, so the write is done once a read is.
+  await rig.panel.evaluate(async () => (await import("/scripts/draft-files.js")).read("none", ""));
+  await rig.panel.reload();
+  await chips("beds.csv");
+});
+
+test("a message is stored from the moment that it leaves the box, while the page is slow to answer", async () => {
+  await rig.panel.evaluate(() => void (chrome.tabs.query = () => new Promise(() => {})));
+  await send(rig.panel, "Do not lose me");
+  await holds("");
+  await rig.panel.reload();
+  await holds("Do not lose me");
+});

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { after, afterEach, before, beforeEach, test } from "node:test";
 import { LOOK, click, type } from "../eval/scripted.mjs";
 import { hold, launch, send, servePages, startModel, startStation, until } from "../support/index.mjs";
+import { takeOverTimers } from "./rig.mjs";
 
 const FORM = `<title>Form</title><p>Recovery key ZX-48151623</p><input aria-label=Note><input type=file aria-label=Receipt>
   <button onclick="this.nextSibling.textContent = 'Added ' + ++window.count">Add</button><output></output><script>count = 0</script>`;
@@ -214,6 +215,19 @@ test("changing station ends a task that the worker carries on", async () => {
   await browser.storage.set({ stations: { stations: [...stations.stations, other], activeId: other.id } });
   await until(async () => (await stateInWorker()) === "unfinished" && (await badge()) === "");
   await browser.storage.set({ stations });
+});
+
+test("a task that the worker carries on ends if the station freezes", async (t) => {
+  const reply = held("Never");
+  model.reply(reply);
+  await send(panel, "Think");
+  await reply.asked();
+  const passTime = await takeOverTimers(browser.context.serviceWorkers().at(-1));
+  await closePanel();
+  await until(async () => (await stateInWorker()) === "running");
+  process.kill(station.pid, "SIGSTOP");
+  t.after(() => process.kill(station.pid, "SIGCONT"));
+  await until(async () => (await passTime(), (await stateInWorker()) === "unfinished"));
 });
 
 test("a write that was under way when the panel closed is not done again", async () => {

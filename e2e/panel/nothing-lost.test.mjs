@@ -6,12 +6,16 @@ import { takeOverTimers } from "./rig.mjs";
 import { PNG } from "./samples.mjs";
 
 const DOWN = { status: 401, body: { error: { message: "No such key" } } };
+const PAGES = {
+  "/": "<title>Seed shop</title><h1>Seeds</h1><p>Kale costs 3 euros.</p>",
+  "/other": "<title>Seed shop</title><p>Leeks cost 2 euros.</p>",
+};
 let model, station, browser, site, page, panel, token;
 
 before(async () => {
   model = await startModel();
   const config = "[model]\ncontext_tokens = 16000";
-  [station, browser, site] = await Promise.all([startStation({ model, config }), launch(), servePages({ "/": "<title>Seed shop</title><p>Kale costs 3 euros.</p>" })]);
+  [station, browser, site] = await Promise.all([startStation({ model, config }), launch(), servePages(PAGES)]);
   token = (await station.login()).accessToken;
   await browser.signIn(station);
   await browser.grant(site.url());
@@ -34,10 +38,13 @@ const questions = () => panel.locator(".bubble").allTextContents();
 const told = () => JSON.stringify(model.requests.at(-1).messages);
 const pick = (name, content) => panel.locator("input[type=file]").setInputFiles({ name, mimeType: "", buffer: Buffer.from(content) });
 
-async function api(path, method = "GET", body) {
+function request(path, method = "GET", body) {
   const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
-  return (await fetch(`${station.url}/api/${path}`, { method, headers, ...(body && { body: JSON.stringify(body) }) })).json();
+  return fetch(`${station.url}/api/${path}`, { method, headers, ...(body && { body: JSON.stringify(body) }) });
 }
+const api = async (...given) => (await request(...given)).json();
+/** A whole turn, as another browser would ask for it. */
+const chat = async (body) => (await request("chat", "POST", body)).text();
 const latest = async () => (await api("sessions?limit=1")).sessions[0];
 const stored = async (session) => (await api(`sessions/${(session ?? (await latest())).id}`)).messages.map(({ content }) => content);
 
@@ -131,14 +138,81 @@ test("a summary that is regenerated after reopening reads its page again", async
   assert.match(told(), /text of a page.*Kale costs/);
 });
 
-test("what another window edited is shown and kept when this one regenerates", async (t) => {
+test("a summary is not regenerated from another page that has its title", async (t) => {
+  model.reply("Short", "Shorter");
+  await button("Summarize page").click();
+  await answered("Short");
+  await page.goto(site.url("/other"));
+  t.after(() => page.goto(site.url()));
+  await panel.reload();
+  await button("Regenerate").click();
+  await answered("Shorter");
+  await panel.getByText(/went without.*Seed shop/).waitFor();
+  assert.doesNotMatch(told(), /text of a page/);
+});
+
+test("a selection that was removed stays out, once the page has let go of it too", async () => {
+  await page.locator("p").selectText();
+  await button("Remove selection").waitFor();
+  await ask("How much?", "Three");
+  await button("Remove selection").click();
+  await page.locator("h1").selectText();
+  await button("Remove selection").waitFor();
+  await page.evaluate(() => getSelection().removeAllRanges());
+  await button("Remove selection").waitFor({ state: "detached" });
+  model.reply("No idea");
+  await button("Regenerate").click();
+  await answered("No idea");
+  assert.doesNotMatch(told(), /user selected/);
+});
+
+test("reasoning alone replaces no answer", async () => {
+  await ask("One", "First answer");
+  model.reply([{ reasoning: "Let me think" }, hold()]);
+  await button("Regenerate").click();
+  await panel.getByText("Let me think").waitFor({ state: "attached" });
+  await button("Stop").click();
+  await answered("First answer");
+  await ask("Two", "Second answer");
+  assert.deepEqual(await stored(), ["One", "First answer", "Two", "Second answer"]);
+});
+
+test("an edit that fails after the panel has closed is back in its box", async () => {
+  await ask("One", "First answer");
+  const failure = Promise.withResolvers();
+  model.reply(() => failure.promise);
+  await edit("One, edited");
+  await until(() => model.requests.length === 2);
+  await panel.reload();
+  failure.resolve(DOWN);
+  const editor = panel.getByRole("textbox", { name: "Edit message" });
+  assert.equal(await editor.inputValue(), "One, edited");
+  await answered("First answer");
+  await button("Cancel").click();
+  assert.deepEqual(await questions(), ["One"]);
+  await panel.reload();
+  await answered("First answer");
+  assert.equal(await editor.count(), 0);
+});
+
+test("what another window edits or regenerates shows in this one", async (t) => {
   await ask("Tomatoes?", "Red");
   const other = await browser.openPanelTab();
   t.after(() => other.close());
-  model.reply("Green", "Still red");
+  model.reply("Green", "Greener");
   await edit("Basil?", other);
-  await answered("Green", other);
-  await panel.bringToFront();
+  await answered("Green");
+  assert.deepEqual(await questions(), ["Basil?"]);
+  await button("Regenerate", other).click();
+  await answered("Greener");
+});
+
+test("what another browser edited is shown and kept when this one regenerates", async () => {
+  await ask("Tomatoes?", "Red");
+  model.reply("Green", "Still red");
+  const { id } = await latest();
+  const [question] = (await api(`sessions/${id}`)).messages;
+  await chat({ session_id: id, replaces: question.id, messages: [{ role: "user", content: "Basil?" }] });
   await button("Regenerate").click();
   await answered("Still red");
   assert.deepEqual([await questions(), await stored()], [["Basil?", "Tomatoes?"], ["Basil?", "Green", "Tomatoes?", "Still red"]]);
@@ -166,9 +240,7 @@ test("a message from another browser saves a deleted conversation", async () => 
   await choose(model.title, "Delete");
   await button("Undo").waitFor();
   model.reply("Second");
-  const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
-  const body = JSON.stringify({ session_id: session.id, messages: [{ role: "user", content: "Two" }] });
-  await (await fetch(`${station.url}/api/chat`, { method: "POST", headers, body })).text();
+  await chat({ session_id: session.id, messages: [{ role: "user", content: "Two" }] });
   await panel.reload();
   await until(() => panel.evaluate(() => !Object.keys(localStorage).some((key) => key.endsWith("/deleting"))));
   assert.deepEqual(await stored(session), ["One", "First", "Two", "Second"]);

@@ -49,18 +49,18 @@ export function exchange(count) {
   return Array.from({ length: count }, (_, at) => ({ role: at % 2 ? "assistant" : "user", content: `Message ${at}.` }));
 }
 
-/** In place of minutes of waiting: resolves to a function that runs each of the panel's timers early. A reload ends it. */
-export async function takeOverTimers(panel) {
-  await panel.locator("#app textarea").first().waitFor();
-  await panel.evaluate(() => {
+/** In place of minutes of waiting: resolves to a function that runs each timer of a panel or worker early. A reload ends it. */
+export async function takeOverTimers(view) {
+  await view.locator?.("#app textarea").first().waitFor();
+  await view.evaluate(() => {
     const [set, clear, due] = [setTimeout, clearTimeout, new Map()];
-    window.setTimeout = (run, delay) => {
+    self.setTimeout = (run, delay) => {
       const id = set(() => due.delete(id) && run(), delay);
       due.set(id, run);
       return id;
     };
-    window.clearTimeout = (id) => (due.delete(id), clear(id));
-    window.passTime = () => [...due].forEach(([id, run]) => due.delete(id) && run());
+    self.clearTimeout = (id) => (due.delete(id), clear(id));
+    self.passTime = () => [...due].forEach(([id, run]) => due.delete(id) && run());
   });
-  return () => panel.evaluate(() => window.passTime());
+  return () => view.evaluate(() => self.passTime());
 }

@@ -35,9 +35,18 @@ test("a password is told that the station has no account yet", async () => {
   await page.reload();
 });
 
+test("pairing that is cancelled gives the access back", async () => {
+  await askForCode(page);
+  assert.equal((await granted(browser)).origins.length, 1);
+  await button(page, "Cancel").click();
+  await until(async () => (await granted(browser)).origins.length === 0);
+});
+
 test("the options page finds the station with no access to it, and pairs by its code", async () => {
+  const printed = codes();
+  await page.reload();
   await page.getByText("A station is running on this computer").waitFor();
-  assert.deepEqual([(await granted(browser)).origins, codes()], [[], []]);
+  assert.deepEqual([(await granted(browser)).origins, codes()], [[], printed]);
   const code = await askForCode(page);
   await page.keyboard.insertText(code.replace(/\d/, (digit) => String((Number(digit) + 1) % 10)));
   await alert(page, "not the code").waitFor();

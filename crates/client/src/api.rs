@@ -1,12 +1,13 @@
 //! Authenticated requests to one station.
 
-use std::time::Duration;
+use std::{pin::pin, time::Duration};
 
 use extension_state::address::BaseUrl;
 use extension_state::api_error::ApiError;
 use extension_state::registry::{Station, StationId};
+use futures::{FutureExt, future::select};
 use js_sys::{Array, Uint8Array};
-use protocol::{AccessToken, Extra, Upload};
+use protocol::{AccessToken, AuthStatus, Extra, Upload};
 use serde::{Serialize, de::DeserializeOwned};
 use web_sys::{Blob, BlobPropertyBag, FormData};
 
@@ -16,6 +17,7 @@ use crate::{auth, browser_fault, stations, worker};
 const READ_LIMIT: Duration = Duration::from_secs(60);
 /// Long enough for a large upload, or a route that waits on a model or a plugin.
 const WRITE_LIMIT: Duration = Duration::from_secs(180);
+const ASK_IF_FROZEN_EVERY: Duration = Duration::from_secs(15);
 
 /// A station's API. It holds no token: each call reads the stored one.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -106,8 +108,33 @@ impl Api {
 
     /// What the station announces beyond a Greenhouse server; nothing if it cannot be asked.
     pub async fn extras(&self) -> Vec<Extra> {
-        let status = async { auth::status(&self.stored().await?.base_url).await };
-        status.await.map(|status| status.extras).unwrap_or_default()
+        self.status()
+            .await
+            .map(|status| status.extras)
+            .unwrap_or_default()
+    }
+
+    /// For requests that may rightly take minutes. They are given up once the station stops
+    /// answering its simplest route too.
+    pub async fn unless_frozen<T>(
+        &self,
+        work: impl Future<Output = Result<T, ApiError>>,
+    ) -> Result<T, ApiError> {
+        let frozen = self.frozen().map(|()| Err(ApiError::TimedOut));
+        select(pin!(work), pin!(frozen)).await.factor_first().0
+    }
+
+    async fn frozen(&self) {
+        loop {
+            chrome::timer::sleep(ASK_IF_FROZEN_EVERY).await;
+            if self.status().await == Err(ApiError::TimedOut) {
+                return;
+            }
+        }
+    }
+
+    async fn status(&self) -> Result<AuthStatus, ApiError> {
+        auth::status(&self.stored().await?.base_url).await
     }
 
     async fn whole(&self, request: Request<'_>, limit: Duration) -> Result<Vec<u8>, ApiError> {

@@ -1,10 +1,11 @@
 //! One request to a station. It carries no cookies and follows no redirect, so a token or a
 //! password reaches the station's own origin or nothing.
 
-use std::time::Duration;
+use std::{pin::pin, time::Duration};
 
-use chrome::timer::within;
+use chrome::timer::{sleep, within};
 use extension_state::{address::BaseUrl, api_error::ApiError};
+use futures::future::{Either, LocalBoxFuture, select};
 use js_sys::{Date, Promise, Reflect, Uint8Array};
 use protocol::AccessToken;
 use serde::{Serialize, de::DeserializeOwned};
@@ -17,6 +18,10 @@ use web_sys::{
 
 use crate::{access, browser_fault};
 
+/// A station that keeps a stream alive pings every 10 s. Its silence is counted in beats and not by
+/// the clock, so that a computer that wakes from sleep gives it time to speak.
+const BEAT: Duration = Duration::from_secs(5);
+const MOST_SILENT_BEATS: u32 = 5;
 /// The most that is read of a reply that is not a stream.
 const MAX_REPLY_MIB: usize = 256;
 const ERROR_BODY_LIMIT: Duration = Duration::from_secs(10);
@@ -142,11 +147,27 @@ impl Drop for AbortOnDrop {
     }
 }
 
+async fn unless_silent<T>(
+    work: impl Future<Output = T>,
+    beat: &mut LocalBoxFuture<'static, ()>,
+) -> Option<T> {
+    let mut work = pin!(work);
+    for _ in 0..=MOST_SILENT_BEATS {
+        if let Either::Left((output, _)) = select(&mut work, &mut *beat).await {
+            return Some(output);
+        }
+        *beat = Box::pin(sleep(BEAT));
+    }
+    None
+}
+
 /// A reply's body as it arrives. Dropping it aborts the request.
 pub struct Chunks {
     reader: Option<ReadableStreamDefaultReader>,
     /// Kept across calls, so that dropping the future of `next` loses no chunk.
     pending: Option<JsFuture>,
+    /// One timer for many chunks, where pings are expected.
+    beat: Option<LocalBoxFuture<'static, ()>>,
     headers: Headers,
     _abort: AbortOnDrop,
 }
@@ -156,18 +177,32 @@ impl Chunks {
         Self {
             reader: (response.body()).map(|body| body.get_reader().unchecked_into()),
             pending: None,
+            beat: None,
             headers: response.headers(),
             _abort: abort,
         }
     }
 
+    /// If the station sends pings, a silence then ends in [`ApiError::TimedOut`].
+    pub fn expecting_pings(mut self, has_pings: bool) -> Self {
+        if has_pings {
+            self.beat = Some(Box::pin(sleep(BEAT)));
+        }
+        self
+    }
+
     /// The next bytes, however long they take. A broken connection gives one error, then `None`.
     pub async fn next(&mut self) -> Option<Result<Vec<u8>, ApiError>> {
         let reader = self.reader.as_ref()?;
-        let read = self
-            .pending
-            .get_or_insert_with(|| reader.read().into())
-            .await;
+        let reading = self.pending.get_or_insert_with(|| reader.read().into());
+        let read = match &mut self.beat {
+            Some(beat) => unless_silent(reading, beat).await,
+            None => Some(reading.await),
+        };
+        let Some(read) = read else {
+            self.reader = None;
+            return Some(Err(ApiError::TimedOut));
+        };
         self.pending = None;
         let Ok(step) = read else {
             self.reader = None;

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use extension_state::{address::BaseUrl, api_error::ApiError};
+use extension_state::{address::BaseUrl, api_error::ApiError, host_access, registry::Station};
+use futures::FutureExt;
 use protocol::pairing::{ASK, CONFIRM, Confirmation, Offer};
 use protocol::{Extra, Password};
 use serde::Deserialize;
@@ -12,7 +13,7 @@ use web_sys::{RequestInit, Response};
 
 use crate::http::{Request, decode, fetch};
 use crate::stations::Arrival;
-use crate::{access, auth, worker};
+use crate::{access, auth, stations, worker};
 
 const USUAL_ADDRESS: &str = "http://127.0.0.1:3900";
 /// A station that writes the extension's folder leaves its address there.
@@ -41,15 +42,28 @@ pub async fn is_offered_at(station: &BaseUrl) -> bool {
     offer.is_ok_and(|body| decode::<Offer>(&body).is_ok())
 }
 
-/// Has the station print a code. This may ask for access, so call it in the click handler.
-pub fn begin(station: BaseUrl) -> impl Future<Output = Result<(), ApiError>> {
-    access::borrow(&station.clone(), async move {
+/// Has the station print a code, and then runs `typing` for as long as the user is at it. Access that
+/// is new is given back after that, unless a saved station needs it. Call this in the click handler.
+pub fn begin(
+    station: BaseUrl,
+    typing: impl Future<Output = ()>,
+) -> impl Future<Output = Result<(), ApiError>> {
+    let pairing = access::borrow(&station.clone(), async move {
         let extras = auth::status(&station).await?.extras;
         if !(station.is_loopback() && extras.contains(&Extra::Pairing)) {
             return Err(ApiError::NoPairing);
         }
         let request = Request::post(ASK, &serde_json::Map::new())?;
-        auth::call(&station, request, LIMIT).await.map(drop)
+        auth::call(&station, request, LIMIT).await?;
+        typing.await;
+        let pattern = host_access::pattern_for(&station);
+        let saved = stations::load().await?;
+        let needs_it = |it: &Station| host_access::serves(&pattern, &it.base_url);
+        (saved.stations.iter().any(needs_it).then_some(())).ok_or(ApiError::SignedOut)
+    });
+    pairing.map(|outcome| match outcome {
+        Err(ApiError::SignedOut) => Ok(()),
+        outcome => outcome,
     })
 }
 

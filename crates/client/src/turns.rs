@@ -39,7 +39,9 @@ impl Api {
 
     /// The events of a lasting turn, from its first.
     pub async fn attach_to_turn(&self, session: &SessionId) -> Result<Chunks, ApiError> {
-        self.stream("/api/chat/attach", &about(session)).await
+        let chunks = self.stream("/api/chat/attach", &about(session)).await?;
+        // Every station that has such turns sends them.
+        Ok(chunks.expecting_pings(true))
     }
 
     /// Counts a turn among those of all panels and the worker, until the result is dropped.

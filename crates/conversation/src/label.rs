@@ -1,5 +1,6 @@
 //! The names of what went with a question. A station may store these, though never the things.
 
+use extension_state::registry::short_hash;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -18,6 +19,9 @@ pub struct Label {
     /// It went with that question alone, as the page does with "Summarize page".
     #[serde(default)]
     pub once: bool,
+    /// Of a page's text, a hash of its address: two pages may have one title.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<u32>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,6 +54,10 @@ impl Label {
                 _ => None,
             },
             once: false,
+            source: match item {
+                Item::PageText { page, .. } => Some(short_hash(&page.url)),
+                _ => None,
+            },
         }
     }
 
@@ -69,6 +77,10 @@ impl Label {
         entries
             .filter_map(|entry| serde_json::from_value(entry).ok())
             .collect()
+    }
+
+    pub fn is_text_of(&self, url: &str) -> bool {
+        self.source == Some(short_hash(url))
     }
 
     pub fn is_among(&self, others: &[Self]) -> bool {

@@ -19,15 +19,16 @@ pub type Auth = protocol::SignedIn;
 #[serde(transparent)]
 pub struct StationId(pub String);
 
+/// djb2. Its values are stored, so it never changes.
+pub fn short_hash(text: &str) -> u32 {
+    let step = |hash: u32, unit: u16| hash.wrapping_mul(33).wrapping_add(unit.into());
+    text.encode_utf16().fold(5381, step)
+}
+
 impl StationId {
     /// Derived from the origin alone, so that two contexts that migrate at once agree.
     pub fn of(base_url: &BaseUrl) -> Self {
-        let hash = base_url
-            .as_str()
-            .encode_utf16()
-            .fold(5381_u32, |hash, unit| {
-                hash.wrapping_mul(33).wrapping_add(unit.into())
-            });
+        let hash = short_hash(base_url.as_str());
         let digits: Vec<char> =
             std::iter::successors(Some(hash), |rest| (*rest >= 36).then_some(rest / 36))
                 .filter_map(|rest| char::from_digit(rest % 36, 36))

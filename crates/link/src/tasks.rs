@@ -98,8 +98,10 @@ pub async fn carry_on(mut handed: HandOver) {
     };
     change_list(|tasks| away::list(tasks, listed(TaskState::Running))).await;
     let run = async {
-        let (_counted, chunks) =
-            futures::join!(api.count_turn(), api.attach_to_turn(&handed.session));
+        let (_counted, chunks) = futures::join!(
+            api.count_turn(),
+            api.unless_frozen(api.attach_to_turn(&handed.session))
+        );
         let chunks = match chunks {
             Ok(chunks) => chunks,
             // The turn ended as its panel closed.
@@ -127,11 +129,8 @@ pub async fn carry_on(mut handed: HandOver) {
     if ending == Some(Ending::Cut) {
         _ = api.cancel_turn(&handed.session).await;
     }
-    list_ended(
-        caller.id(),
-        ending.as_ref().map(TaskState::after).map(listed),
-    )
-    .await;
+    let ended = ending.as_ref().map(TaskState::after).map(listed);
+    list_ended(caller.id(), ended).await;
 }
 
 /// Reads a turn's stream into `turn`, and runs its calls.
@@ -186,7 +185,12 @@ async fn read(
 ) -> Ending {
     let mut decoder = Decoder::default();
     let (mut due, mut stoppers) = (VecDeque::from(open), Vec::<(CallId, AbortHandle)>::new());
-    while let Some(Ok(chunk)) = chunks.next().await {
+    loop {
+        let chunk = match chunks.next().await {
+            Some(Ok(chunk)) => chunk,
+            Some(Err(ApiError::TimedOut)) => return Ending::Silent,
+            Some(Err(_)) | None => break,
+        };
         let mut events = Vec::new();
         if decoder.push(&chunk, &mut events).is_err() {
             break;

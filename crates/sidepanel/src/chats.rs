@@ -114,6 +114,15 @@ impl Chats {
             }
             followed
         });
+        Effect::new(move || {
+            let session = chat.link.session_id();
+            let is_its =
+                |it: &AwayTask| Some(&it.session) == session.as_ref() && !it.state.has_ended();
+            if chat.phase.get() == Phase::Idle && !self.away.read().iter().any(is_its) {
+                chat.entries.track();
+                chat.bring_back_edit();
+            }
+        });
         chat
     }
 

@@ -1,6 +1,6 @@
 //! The panel's link to the active station, for as long as one account is signed in to it.
 
-use std::{pin::pin, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use client::{Api, ApiError, settings::PROFILE};
 use conversation::profile::choose_profile;
@@ -8,7 +8,7 @@ use extension_state::{
     address::BaseUrl,
     registry::{Station, StationId},
 };
-use futures::{FutureExt, future::select, lock::Mutex};
+use futures::lock::Mutex;
 use leptos::prelude::*;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use protocol::{Extra, Profile, ProfileId, ProfileList, Session, SessionId};
@@ -17,7 +17,6 @@ use workflow::history::KeptRun;
 use crate::{recorder::Recorder, remembered::Remembered, tasks::Tasks};
 
 const CHECK_EVERY: Duration = Duration::from_secs(30);
-const ASK_IF_FROZEN_EVERY: Duration = Duration::from_secs(15);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Screen {
@@ -140,23 +139,16 @@ impl Link {
         }
     }
 
-    /// For requests that may rightly take minutes. They are given up once the station stops
-    /// answering its simplest route too.
+    /// As [`Api::unless_frozen`], which also tells the status dot.
     pub async fn unless_frozen<T>(
         self,
         work: impl Future<Output = Result<T, ApiError>>,
     ) -> Result<T, ApiError> {
-        let frozen = self.frozen().map(|()| Err(ApiError::TimedOut));
-        select(pin!(work), pin!(frozen)).await.factor_first().0
-    }
-
-    async fn frozen(self) {
-        loop {
-            chrome::timer::sleep(ASK_IF_FROZEN_EVERY).await;
-            if client::auth::status(&self.base_url()).await == Err(ApiError::TimedOut) {
-                return self.reachable.set(Some(false));
-            }
+        let outcome = self.api().unless_frozen(work).await;
+        if matches!(outcome, Err(ApiError::TimedOut)) {
+            self.reachable.set(Some(false));
         }
+        outcome
     }
 
     /// Words for a failed request, which also tells the status dot.

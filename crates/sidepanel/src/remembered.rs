@@ -57,6 +57,18 @@ impl Remembered {
         self.set(&name_for("draft", session), text);
     }
 
+    /// Which of the conversation's questions was edited, and its new text.
+    pub fn edit(&self, session: &SessionId) -> Option<(usize, String)> {
+        let kept = self.get(&name_for("edit", Some(session)))?;
+        let (position, text) = kept.split_once(' ')?;
+        Some((position.parse().ok()?, text.to_owned()))
+    }
+
+    pub fn set_edit(&self, session: &SessionId, edit: Option<(usize, &str)>) {
+        let kept = edit.map(|(position, text)| format!("{position} {text}"));
+        self.set(&name_for("edit", Some(session)), &kept.unwrap_or_default());
+    }
+
     /// The names of what is attached to a draft.
     pub fn attached(&self, session: Option<&SessionId>) -> String {
         page_store::get(&self.attached_key(session)).unwrap_or_default()

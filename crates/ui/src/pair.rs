@@ -2,6 +2,7 @@
 
 use client::{ApiError, pairing, stations::Arrival};
 use extension_state::{address::BaseUrl, api_error::Denial};
+use futures::channel::oneshot;
 use leptos::{ev, html, prelude::*, task::spawn_local};
 use protocol::Password;
 use protocol::pairing::{DIGITS, digits_of};
@@ -29,7 +30,12 @@ pub fn Pair(
     #[prop(optional)] on_signed_in: Option<Callback<()>>,
 ) -> impl IntoView {
     let station = StoredValue::new(station);
-    let (has_code, is_busy) = (RwSignal::new(false), RwSignal::new(false));
+    // The form for the code is shown while this is held.
+    let form = RwSignal::new(None::<oneshot::Sender<()>>);
+    let (has_code, is_busy) = (
+        Memo::new(move |_| form.read().is_some()),
+        RwSignal::new(false),
+    );
     let problem = RwSignal::new(None::<String>);
     let (opener, field) = (
         NodeRef::<html::Button>::new(),
@@ -54,12 +60,18 @@ pub fn Pair(
         if !start() {
             return;
         }
-        let begun = pairing::begin(station.get_value());
-        spawn_local(async move {
-            let outcome = begun.await;
+        let (open, closed) = oneshot::channel::<()>();
+        let typing = async move {
             is_busy.try_set(false);
-            has_code.try_set(outcome.is_ok());
-            problem.try_set(outcome.err().as_ref().map(explain));
+            form.try_set(Some(open));
+            _ = closed.await;
+        };
+        let begun = pairing::begin(station.get_value(), typing);
+        spawn_local(async move {
+            if let Err(error) = begun.await {
+                is_busy.try_set(false);
+                problem.try_set(Some(explain(&error)));
+            }
         });
     };
     let typed = move || {
@@ -83,8 +95,11 @@ pub fn Pair(
             let outcome = confirmed.await;
             is_busy.try_set(false);
             match &outcome {
-                Ok(()) => _ = on_signed_in.map(|it| it.try_run(())),
-                Err(ApiError::Denied(Denial::CodeEnded)) => _ = has_code.try_set(false),
+                Ok(()) => {
+                    form.try_set(None);
+                    on_signed_in.map(|it| it.try_run(()));
+                }
+                Err(ApiError::Denied(Denial::CodeEnded)) => _ = form.try_set(None),
                 Err(_) => _ = field.try_get_untracked().flatten().map(|it| it.select()),
             }
             problem.try_set(outcome.err().as_ref().map(explain));
@@ -101,7 +116,7 @@ pub fn Pair(
     };
     let cancel = move |_| {
         problem.set(None);
-        has_code.set(false);
+        form.set(None);
     };
 
     view! {

@@ -23,8 +23,8 @@ mod words {
             "密码尚未发送。请改用 https:// 地址，或勾选上方选项以未加密方式发送。";
         own_tools = "A Greenhouse 0.6 server runs some writing tools of its own, such as email and projects. They act on the server, and this extension cannot ask you first.",
             "Greenhouse 0.6 服务器自带一些会写入数据的工具，例如邮件和项目。它们在服务器上运行，本扩展无法事先征求你的同意。";
-        unrevoked = "The station could not be told of your sign-out, so that sign-in is still valid there. It will be asked to revoke it when it is back.",
-            "未能将退出登录告知站点，该登录在站点上仍然有效。站点恢复后，本扩展会请求将其撤销。";
+        unrevoked = "The station could not be told of your sign-out, so that sign-in is still valid there. It will be revoked when the station is back, except on a Greenhouse 0.6 server, which cannot do that.",
+            "未能将退出登录告知站点，该登录在站点上仍然有效。站点恢复后会将其撤销；Greenhouse 0.6 服务器无法撤销。";
     }
 }
 

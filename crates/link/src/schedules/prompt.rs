@@ -79,10 +79,12 @@ pub async fn run(
     };
     let mut turn = Turn::default();
     let work = async |caller: &Rc<Caller>| {
-        let Some(chunks) = unless(stopped.clone(), api.stream("/api/chat", &request)).await else {
+        let asking = api.unless_frozen(api.stream("/api/chat", &request));
+        let Some(chunks) = unless(stopped.clone(), asking).await else {
             return Ok(None);
         };
-        let chunks = chunks.map_err(cause_of)?;
+        let chunks =
+            (chunks.map_err(cause_of)?).expecting_pings(extras.contains(&Extra::KeepAlive));
         let listed = |state| AwayTask {
             station: station.clone(),
             session: session.clone(),
@@ -112,6 +114,7 @@ pub async fn run(
         None | Some(Ending::Stopped) => Ok(None),
         Some(Ending::Finished | Ending::TooLong) => Ok(Some(turn.answer.text)),
         Some(Ending::Failed { message, .. }) => Err(Cause::other(message)),
+        Some(Ending::Silent) => Err(Cause::StationDown),
         Some(_) => Err(Cause::NoAnswer),
     }
 }

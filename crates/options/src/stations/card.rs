@@ -30,6 +30,8 @@ mod words {
         new_address = "New address", "新地址";
         moving_signs_out = "A sign-in never goes to another address, so you will sign in again.",
             "登录信息不会发往其他地址，因此修改后需重新登录。";
+        moving_unreached = "The station cannot be reached at its present address, so your sign-in stays valid there until it expires.",
+            "目前无法通过原地址连接到站点，你的登录在过期前仍会在站点上有效。";
         address_taken(name: &str) = "That is the address of {name}, which is already saved.",
             "这是已保存的站点 {name} 的地址。";
         remove = "Remove", "移除";
@@ -131,6 +133,7 @@ pub fn StationCard(
             None => feedback.attempt(stations::move_to(id.get_value(), address)),
         }
     };
+    let stays_valid = move || (signed_in.get() || is_unrevoked.get()) && !health.is_up();
     let editor = move || {
         let (label, text, opener): (Words, _, _) = match editing.get()? {
             Editing::Name => (words::name, name.get_untracked(), rename_button),
@@ -155,6 +158,7 @@ pub fn StationCard(
         Some(view! {
             <Entry label text max=is_name.then_some(MAX_NAME_CHARS) on_save on_cancel />
             <p class="muted small" hidden=move || is_name || !signed_in.get()>{words::moving_signs_out}</p>
+            <p class="muted small" hidden=move || is_name || !stays_valid()>{words::moving_unreached}</p>
         })
     };
     let reason = move || {
@@ -164,7 +168,7 @@ pub fn StationCard(
             view! { <p class="notice warning" role="alert">{explain(&ApiError::Denied(reason))}</p> },
         )
     };
-    let remove_question = move || match (signed_in.get() || is_unrevoked.get()) && !health.is_up() {
+    let remove_question = move || match stays_valid() {
         true => words::remove_unreached(),
         false => words::remove_question(),
     };

@@ -24,6 +24,8 @@ pub struct Attachments {
     pub items: RwSignal<Vec<Item>>,
     /// They go with the next message, and the station keeps them.
     pub pictures: RwSignal<Vec<Picture>>,
+    /// The files that are still being read.
+    pub unread: RwSignal<Vec<web_sys::File>, LocalStorage>,
     /// How many files and tabs are still being read.
     pub reading: RwSignal<u32>,
     /// Something has been attached since the last message.
@@ -41,6 +43,7 @@ impl Attachments {
             front: Front::watch(tasks, on_screen),
             items,
             pictures,
+            unread: RwSignal::new_local(Vec::new()),
             reading,
             has_unsent,
             given_back: StoredValue::default(),
@@ -63,15 +66,19 @@ impl Attachments {
         (!self.items.read().iter().any(|item| item.replaces(&front))).then_some(front)
     }
 
-    /// All of a question's context. Page text of its `own` takes the place of the front tab's chip.
+    /// All of a question's context. Page text of its `own` takes the place of the front tab's chip,
+    /// unless that is a selection on another page.
     /// So does a selection that it had `before`, unless the user has removed that or made another.
     pub fn context_with(self, own: &[Item], before: &[Item]) -> Vec<Item> {
         let is_selection = |item: &Item| matches!(item, Item::Selection { .. });
+        let url = |item: &Item| item.site_text().map(|it| it.0.to_owned());
         let front = untrack(|| match self.front_item() {
+            Some(item) if is_selection(&item) && !own.iter().any(|it| url(it) == url(&item)) => {
+                Some(item)
+            }
             _ if !own.is_empty() => None,
-            Some(item) if is_selection(&item) => Some(item),
             tab => (before.iter())
-                .find(|item| is_selection(item) && !self.front.was_dismissed(item))
+                .find(|item| is_selection(item) && !self.front.is_unwanted(item))
                 .cloned()
                 .or(tab),
         });
@@ -120,13 +127,28 @@ impl Attachments {
         let has_unsent = is_draft || self.has_unsent.get_untracked();
         chips.items.iter().for_each(|item| self.add(item.clone()));
         self.give_back(&chips.pictures, &[]);
+        chips
+            .unread
+            .iter()
+            .for_each(|file| self.attach_file(file.clone()));
         self.has_unsent.set(has_unsent);
     }
 
     pub fn attach_files(self, files: &FileList) {
         for file in (0..files.length()).filter_map(|at| files.get(at)) {
-            self.attach(files::read(file));
+            self.attach_file(file);
         }
+    }
+
+    fn attach_file(self, file: web_sys::File) {
+        if !files::is_too_large(&file) {
+            self.unread.write().push(file.clone());
+        }
+        self.attach(async move {
+            let outcome = files::read(file.clone()).await;
+            self.unread.write().retain(|it| *it != file);
+            outcome
+        });
     }
 
     pub fn attach_tab(self, tab: Tab) {

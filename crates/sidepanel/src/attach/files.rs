@@ -34,9 +34,13 @@ pub enum Attached {
     UploadOnly(File, Option<String>),
 }
 
+pub fn is_too_large(picked: &web_sys::File) -> bool {
+    picked.size() > (MAX_FILE_MIB << 20) as f64
+}
+
 pub async fn read(picked: web_sys::File) -> Result<Attached, String> {
     let name = picked.name();
-    if picked.size() > (MAX_FILE_MIB << 20) as f64 {
+    if is_too_large(&picked) {
         return Err(words::file_too_large(&name, MAX_FILE_MIB));
     }
     let file = File {

@@ -49,6 +49,8 @@ pub struct Front {
     seen: RwSignal<Option<(Tab, Result<String, PageError>)>>,
     /// Chips that the user removed. Another selection or page brings a new one.
     dismissed: RwSignal<Vec<Item>>,
+    /// Removed selections that the page has let go of since, until they are made again.
+    lapsed: StoredValue<Vec<Item>>,
 }
 
 impl Front {
@@ -58,6 +60,7 @@ impl Front {
             tab: front_tab(),
             seen: RwSignal::new(None),
             dismissed: RwSignal::default(),
+            lapsed: StoredValue::default(),
         };
         let look = move || {
             if wanted.get_untracked() {
@@ -113,7 +116,13 @@ impl Front {
             .find(|item| !self.was_dismissed(item))
     }
 
-    pub fn was_dismissed(self, item: &Item) -> bool {
+    /// Whether the user has taken this selection off, even if it is no longer on the page.
+    pub fn is_unwanted(self, item: &Item) -> bool {
+        self.was_dismissed(item)
+            || (self.lapsed.read_value().iter()).any(|it| item.was_removed_as(it))
+    }
+
+    fn was_dismissed(self, item: &Item) -> bool {
         (self.dismissed.read().iter()).any(|removed| item.was_removed_as(removed))
     }
 
@@ -150,10 +159,18 @@ impl Front {
             .await
             .map(|text| clip(text.trim(), MAX_SELECTION));
         // Selecting the same words again is asking for them again.
-        if outcome.as_ref().is_ok_and(String::is_empty) {
-            self.dismissed
-                .write_untracked()
-                .retain(|item| item.site_text().is_none_or(|(url, _)| url != tab.url));
+        match outcome.as_deref() {
+            Ok("") => {
+                let is_here = |item: &mut Item| item.site_text().is_some_and(|it| it.0 == tab.url);
+                let mut dismissed = self.dismissed.write_untracked();
+                self.lapsed
+                    .write_value()
+                    .extend(dismissed.extract_if(.., is_here));
+            }
+            Ok(text) => {
+                (self.lapsed.write_value()).retain(|it| it.site_text() != Some((&tab.url, text)))
+            }
+            Err(_) => {}
         }
         let seen = Some((tab, outcome));
         if *self.seen.read_untracked() != seen {

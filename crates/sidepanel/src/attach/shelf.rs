@@ -38,6 +38,7 @@ thread_local! {
 pub struct Chips {
     pub items: Vec<Item>,
     pub pictures: Vec<Picture>,
+    pub unread: Vec<web_sys::File>,
 }
 
 /// One conversation's place.
@@ -117,16 +118,20 @@ async fn ask(request: impl FnOnce(&Database) -> Promise) -> Option<JsValue> {
 
 impl Chips {
     pub fn is_empty(&self) -> bool {
-        self.items.is_empty() && self.pictures.is_empty()
+        self.items.is_empty() && self.pictures.is_empty() && self.unread.is_empty()
     }
 
-    fn names(&self) -> String {
+    pub fn names(&self) -> String {
         let items = self.items.iter().map(|item| Label::of(item).name);
         let pictures = self.pictures.iter().filter_map(Picture::file);
-        Vec::from_iter(items.chain(pictures.map(|file| file.name.clone()))).join(", ")
+        let (pictures, unread) = (
+            pictures.map(|it| it.name.clone()),
+            self.unread.iter().map(|it| it.name()),
+        );
+        Vec::from_iter(items.chain(pictures).chain(unread)).join(", ")
     }
 
-    /// Each is `[item as JSON, its file's bytes, whether it is a picture]`.
+    /// Each is `[item as JSON, its file's bytes, whether it is a picture]`, or a file that has yet to be read.
     fn pack(&self) -> Array {
         let pack = |item: &Item, is_picture: bool| {
             let bytes = item
@@ -139,12 +144,17 @@ impl Chips {
         let pictures = self.pictures.iter().filter_map(Picture::file);
         let pictures = pictures.map(|file| pack(&Item::UploadOnly(file.clone()), true));
         let items = self.items.iter().map(|item| pack(item, false));
-        items.chain(pictures).collect()
+        let read = items.chain(pictures).map(JsValue::from);
+        read.chain(self.unread.iter().map(JsValue::from)).collect()
     }
 
     async fn unpack(packed: Array) -> Option<Self> {
         let mut chips = Self::default();
         for entry in packed.to_vec() {
+            if let Some(file) = entry.dyn_ref::<web_sys::File>() {
+                chips.unread.push(file.clone());
+                continue;
+            }
             let entry: Array = entry.dyn_into().ok()?;
             let mut item: Item = serde_json::from_str(&entry.get(0).as_string()?).ok()?;
             if let Some(file) = item.file_mut() {

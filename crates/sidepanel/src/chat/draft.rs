@@ -41,6 +41,7 @@ pub fn remember(chat: Chat, opened: Option<SessionId>) {
     draft_chips::remember(chat, keeper.kept_under);
     Effect::new(move || {
         chat.outbox.track();
+        chat.preparing.track();
         keeper.follow_session();
         keeper.write();
     });
@@ -106,11 +107,9 @@ impl Keeper {
     }
 
     fn write(self) {
-        let (outbox, draft) = (
-            self.chat.outbox.read_untracked(),
-            self.chat.draft.read_untracked(),
-        );
-        let texts = outbox.undelivered().map(|question| question.text.as_str());
+        let questions = untrack(|| self.chat.undelivered());
+        let draft = self.chat.draft.read_untracked();
+        let texts = questions.iter().map(|question| question.text.as_str());
         let text = paragraphs(texts.chain([draft.as_str()]));
         if text != *self.written.read_value() {
             let session = self.kept_under.read_untracked();

@@ -1,6 +1,6 @@
 //! Keeps a conversation's chips while the user is elsewhere.
 
-use leptos::prelude::*;
+use leptos::{ev, prelude::*};
 use protocol::SessionId;
 
 use super::state::Chat;
@@ -21,7 +21,7 @@ struct Shelved {
 pub fn remember(chat: Chat, kept_under: RwSignal<Option<SessionId>>) {
     let shelf = move |session| Shelf::of(chat.link.remembered(), session);
     let is_fetching = RwSignal::new(false);
-    let shelved = StoredValue::new(Shelved::default());
+    let shelved = StoredValue::new_local(Shelved::default());
     let bring_back = move |shelf: Shelf| {
         if shelf.is_empty() {
             return;
@@ -73,17 +73,32 @@ pub fn remember(chat: Chat, kept_under: RwSignal<Option<SessionId>>) {
         }
         *shelved = Shelved { chips, is_draft };
     });
+
+    // Another window may have written over these. A page that is closing can still store their names.
+    let write_again = move || {
+        let (shelf, shelved) = (shelf(place.get_value()), shelved.read_value());
+        if shelved.is_draft && shelf.names() != shelved.chips.names() {
+            shelf.keep(Some(&shelved.chips));
+        }
+    };
+    let listeners = [
+        window_event_listener(ev::focus, move |_| write_again()),
+        window_event_listener(ev::pagehide, move |_| write_again()),
+    ];
+    on_cleanup(move || listeners.into_iter().for_each(|listener| listener.remove()));
 }
 
 /// With those of the questions that the station lacks, and whether any has yet to be sent.
 fn chips_now(chat: Chat) -> (Chips, bool) {
     let (mut chips, mut has_unsent) = (Chips::default(), chat.attachments.has_unsent.get());
-    for question in chat.outbox.read().undelivered() {
+    for question in chat.undelivered() {
         chips.items.extend_from_slice(&question.context);
         chips.pictures.extend_from_slice(&question.pictures);
         has_unsent = true;
     }
     chips.items.extend(chat.attachments.items.get());
     chips.pictures.extend(chat.attachments.pictures.get());
+    chips.unread = chat.attachments.unread.get();
+    has_unsent |= !chips.unread.is_empty();
     (chips, has_unsent)
 }

@@ -65,13 +65,14 @@ impl Chat {
             return;
         };
         self.followed.set_value(Some(task.caller));
+        let is_replacing = task.replacement.is_some();
         let (stopped, api) = (self.stoppable(), self.link.api());
         self.tasks.spawn(async move {
             let turn = ArcRwSignal::new(Turn::default());
             let watch = async {
                 let _counted = api.admit_watcher().await?;
                 // In this order, a turn that ends in between is in the one or the other.
-                let chunks = match api.attach_to_turn(&session).await {
+                let chunks = match self.link.unless_frozen(api.attach_to_turn(&session)).await {
                     Err(ApiError::NotFound) => None,
                     attached => Some(attached?),
                 };
@@ -109,6 +110,9 @@ impl Chat {
             });
             let answered = TaskState::after(&ending) == TaskState::Done;
             turn.write().end(ending);
+            if is_replacing && !turn.read_untracked().answer.can_replace_another() {
+                self.may_be_behind.set(true);
+            }
             self.followed.set_value(None);
             self.update(Event::Ended { answered });
         });

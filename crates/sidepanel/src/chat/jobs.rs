@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use protocol::SessionId;
 
 use super::{
-    draft,
+    catching_up, draft,
     entry::{Body, Question},
     replay::Replay,
     rewind::Redo,
@@ -23,6 +23,7 @@ impl Chat {
     pub fn open(link: Link, session: Option<SessionId>) -> Self {
         let chat = Self::new(link.for_conversation(), session.as_ref());
         draft::remember(chat, session);
+        catching_up::keep_up(chat);
         chat.load();
         chat
     }
@@ -67,10 +68,16 @@ impl Chat {
         self.tasks.spawn(self.asking(question));
     }
 
-    async fn asking(self, mut question: Question) {
-        question.tab = self.attachments.front.refresh_tab().await.map(|tab| tab.id);
-        self.add_chips(&mut question);
-        self.update(Event::Asked(Arc::new(question)));
+    fn asking(self, question: Question) -> impl Future<Output = ()> {
+        let typed = Arc::new(question);
+        self.preparing.write().push(typed.clone());
+        async move {
+            let mut question = Question::clone(&typed);
+            question.tab = self.attachments.front.refresh_tab().await.map(|tab| tab.id);
+            self.add_chips(&mut question);
+            self.preparing.write().retain(|it| !Arc::ptr_eq(it, &typed));
+            self.update(Event::Asked(Arc::new(question)));
+        }
     }
 
     /// The one way that the front tab's full text is sent.
@@ -100,6 +107,9 @@ impl Chat {
 
     pub fn redo(self, redo: Redo) {
         if self.begin() {
+            if let Redo::Edit { key, text } = &redo {
+                self.keep_edit(*key, text);
+            }
             self.start(Job::Redo(redo));
         }
     }
@@ -168,6 +178,8 @@ impl Chat {
             } else {
                 ""
             });
+            self.settle_edit();
+            self.turn_ended.notify();
             self.update(Event::Ended { answered });
         });
     }

@@ -1,8 +1,10 @@
 //! One conversation: its state, and the work that changes it. No view is here.
 
 mod calls;
+mod catching_up;
 pub mod draft;
 mod draft_chips;
+mod edit;
 pub mod entry;
 mod going_on;
 mod hint;

@@ -4,8 +4,6 @@ use std::sync::Arc;
 
 use client::ApiError;
 use conversation::{
-    context::Item,
-    label::{Kind, Label},
     redo::{Plan, Stored, Wish},
     turn::Ending,
 };
@@ -19,7 +17,7 @@ use super::{
     state::Chat,
 };
 use crate::{
-    attach::{front::page_of, picture::Picture, tabs},
+    attach::{picture::Picture, tabs},
     endings,
     labels::label_name,
     link::{encoded, session_path},
@@ -169,8 +167,7 @@ pub(super) async fn renew_context(chat: Chat, question: &mut Question) -> Option
     let mut had = std::mem::take(&mut question.labels);
     had.retain(|_| question.sent_along.is_empty());
     if let Some(tab) = tab {
-        let page = Label::of(&Item::CurrentTab(page_of(&tab))).name;
-        if (had.iter()).any(|it| it.once && it.kind == Kind::Page && it.name == page) {
+        if had.iter().any(|it| it.once && it.is_text_of(&tab.url)) {
             (question.context).extend(tabs::read("summarize_page", &tab).await.ok());
         }
     }
@@ -187,9 +184,13 @@ impl Before {
         chat.attachments.give_back(&self.pictures, &[]);
         chat.attachments.has_unsent.set(true);
         let cause = endings::explain(ending);
+        // Without the station's own last word, it may have got further than the panel has heard.
+        let is_unsure = matches!(ending, Ending::Cut | Ending::Silent | Ending::Stopped);
+        chat.may_be_behind
+            .update(|it| *it |= is_unsure && !self.is_deleted);
         let fate = match self.is_deleted {
             true => Some(words::earlier_deleted()),
-            false => cause.as_ref().map(|_| words::earlier_kept()),
+            false => (cause.is_some() && !is_unsure).then(words::earlier_kept),
         };
         let cause = cause
             .iter()

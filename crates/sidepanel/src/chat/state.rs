@@ -49,6 +49,11 @@ pub struct Chat {
     pub model: RwSignal<Option<String>>,
     /// Asks the composer to take the focus.
     pub focus: Trigger,
+    /// Questions that have left the composer, and wait for a look at the page before they go to the outbox.
+    pub(super) preparing: RwSignal<Vec<Arc<Question>>>,
+    /// The station may hold something other than what is on screen.
+    pub(super) may_be_behind: RwSignal<bool>,
+    pub(super) turn_ended: Trigger,
     pub(super) stop: StoredValue<Option<oneshot::Sender<()>>>,
     /// The stored conversation that it was opened with.
     pub(super) opened: StoredValue<Option<SessionId>>,
@@ -87,6 +92,9 @@ impl Chat {
             status: RwSignal::new(""),
             model: RwSignal::default(),
             focus: Trigger::new(),
+            preparing: RwSignal::default(),
+            may_be_behind: RwSignal::default(),
+            turn_ended: Trigger::new(),
             stop: StoredValue::default(),
             opened: StoredValue::new(session.cloned()),
             pending: StoredValue::new_local(Weak::new()),
@@ -180,6 +188,12 @@ impl Chat {
 
     pub fn stop(self) {
         self.stop.set_value(None);
+    }
+
+    /// All questions that the station does not have, oldest first.
+    pub(super) fn undelivered(self) -> Vec<Arc<Question>> {
+        let (outbox, preparing) = (self.outbox.read(), self.preparing.read());
+        outbox.undelivered().chain(&*preparing).cloned().collect()
     }
 
     /// Notes which question the station lacks so far, if any.

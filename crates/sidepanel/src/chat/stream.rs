@@ -9,7 +9,7 @@ use conversation::{
 };
 use futures::{
     channel::mpsc::{UnboundedSender, unbounded},
-    future::{Either, LocalBoxFuture, select},
+    future::{Either, select},
 };
 use leptos::prelude::*;
 use protocol::{ChatRequest, Decoder, Event, Extra, SessionId};
@@ -23,10 +23,6 @@ use crate::words;
 
 /// How long a finished stream is kept open for its title.
 const TITLE_WAIT: Duration = Duration::from_secs(60);
-/// A station that keeps a stream alive pings every 10 s. Its silence is counted in beats and not by
-/// the clock, so that a computer that wakes from sleep gives it time to speak.
-const BEAT: Duration = Duration::from_secs(5);
-const MOST_SILENT_BEATS: u32 = 5;
 /// How much of a burst is decoded in one task.
 const SLICE: usize = 16 << 10;
 
@@ -42,7 +38,8 @@ pub(super) async fn run(
     let chunks = (chat.link)
         .unless_frozen(pending.api.stream("/api/chat", request))
         .await
-        .inspect_err(|_| pending.cancel.set(false))?;
+        .inspect_err(|_| pending.cancel.set(false))?
+        .expecting_pings(chat.link.announces(Extra::KeepAlive));
     chat.set_unsent(None);
     let (queue, queued) = unbounded();
     let reader = Reader::new(chat, turn, chunks);
@@ -79,8 +76,6 @@ struct Reader {
     chunks: Chunks,
     decoder: Decoder,
     frame_due: Rc<Cell<bool>>,
-    /// One timer for many chunks.
-    beat: LocalBoxFuture<'static, ()>,
 }
 
 impl Reader {
@@ -91,7 +86,6 @@ impl Reader {
             chunks,
             decoder: Decoder::default(),
             frame_due: Rc::default(),
-            beat: Box::pin(chrome::timer::sleep(BEAT)),
         }
     }
 
@@ -135,20 +129,9 @@ impl Reader {
     /// The next events, and how the stream ended if it has.
     async fn next(&mut self) -> (Vec<Event>, Option<Ending>) {
         let mut events = Vec::new();
-        let mut silent_beats = 0;
-        let chunk = loop {
-            if let Either::Left((chunk, _)) = select(pin!(self.chunks.next()), &mut self.beat).await
-            {
-                break chunk;
-            }
-            self.beat = Box::pin(chrome::timer::sleep(BEAT));
-            silent_beats += u32::from(self.chat.link.announces(Extra::KeepAlive));
-            if silent_beats > MOST_SILENT_BEATS {
-                return (events, Some(Ending::Silent));
-            }
-        };
-        let end = match chunk {
+        let end = match self.chunks.next().await {
             Some(Ok(chunk)) => self.decode(&chunk, &mut events).await.err(),
+            Some(Err(ApiError::TimedOut)) => Some(Ending::Silent),
             Some(Err(_)) | None => {
                 events.extend(self.decoder.finish());
                 Some(Ending::Cut)

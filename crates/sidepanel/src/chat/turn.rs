@@ -118,7 +118,8 @@ pub(super) async fn run(chat: Chat, job: Job, mut stopped: Receiver<()>) -> bool
     if !matches!(turn.ending(), Some(Ending::Finished | Ending::Stopped)) {
         link.tasks.spawn(link.read_status());
     }
-    if let (Some(before), Some(ending), true) = (before, turn.ending(), turn.answer.is_empty()) {
+    let before = before.filter(|_| !turn.answer.can_replace_another());
+    if let (Some(before), Some(ending)) = (before, turn.ending()) {
         before.restore(chat, ending);
         return false;
     }

@@ -9,6 +9,7 @@ use crate::{
     attach::picture::Picture,
     chat::state::Chat,
     labels::{label_glyph, label_name},
+    thread::picture::StationImage,
     tools, words,
 };
 
@@ -83,15 +84,27 @@ pub fn Chips(chat: Chat) -> impl IntoView {
         }
     };
     let picture = move |(at, picture): (usize, Picture)| {
-        let Picture::Local(local) = picture else {
-            return None;
+        let (name, image) = match picture {
+            Picture::Local(local) => {
+                let image =
+                    view! { <img src=local.url.as_str().to_owned() alt=local.file.name.clone() /> };
+                (local.file.name.clone(), image.into_any())
+            }
+            // It came back with a stored question that was asked anew and refused.
+            Picture::Stored(image) => {
+                let name = words::attached_image().to_owned();
+                (
+                    name.clone(),
+                    view! { <StationImage chat url=image.url description=name /> }.into_any(),
+                )
+            }
         };
-        Some(view! {
+        view! {
             <span class="chip picture">
-                <img src=local.url.as_str().to_owned() alt=local.file.name.clone() />
-                {remover(chat, words::remove(&local.file.name), move || drop(attachments.pictures.write().remove(at)))}
+                {image}
+                {remover(chat, words::remove(&name), move || drop(attachments.pictures.write().remove(at)))}
             </span>
-        })
+        }
     };
     let allow = move |origin: String| {
         let ask = move |_| {

@@ -15,7 +15,7 @@ use self::{
     chips::Chips,
     menus::{AttachMenu, ProfileMenu},
     notes::Notes,
-    sending::send_draft,
+    sending::sender,
     suggestions::Suggestions,
 };
 use crate::{chat::state::Chat, link::Screen, words};
@@ -36,20 +36,7 @@ pub fn Composer() -> impl IntoView {
             request_animation_frame(move || drop(field.focus()));
         }
     });
-    // A message waits for the files that were attached to it.
-    let send_when_read = RwSignal::new(false);
-    let send = move || match chat.attachments.reading.get_untracked() {
-        0 => send_draft(chat),
-        _ => send_when_read.set(true),
-    };
-    Effect::new(move || {
-        if send_when_read.get() && chat.attachments.reading.get() == 0 {
-            send_when_read.set(false);
-            if chat.note.read_untracked().is_none() {
-                send_draft(chat);
-            }
-        }
-    });
+    let send = sender(chat);
     let input = move |event| {
         let field = event_target::<web_sys::HtmlTextAreaElement>(&event);
         chat.draft.set(field.value());

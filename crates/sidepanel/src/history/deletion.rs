@@ -157,6 +157,7 @@ impl Deletion {
         match erase_if_deleted(self.link, &id).await {
             Ok(true) | Err(ApiError::NotFound) => {
                 remembered.set_draft(Some(&id), "");
+                remembered.set_edit(&id, None);
                 Shelf::of(remembered.clone(), Some(id.clone())).clear();
             }
             Ok(false) => {}

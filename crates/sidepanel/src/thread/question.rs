@@ -74,7 +74,7 @@ fn Editor(chat: Chat, key: u64, text: String) -> impl IntoView {
         }
     };
     let cancel = move || {
-        chat.editing.set(None);
+        chat.close_editor();
         chat.focus.notify();
     };
     let keydown = move |event: ev::KeyboardEvent| {

@@ -20,6 +20,7 @@ ui::messages! {
     asked_anew = "Replacing the answer could have deleted other messages, so the question was sent again instead.", "替换回答可能会删除其他消息，因此改为重新发送了问题。";
     changed_elsewhere = "The conversation had changed on the station, perhaps in another window. It is shown as it is now, with your question as a new message.", "站点上的这段对话已有变化，可能来自另一个窗口。现已显示最新内容，你的问题已作为新消息发送。";
     asked_without(names: &str) = "This time the question went without: {names}. To include that, attach or select it and regenerate.", "这次提问没有附带：{names}。如需包含，请重新添加或选中后再重新生成。";
+    edit_unanswered = "Your edit got no answer, so nothing was replaced. It is back in its box.", "你的修改没有得到回答，原有内容未被替换。修改后的文字已放回编辑框。";
     earlier_kept = "Nothing was replaced.", "原有内容未被替换。";
     earlier_deleted = "This station deleted the earlier answer before it asked the model. Copy what you need of it now.", "此站点在询问模型前已删除原有回答。请现在复制你需要的内容。";
     reasoning = "Reasoning", "思考过程";
