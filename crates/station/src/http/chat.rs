@@ -6,9 +6,7 @@ use axum::extract::{Request, State};
 use axum::http::header;
 use axum::response::{AppendHeaders, IntoResponse, Response};
 use futures::Stream;
-use protocol::{
-    ActionResult, CallId, CancelRequest, ChatMessage, ChatRequest, Event, Role, SessionId,
-};
+use protocol::{ActionResult, CallId, CancelRequest, ChatMessage, ChatRequest, Role, SessionId};
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
