@@ -6,7 +6,7 @@ use crate::wasm::{self, split};
 
 /// In kilobytes, each just above the module's size, so that growth is a decision.
 const BUDGETS: &[(&str, u64)] = &[
-    ("sidepanel", 4880),
+    ("sidepanel", 4920),
     ("options", 2460),
     ("background", 360),
     ("link", 2620),

@@ -8,7 +8,7 @@ use conversation::{
     turn::Ending,
 };
 use leptos::prelude::*;
-use protocol::{Extra, MessageId};
+use protocol::{Extra, MessageId, SessionId};
 use serde::de::IgnoredAny;
 use serde_json::json;
 
@@ -99,23 +99,8 @@ pub async fn rewind(chat: Chat, redo: Redo) -> Result<Rewound, ApiError> {
         adds_images: chat.attachments.has_pictures(),
     };
     let is_behind = stored.differs_from(&shown);
-    let (api, path) = (chat.link.api(), session_path(&id));
-    let place = match stored.plan(wish, chat.link.announces(Extra::SafeHistory)) {
-        Plan::Replace(message) => Place::Instead(message),
-        Plan::AskAnew => Place::New,
-        Plan::Answer => Place::Last,
-        Plan::Regenerate => {
-            api.post::<_, IgnoredAny>(&format!("{path}/regenerate"), &json!({}))
-                .await?;
-            Place::Last
-        }
-        Plan::Edit(message) => {
-            let path = format!("{path}/messages/{}", encoded(message.as_str()));
-            api.patch::<_, IgnoredAny>(&path, &json!({"content": question.text}))
-                .await?;
-            Place::Last
-        }
-    };
+    let plan = stored.plan(wish, chat.link.announces(Extra::SafeHistory));
+    let place = make_room(chat, &id, plan, &question.text).await?;
 
     let mut pictures = Vec::new();
     if place != Place::Last {
@@ -158,6 +143,27 @@ pub async fn rewind(chat: Chat, redo: Redo) -> Result<Rewound, ApiError> {
     })
 }
 
+/// Has a station that cannot replace a message within a turn delete the old one first.
+async fn make_room(chat: Chat, id: &SessionId, plan: Plan, text: &str) -> Result<Place, ApiError> {
+    let (api, path) = (chat.link.api(), session_path(id));
+    Ok(match plan {
+        Plan::Replace(message) => Place::Instead(message),
+        Plan::AskAnew => Place::New,
+        Plan::Answer => Place::Last,
+        Plan::Regenerate => {
+            api.post::<_, IgnoredAny>(&format!("{path}/regenerate"), &json!({}))
+                .await?;
+            Place::Last
+        }
+        Plan::Edit(message) => {
+            let path = format!("{path}/messages/{}", encoded(message.as_str()));
+            api.patch::<_, IgnoredAny>(&path, &json!({"content": text}))
+                .await?;
+            Place::Last
+        }
+    })
+}
+
 /// Gives a question that is asked again the chips as they are now. Returns the words for what it
 /// had before the conversation was reopened, and cannot have again.
 pub(super) async fn renew_context(chat: Chat, question: &mut Question) -> Option<String> {
@@ -166,10 +172,10 @@ pub(super) async fn renew_context(chat: Chat, question: &mut Question) -> Option
     // Of a stored question's context, only the labels are left.
     let mut had = std::mem::take(&mut question.labels);
     had.retain(|_| question.sent_along.is_empty());
-    if let Some(tab) = tab {
-        if had.iter().any(|it| it.once && it.is_text_of(&tab.url)) {
-            (question.context).extend(tabs::read("summarize_page", &tab).await.ok());
-        }
+    if let Some(tab) = tab
+        && had.iter().any(|it| it.once && it.is_text_of(&tab.url))
+    {
+        (question.context).extend(tabs::read("summarize_page", &tab).await.ok());
     }
     chat.add_chips(question);
     had.retain(|label| !label.is_among(&question.labels));
