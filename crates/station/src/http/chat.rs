@@ -188,7 +188,7 @@ mod tests {
         let (turn, events) = tokio::sync::mpsc::unbounded_channel();
         let mut stream = Box::pin(lines(events, Duration::from_millis(1)).map(Result::unwrap));
         assert_eq!(stream.next().await.unwrap(), b"{\"type\":\"ping\"}\n");
-        turn.send(Event::StepStart).unwrap();
+        turn.send(protocol::Event::StepStart).unwrap();
         drop(turn);
         assert_eq!(
             stream.collect::<Vec<_>>().await,
