@@ -89,7 +89,7 @@ test("a site is recorded once it is allowed, by real input alone, and an address
   const [first, second] = ["/search", "/search?again"].map((path) => rig.site.url(path, "fresh.test"));
   await rig.browser.preapprove(first);
   await record(first);
-  await rig.button("Allow this site").click();
+  await rig.panel.getByRole("region", { name: "Record a workflow" }).getByRole("button", { name: "Allow this site" }).click();
   await until(isRecorded);
   await rig.page.evaluate(() => document.querySelector("button").click());
   await rig.page.getByLabel("Search").fill("tea");
