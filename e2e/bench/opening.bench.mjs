@@ -21,15 +21,20 @@ function noteStages() {
       });
       observer.observe(document, { childList: true, subtree: true });
     });
+  async function frameWhen(holds) {
+    do await new Promise(requestAnimationFrame);
+    while (!holds());
+    return performance.now();
+  }
   const box = appeared("textarea");
-  // Chrome gives a new page no keys before its first frame.
-  const drawn = box.then(() => new Promise(requestAnimationFrame)).then(() => performance.now());
-  window.stages = Promise.all([box, drawn, appeared("textarea:not(.early *)")]);
+  // Chrome gives a new page no keys before its first frame. Only our own box is held to having the focus.
+  const typing = box.then(() => frameWhen(() => !document.querySelector(".early textarea:not(:focus)")));
+  const styled = box.then(() => frameWhen(() => document.styleSheets.length > 0));
+  window.stages = Promise.all([typing, styled, appeared("textarea:not(.early *)")]);
 }
 
-/** Adds to `folder` a page that has the styles and a text area, and nothing else. */
-const addFloor = (folder) =>
-  writeFile(join(folder, "floor.html"), `<!doctype html><link rel="stylesheet" href="styles.css"><body><textarea></textarea>`);
+/** Adds to `folder` a page that has a text area, then the styles, and nothing else. */
+const addFloor = (folder) => writeFile(join(folder, "floor.html"), `<!doctype html><textarea></textarea><link rel="stylesheet" href="styles.css">`);
 
 const station = await startStandIn();
 const browsers = [];
@@ -41,10 +46,10 @@ async function opener(extension) {
   return (page = browser.manifest.side_panel.default_path) =>
     async () => {
       const panel = await browser.openTab(browser.url(page));
-      const [box, drawn, ready] = await panel.evaluate(() => window.stages);
+      const [typing, styled, ready] = await panel.evaluate(() => window.stages);
       await panel.close();
       await sleep(SETTLE_MS);
-      return { box, drawn, ready };
+      return { typing, styled, ready };
     };
 }
 
@@ -56,10 +61,10 @@ try {
   const it = await medians({ panel: ours(), against: theirs?.(), floor: ours("floor.html") }, { rounds: ROUNDS, warmUp: 1 });
   const row = (name, stage, work, atMost) => ({ work, value: it[name][stage], against: it.against?.[stage], atMost });
   report("Opening the panel", [
-    row("panel", "box", "Until the box is in the page, with the focus", 0.6),
-    row("panel", "drawn", "Until the first frame with the box", 0.6),
+    row("panel", "typing", "Until the first frame in which the box has the focus", 0.6),
+    row("panel", "styled", "Until the first frame in which it has its styles"),
     row("panel", "ready", "Until it can send", 1.2),
-    row("floor", "drawn", "The first frame of a page with only the styles and a text area"),
+    row("floor", "typing", "The first frame of a page with only a text area"),
   ]);
 } finally {
   await Promise.all([station.close(), ...browsers.map((browser) => browser.close())]);

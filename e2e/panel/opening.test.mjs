@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { after, afterEach, before, beforeEach, test } from "node:test";
-import { launch, send, servePages, startModel, startStandIn, startStation, until } from "../support/index.mjs";
+import { launch, servePages, startModel, startStandIn, startStation, until } from "../support/index.mjs";
 import { exchange } from "./rig.mjs";
 import { PNG } from "./samples.mjs";
 
@@ -63,6 +63,34 @@ test("text, selection and focus pass to the composer, which stands where the box
   assert.deepEqual(sent(), ["When to sow\nbase?"]);
 });
 
+/** Opens the panel again, with its script and styles held back while `act` runs. */
+async function beforeAnyFile(act) {
+  const held = Promise.withResolvers();
+  await panel.route(/early\.js|styles\.css/, (route) => held.promise.then(() => route.continue()));
+  await panel.reload({ waitUntil: "commit" });
+  await panel.locator("textarea:focus:not([placeholder])").waitFor();
+  await act();
+  held.resolve();
+  await panel.waitForLoadState("domcontentloaded");
+}
+
+test("the box takes typing and an Enter before any other file has come", async () => {
+  await beforeAnyFile(() => panel.keyboard.type("Hello\n"));
+  await panel.keyboard.type("Next");
+  await start();
+  await answers(1);
+  assert.deepEqual([sent(), await box().inputValue()], [["Hello"], "Next"]);
+});
+
+test("lines that were pasted before any other file had come are kept after the draft, and not sent", async () => {
+  await box().fill("A draft");
+  await beforeAnyFile(() => panel.keyboard.insertText("One\nTwo\n"));
+  await start();
+  await panel.keyboard.type("Three\n");
+  await answers(1);
+  assert.deepEqual(sent(), ["A draft\n\nOne\nTwo\nThree"]);
+});
+
 test("the box has the chosen language and theme", async () => {
   const look = () => box().evaluate((it) => [it.ariaLabel, it.placeholder, document.documentElement.lang, getComputedStyle(it).color]);
   await panel.evaluate(() => void Object.assign(localStorage, { "app-locale": "zh", "greenhouse-theme": "dark" }));
@@ -102,7 +130,7 @@ test("a composition goes on while the panel starts, and holds back no message", 
   assert.deepEqual(sent(), ["Hello", "浇水"]);
 });
 
-test("pasted and dropped files go with the early message", async () => {
+test("pasted and dropped files go with the early message, and later typing does not", async () => {
   station.route("POST /api/upload", { body: { id: "1.png", url: "/api/upload/1.png" } });
   await box().evaluate((field, bytes) => {
     const holding = (file) => {
@@ -114,9 +142,10 @@ test("pasted and dropped files go with the early message", async () => {
     field.dispatchEvent(new ClipboardEvent("paste", { clipboardData: holding(picture), bubbles: true }));
     document.body.dispatchEvent(new DragEvent("drop", { dataTransfer: holding(new File(["Sow in March"], "notes.txt")), bubbles: true }));
   }, [...PNG]);
-  await send(panel, "What is this?");
+  await panel.keyboard.type("What is this?\nAnd why?\nAlso");
   await start();
-  await answers(1);
+  await answers(2);
+  assert.deepEqual([sent(), await box().inputValue()], [["What is this?", "And why?"], "Also"]);
   const [{ messages, context_hint: hint }] = station.chats;
   assert.deepEqual([messages[0].content, messages[0].images.length], ["What is this?", 1]);
   assert.match(hint, /Sow in March/);

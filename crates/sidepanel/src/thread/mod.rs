@@ -7,7 +7,7 @@ mod ending;
 mod entries;
 mod follow;
 mod form;
-mod picture;
+pub mod picture;
 mod plan;
 mod question;
 mod steps;
@@ -26,8 +26,12 @@ pub fn Thread(hidden: Signal<bool>) -> impl IntoView {
     let follow = Follow::new(scroller, content);
     let last = Memo::new(move |_| chat.entries.read().last().map(|entry| entry.key));
     Effect::new(move || {
-        last.get();
-        follow.resume();
+        // Finding the end lays the page out, which an empty thread has no need of.
+        if last.get().is_some() {
+            follow.resume();
+        } else {
+            follow.following.set(true);
+        }
     });
 
     let placeholder = Memo::new(move |_| last.read().is_none().then(|| chat.phase.get()));

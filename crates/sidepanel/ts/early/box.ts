@@ -11,21 +11,14 @@ function paragraphs(texts: string[]): string {
   return texts.filter(Boolean).join("\n\n");
 }
 
-function element<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, className: string, ...children: (Node | string)[]) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
+function notice(kind: string, textContent: string): HTMLElement {
+  return Object.assign(document.createElement("p"), { className: `notice ${kind}`, textContent });
 }
 
 export class EarlyBox {
-  readonly field = element("textarea", "");
-  readonly #notes = element("div", "");
-  readonly root = element(
-    "div",
-    "dock early",
-    this.#notes,
-    element("div", "composer", this.field, element("div", "composer-bar")),
-  );
+  readonly root: Element;
+  readonly field: HTMLTextAreaElement;
+  readonly #notes = document.createElement("div");
   #isComposing = false;
   #acts: Act[] = [];
   /** The stored draft that was put in the box. */
@@ -34,22 +27,23 @@ export class EarlyBox {
   /** The composer's own copy of the draft was taken out, because the box has a newer one. */
   #hasEmptied = false;
 
-  /** `changed` hears of an Enter, of files, and of the end of a composition. */
-  constructor(words: Words, changed: () => void, signal: AbortSignal) {
-    const { field } = this;
-    Object.assign(field, { rows: 1, ariaLabel: words.message, placeholder: words.placeholder });
-    const act = (event: Event, done: Act) => {
+  /** Takes over the page's own `field`. `changed` hears of an Enter, of files, and of the end of a composition. */
+  constructor(root: Element, field: HTMLTextAreaElement, changed: () => void, signal: AbortSignal) {
+    this.root = root;
+    this.field = field;
+    root.prepend(this.#notes);
+    const act = (event: Event, done: () => Act) => {
       event.preventDefault();
       if (this.#hasFailed) return;
-      if (typeof done === "string") field.value = "";
-      this.#setActs([...this.#acts, done]);
+      this.#setActs([...this.#acts, done()]);
       changed();
     };
     field.addEventListener("keydown", (event) => {
       const isPlain = !event.shiftKey && !event.isComposing && event.keyCode !== IME_KEY_CODE;
-      if (event.key === "Enter" && isPlain) act(event, field.value.trim() && field.value);
+      if (event.key === "Enter" && isPlain) act(event, () => this.#takeText());
     });
-    field.addEventListener("compositionstart", () => (this.#isComposing = true));
+    // One may have started before this script did.
+    for (const name of ["compositionstart", "compositionupdate"]) field.addEventListener(name, () => (this.#isComposing = true));
     field.addEventListener("compositionend", () => {
       this.#isComposing = false;
       // In Korean, the key that ends one syllable begins the next.
@@ -57,7 +51,7 @@ export class EarlyBox {
     });
     field.addEventListener("paste", (event) => {
       const data = event.clipboardData;
-      if (data?.files.length && !data.getData("text/plain")) act(event, [...data.files]);
+      if (data?.files.length && !data.getData("text/plain")) act(event, () => [...data.files]);
     });
     const onDrag = (event: DragEvent) => {
       if (!this.root.isConnected || !event.dataTransfer?.types.includes("Files")) return;
@@ -65,10 +59,31 @@ export class EarlyBox {
       if (event.type !== "drop") return;
       // The composer listens too, once it is there.
       event.stopImmediatePropagation();
-      act(event, [...event.dataTransfer.files]);
+      const { files } = event.dataTransfer;
+      act(event, () => [...files]);
     };
     addEventListener("dragover", onDrag, { signal });
     addEventListener("drop", onDrag, { signal });
+  }
+
+  /**
+   * Names the box and gives it the stored draft. An Enter that came before this script has made a
+   * new line; text with any other line break may have been pasted, and so is not sent.
+   */
+  begin(words: Words, draft: string): void {
+    const { field } = this;
+    Object.assign(field, { ariaLabel: words.message, placeholder: words.placeholder });
+    const wasEntered = /^.*\n$/.test(field.value);
+    if (wasEntered) field.value = field.value.slice(0, -1);
+    this.setDraft(draft);
+    if (wasEntered) this.#setActs([this.#takeText()]);
+    field.focus();
+  }
+
+  #takeText(): string {
+    const text = this.field.value;
+    this.field.value = "";
+    return text.trim() && text;
   }
 
   /** All that was typed and not sent, unless that is just the stored draft. */
@@ -105,7 +120,7 @@ export class EarlyBox {
   fail(why: string): void {
     this.#takeBack();
     this.#hasFailed = true;
-    this.#notes.replaceChildren(Object.assign(element("p", "notice error", why), { role: "alert" }));
+    this.#notes.replaceChildren(Object.assign(notice("error", why), { role: "alert" }));
   }
 
   /**
@@ -139,7 +154,7 @@ export class EarlyBox {
   #setActs(acts: Act[]): void {
     this.#acts = acts;
     const lines = acts.flatMap((it) => (typeof it === "string" ? it : it.map(({ name }) => name))).filter(Boolean);
-    this.#notes.replaceChildren(...lines.map((line) => element("p", "notice muted truncate", line)));
+    this.#notes.replaceChildren(...lines.map((line) => notice("muted truncate", line)));
   }
 }
 

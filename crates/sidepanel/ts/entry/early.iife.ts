@@ -1,13 +1,13 @@
-// Takes typing from the panel's first frame, until the wasm has drawn the composer.
+// Minds the box that takes typing from the panel's first frame, until the wasm has drawn the composer.
 import { SIGNED_OUT, followAccount, lastAccount, storeDraft, storedDraft } from "../early/account.ts";
 import { EarlyBox } from "../early/box.ts";
 import { applyLook } from "../early/look.ts";
 
-function standIn(app: HTMLElement): void {
+function standIn(app: HTMLElement, root: Element, field: HTMLTextAreaElement): void {
   const words = applyLook();
   const handedOver = new AbortController();
   const { signal } = handedOver;
-  const box = new EarlyBox(words, update, signal);
+  const box = new EarlyBox(root, field, update, signal);
   const drawing = new MutationObserver(update);
   let account = lastAccount();
 
@@ -26,7 +26,7 @@ function standIn(app: HTMLElement): void {
     }
   }
 
-  box.setDraft(storedDraft(account));
+  box.begin(words, storedDraft(account));
   update();
   drawing.observe(app, { childList: true, subtree: true });
   followAccount((now) => {
@@ -39,10 +39,8 @@ function standIn(app: HTMLElement): void {
   addEventListener("error", () => app.firstElementChild ?? box.fail(words.failed), { signal });
 }
 
-function onceParsed(): void {
-  const app = document.getElementById("app");
-  // The window for cards is the same page, with no composer.
-  if (app && location.search !== "?cards") standIn(app);
-}
-
-document.addEventListener("readystatechange", onceParsed, { once: true });
+const [app, root] = [document.getElementById("app"), document.querySelector(".early")];
+const field = root?.querySelector("textarea");
+// The window for cards is the same page, with no composer.
+if (location.search === "?cards") root?.remove();
+else if (app && root && field) standIn(app, root, field);
