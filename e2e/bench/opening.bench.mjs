@@ -1,12 +1,12 @@
 // Opening the panel: until its box takes typing, and until it can send.
-import { cp, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { cp, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { baseline, medians, report } from "../support/bench.mjs";
 import { launch, startStandIn } from "../support/index.mjs";
 
-const ROUNDS = 21;
+const ROUNDS = 61;
 /** Lets one browser finish closing a tab before the next is timed. */
 const SETTLE_MS = 250;
 
@@ -33,8 +33,19 @@ function noteStages() {
   window.stages = Promise.all([typing, styled, appeared("textarea:not(.early *)")]);
 }
 
-/** Adds to `folder` a page that has a text area, then the styles, and nothing else. */
-const addFloor = (folder) => writeFile(join(folder, "floor.html"), `<!doctype html><textarea></textarea><link rel="stylesheet" href="styles.css">`);
+/** Adds to `folder` a page with only a text area, and the panel's page with a wasm module that has no code. */
+async function addFloors(folder) {
+  const panel = await readFile(join(folder, "sidepanel.html"), "utf8");
+  const files = {
+    "floor.html": `<!doctype html><textarea></textarea><link rel="stylesheet" href="styles.css">`,
+    "empty.html": panel.replace("sidepanel.js", "empty.js").replace("sidepanel_bg.wasm", "empty.wasm"),
+    "empty.wasm": "\0asm\x01\0\0\0",
+    "empty.js": `await WebAssembly.instantiateStreaming(fetch("empty.wasm"));
+      await chrome.storage.local.get("stations");
+      document.getElementById("app").append(document.createElement("textarea"));`,
+  };
+  await Promise.all(Object.entries(files).map(([name, text]) => writeFile(join(folder, name), text)));
+}
 
 const station = await startStandIn();
 const browsers = [];
@@ -56,15 +67,17 @@ async function opener(extension) {
 const copy = await mkdtemp(join(tmpdir(), "bridge-opening-"));
 try {
   await cp(new URL("../../dist", import.meta.url), copy, { recursive: true });
-  await addFloor(copy);
+  await addFloors(copy);
   const [ours, theirs] = [await opener(copy), baseline && (await opener(baseline))];
-  const it = await medians({ panel: ours(), against: theirs?.(), floor: ours("floor.html") }, { rounds: ROUNDS, warmUp: 1 });
+  const pages = { panel: ours(), against: theirs?.(), floor: ours("floor.html"), empty: ours("empty.html") };
+  const it = await medians(pages, { rounds: ROUNDS, warmUp: 1 });
   const row = (name, stage, work, atMost) => ({ work, value: it[name][stage], against: it.against?.[stage], atMost });
   report("Opening the panel", [
     row("panel", "typing", "Until the first frame in which the box has the focus", 0.6),
     row("panel", "styled", "Until the first frame in which it has its styles"),
     row("panel", "ready", "Until it can send", 1.2),
     row("floor", "typing", "The first frame of a page with only a text area"),
+    row("empty", "ready", "Until a panel whose wasm has no code has read the storage"),
   ]);
 } finally {
   await Promise.all([station.close(), ...browsers.map((browser) => browser.close())]);

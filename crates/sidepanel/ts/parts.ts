@@ -1,6 +1,6 @@
 // Starts the panel's wasm, which a release build has split in two (`xtask/src/wasm/split.rs`).
-// The first part holds what opening and asking run. In place of each other function it imports a
-// stub, and the second part writes the real ones over those stubs in a table that they share.
+// The first part holds what opening and asking run. In place of each other function it has a stub
+// that calls `load`, and the second part writes the real ones over those stubs in a table that they share.
 
 const FIRST = "sidepanel_bg.wasm";
 const REST = "sidepanel_rest.wasm";
@@ -9,28 +9,23 @@ type Start = (instance: WebAssembly.Instance, module: WebAssembly.Module) => voi
 
 /** `imports` and `start` are wasm-bindgen's. */
 export async function startInParts(imports: WebAssembly.Imports, start: Start): Promise<void> {
-  let isSplit = false;
-  let shared: WebAssembly.Table | undefined;
+  let isJoined = false;
 
-  function join(rest: WebAssembly.Module): WebAssembly.Table | undefined {
-    const tables = Object.values(instance.exports).filter((it) => it instanceof WebAssembly.Table);
-    const before = tables.map((table) => table.get(0));
-    void new WebAssembly.Instance(rest, { primary: instance.exports });
-    return tables.find((table, at) => table.get(0) !== before[at]);
-  }
-  function stub(_: unknown, slot: string) {
-    isSplit = true;
-    return (...values: unknown[]) => (shared ??= join(compileAtOnce(REST)))?.get(Number(slot))(...values);
+  function join(rest: WebAssembly.Module): void {
+    if (isJoined) return;
+    const table = instance.exports.lent as WebAssembly.Table;
+    const lent = new Proxy<WebAssembly.ModuleImports>({}, { get: (_, place: string) => table.get(Number(place)) });
+    void new WebAssembly.Instance(rest, { primary: instance.exports, lent });
+    isJoined = true;
   }
 
-  const placeholder = new Proxy<WebAssembly.ModuleImports>({}, { get: stub });
-  const { instance, module } = await WebAssembly.instantiateStreaming(fetch(FIRST), { ...imports, placeholder });
+  const rest = { load: () => join(compileAtOnce(REST)) };
+  const { instance, module } = await WebAssembly.instantiateStreaming(fetch(FIRST), { ...imports, rest });
   start(instance, module);
-  if (!isSplit) return;
+  // A build that is not split lends nothing.
+  if (!instance.exports.lent) return;
   await firstView();
-  if (shared) return;
-  const rest = await WebAssembly.compileStreaming(fetch(REST));
-  shared ??= join(rest);
+  if (!isJoined) join(await WebAssembly.compileStreaming(fetch(REST)));
 }
 
 /** For a call that comes before the second part has: wasm cannot wait, so the page does. */

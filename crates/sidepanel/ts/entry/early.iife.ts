@@ -1,4 +1,4 @@
-// Minds the box that takes typing from the panel's first frame, until the wasm has drawn the composer.
+// Asks for the panel's files, and minds the box that takes typing until the wasm has drawn the composer.
 import { SIGNED_OUT, followAccount, lastAccount, storeDraft, storedDraft } from "../early/account.ts";
 import { EarlyBox } from "../early/box.ts";
 import { applyLook } from "../early/look.ts";
@@ -38,6 +38,9 @@ function standIn(app: HTMLElement, root: Element, field: HTMLTextAreaElement): v
   addEventListener("pagehide", () => box.unsaved !== undefined && storeDraft(account, box.unsaved), { signal });
   addEventListener("error", () => app.firstElementChild ?? box.fail(words.failed), { signal });
 }
+
+const files = document.querySelector<HTMLTemplateElement>("#files");
+files?.replaceWith(files.content);
 
 const [app, root] = [document.getElementById("app"), document.querySelector(".early")];
 const field = root?.querySelector("textarea");

@@ -6,7 +6,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use super::output;
+use super::{output, relink};
 use crate::error::Result;
 use crate::process::{Execute, command};
 use crate::progress::step;
@@ -15,10 +15,13 @@ use crate::{chromium, files};
 
 pub const FIRST: &str = "sidepanel_bg.wasm";
 pub const REST: &str = "sidepanel_rest.wasm";
+/// Keeps the names that wasm-split exports apart from wasm-bindgen's.
+pub(super) const EXPORT_PREFIX: &str = "%";
 
 /// Other releases of Binaryen link the two parts in other ways.
 const VERSION: &str = "wasm-split version 121";
 const SCRIPT: &str = "e2e/profile/first-view.ts";
+const RELINK: &str = "crates/xtask/src/wasm/relink.rs";
 
 /// Whether this machine has what splitting takes. No browser is installed for its sake.
 pub fn is_possible() -> bool {
@@ -34,7 +37,7 @@ pub fn panel(extension: &Path) -> Result {
     }
     let whole = output("sidepanel", Profile::Release).join(FIRST);
     let parts = project::path("target/split");
-    let inputs = files::fingerprint(&[whole.clone(), project::path(SCRIPT)]);
+    let inputs = files::fingerprint(&[whole.clone(), project::path(SCRIPT), project::path(RELINK)]);
     let split = || split(&whole, extension, &parts);
     if let Err(error) = files::unless_fresh(&parts.join("stamp"), &inputs, split) {
         crate::interrupt::check()?;
@@ -60,14 +63,14 @@ fn split(whole: &Path, extension: &Path, parts: &Path) -> Result {
         .args([extension, &profile])
         .run()?;
     wasm_split(whole)
-        // The prefix keeps the names that it exports apart from wasm-bindgen's.
-        .args(["--export-prefix=%", "--profile"])
+        .args(["--export-prefix", EXPORT_PREFIX, "--profile"])
         .arg(profile)
         .arg("--primary-output")
         .arg(parts.join(FIRST))
         .arg("--secondary-output")
         .arg(parts.join(REST))
-        .run()
+        .run()?;
+    relink::parts(&parts.join(FIRST), &parts.join(REST))
 }
 
 fn wasm_split(module: &Path) -> Command {
