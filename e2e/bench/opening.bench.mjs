@@ -29,20 +29,29 @@ function noteStages() {
   const box = appeared("textarea");
   // Chrome gives a new page no keys before its first frame. Only our own box is held to having the focus.
   const typing = box.then(() => frameWhen(() => !document.querySelector(".early textarea:not(:focus)")));
-  const styled = box.then(() => frameWhen(() => document.styleSheets.length > 0));
+  const styled = box.then(() => frameWhen(() => document.styleSheets.length + document.adoptedStyleSheets.length > 0));
   window.stages = Promise.all([typing, styled, appeared("textarea:not(.early *)")]);
+}
+
+/** Runs before the panel's script: once its wasm is there, it does the least that a composer needs. */
+function drawNothing() {
+  const instantiate = WebAssembly.instantiateStreaming;
+  WebAssembly.instantiateStreaming = async (...given) => {
+    await instantiate(...given);
+    await chrome.storage.local.get("stations");
+    document.getElementById("app").append(document.createElement("textarea"));
+    return new Promise(() => {});
+  };
 }
 
 /** Adds to `folder` a page with only a text area, and the panel's page with a wasm module that has no code. */
 async function addFloors(folder) {
-  const panel = await readFile(join(folder, "sidepanel.html"), "utf8");
+  const read = (name) => readFile(join(folder, name), "utf8");
   const files = {
     "floor.html": `<!doctype html><textarea></textarea><link rel="stylesheet" href="styles.css">`,
-    "empty.html": panel.replace("sidepanel.js", "empty.js").replace("sidepanel_bg.wasm", "empty.wasm"),
+    "empty.html": (await read("sidepanel.html")).replace("sidepanel.js", "empty.js"),
+    "empty.js": `(${drawNothing})();${(await read("sidepanel.js")).replace("sidepanel_bg.wasm", "empty.wasm")}`,
     "empty.wasm": "\0asm\x01\0\0\0",
-    "empty.js": `await WebAssembly.instantiateStreaming(fetch("empty.wasm"));
-      await chrome.storage.local.get("stations");
-      document.getElementById("app").append(document.createElement("textarea"));`,
   };
   await Promise.all(Object.entries(files).map(([name, text]) => writeFile(join(folder, name), text)));
 }

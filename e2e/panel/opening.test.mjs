@@ -63,10 +63,10 @@ test("text, selection and focus pass to the composer, which stands where the box
   assert.deepEqual(sent(), ["When to sow\nbase?"]);
 });
 
-/** Opens the panel again, with its script and styles held back while `act` runs. */
+/** Opens the panel again, with its script held back while `act` runs. */
 async function beforeAnyFile(act) {
   const held = Promise.withResolvers();
-  await panel.route(/early\.js|styles\.css/, (route) => held.promise.then(() => route.continue()));
+  await panel.route("**/sidepanel.js", (route) => held.promise.then(() => route.continue()));
   await panel.reload({ waitUntil: "commit" });
   await panel.locator("textarea:focus:not([placeholder])").waitFor();
   await act();

@@ -37,11 +37,11 @@ pub fn assemble(profile: Profile) -> Result {
     for name in wasm::MODULES {
         files::copy(&wasm::output(name, profile), &stage)?;
     }
+    files::write(&stage.join("styles.css"), styles()?)?;
     join_page_scripts(&stage, profile)?;
     for (from, to) in NPM_FILES {
         copy_from_npm(from, &stage.join(to))?;
     }
-    files::write(&stage.join("styles.css"), styles()?)?;
     bundle_scripts(&stage.join("scripts"), profile)?;
     if profile == Profile::Release {
         wasm::split::panel(&stage)?;
@@ -57,14 +57,19 @@ pub fn assemble(profile: Profile) -> Result {
 fn join_page_scripts(stage: &Path, profile: Profile) -> Result {
     let (boot, glue) = (stage.join("boot"), stage.join("sidepanel.js"));
     files::write(&glue, files::read(&glue)? + PANEL_GLUE_EXPORTS)?;
-    esbuild("esm", stage, profile)
-        // A boot script may import a crate's TypeScript.
-        .env("NODE_PATH", project::path("crates"))
-        .args(files::children(&boot))
-        .arg("--allow-overwrite")
-        // The glue names a snippet once for each function in it.
-        .arg("--log-override:duplicate-object-key=silent")
-        .run()?;
+    for script in files::children(&boot) {
+        let is_panel = script.ends_with("sidepanel.js");
+        esbuild(if is_panel { "iife" } else { "esm" }, stage, profile)
+            // A boot script may import a crate's TypeScript, and the styles as text.
+            .env("NODE_PATH", project::path("crates"))
+            .arg(script)
+            .args(["--loader:.css=text", "--allow-overwrite"])
+            // The glue names a snippet once for each function in it.
+            .arg("--log-override:duplicate-object-key=silent")
+            // Only the glue's `init` reads it, which the panel does not call.
+            .arg("--log-override:empty-import-meta=silent")
+            .run()?;
+    }
     files::remove_folder(&boot)?;
     files::remove_folder(&stage.join("snippets"))
 }

@@ -1,7 +1,7 @@
-// Asks for the panel's files, and minds the box that takes typing until the wasm has drawn the composer.
-import { SIGNED_OUT, followAccount, lastAccount, storeDraft, storedDraft } from "../early/account.ts";
-import { EarlyBox } from "../early/box.ts";
-import { applyLook } from "../early/look.ts";
+// Minds the box that takes typing from the panel's first frame, until the wasm has drawn the composer.
+import { SIGNED_OUT, followAccount, lastAccount, storeDraft, storedDraft } from "./account.ts";
+import { EarlyBox } from "./box.ts";
+import { applyLook } from "./look.ts";
 
 function standIn(app: HTMLElement, root: Element, field: HTMLTextAreaElement): void {
   const words = applyLook();
@@ -39,11 +39,10 @@ function standIn(app: HTMLElement, root: Element, field: HTMLTextAreaElement): v
   addEventListener("error", () => app.firstElementChild ?? box.fail(words.failed), { signal });
 }
 
-const files = document.querySelector<HTMLTemplateElement>("#files");
-files?.replaceWith(files.content);
-
-const [app, root] = [document.getElementById("app"), document.querySelector(".early")];
-const field = root?.querySelector("textarea");
-// The window for cards is the same page, with no composer.
-if (location.search === "?cards") root?.remove();
-else if (app && root && field) standIn(app, root, field);
+export function mindEarlyBox(): void {
+  const [app, root] = [document.getElementById("app"), document.querySelector(".early")];
+  const field = root?.querySelector("textarea");
+  // The window for cards is the same page, with no composer.
+  if (location.search === "?cards") root?.remove();
+  else if (app && root && field) standIn(app, root, field);
+}
