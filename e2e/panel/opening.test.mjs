@@ -210,22 +210,26 @@ test("if the wasm cannot start, the panel says so and gives the message back", a
 
 const IF_SPLIT = { skip: !existsSync(new URL("../../dist/sidepanel_rest.wasm", import.meta.url)) && "this build is not split" };
 
-test("with a real station's account, the composer needs only the wasm's first part", IF_SPLIT, async (t) => {
-  const model = await startModel();
-  const real = await startStation({ model });
-  t.after(() => Promise.all([real.close(), model.close()]));
-  await browser.signIn(real);
-  await panel.evaluate(() => {
-    const { Instance } = WebAssembly;
-    WebAssembly.Instance = function (...given) {
-      window.wasDrawnFirst = document.querySelector("#app textarea") !== null;
-      return new Instance(...given);
-    };
+for (const isRead of [true, false]) {
+  test(`with a real station's account, ${isRead ? "read" : "not read"} before the wasm starts, the composer needs only its first part`, IF_SPLIT, async (t) => {
+    const model = await startModel();
+    const real = await startStation({ model });
+    t.after(() => Promise.all([real.close(), model.close()]));
+    await browser.signIn(real);
+    await panel.evaluate(() => {
+      const { Instance } = WebAssembly;
+      WebAssembly.Instance = function (...given) {
+        window.wasDrawnFirst = document.querySelector("#app textarea") !== null;
+        return new Instance(...given);
+      };
+    });
+    await panel.waitForFunction((url) => JSON.stringify(window.storedStations ?? "").includes(url), real.url);
+    if (!isRead) await panel.evaluate(() => delete window.storedStations);
+    await start();
+    await panel.waitForFunction(() => "wasDrawnFirst" in window);
+    assert.equal(await panel.evaluate(() => window.wasDrawnFirst), true);
   });
-  await start();
-  await panel.waitForFunction(() => "wasDrawnFirst" in window);
-  assert.equal(await panel.evaluate(() => window.wasDrawnFirst), true);
-});
+}
 
 test("what needs the wasm's second part before it has arrived loads it on the spot", IF_SPLIT, async () => {
   await panel.evaluate(() => void (WebAssembly.compileStreaming = () => new Promise(() => {})));

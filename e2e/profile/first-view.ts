@@ -50,6 +50,8 @@ try {
   const asking: number[] = await panel.evaluate(readProfile, [ROOM, WASM_PAGE]);
 
   // It opens again on that conversation, which is slow to come, with more in storage and from the station.
+  // This time the wasm starts before the page has read the storage.
+  await panel.addInitScript(() => Object.defineProperty(window, "storedStations", { set() {} }));
   const { stations } = await browser.storage.get();
   Object.assign(stations.stations[0].auth.user, { more: EVERY_KIND });
   stations.stations.push({ id: "st-0", baseUrl: "https://signed-out.test", auth: null, more: EVERY_KIND });

@@ -1,4 +1,7 @@
-use extension_state::registry::{Registry, Station};
+use extension_state::{
+    registry::{Registry, Station},
+    stored::{Reading, read_registry},
+};
 use leptos::prelude::*;
 use ui::{Glyph, Icon, sign_in::SignIn};
 
@@ -26,8 +29,10 @@ pub fn App() -> impl IntoView {
             loaded.set(Some(registry));
         }
     });
-    let registry = Memo::new(move |_| loaded.get().and_then(Result::ok).unwrap_or_default());
-    let failure = Memo::new(move |_| loaded.get().map(Result::err));
+    let early = read_early();
+    let known = Memo::new(move |_| loaded.get().or_else(|| early.clone().map(Ok)));
+    let registry = Memo::new(move |_| known.get().and_then(Result::ok).unwrap_or_default());
+    let failure = Memo::new(move |_| known.get().map(Result::err));
 
     // A refreshed token or a new name must not reset the chat; another station, address or account must.
     let account = Memo::new(move |_| {
@@ -54,6 +59,16 @@ pub fn App() -> impl IntoView {
             Some(_) => view! { <SignedIn station registry /> }.into_any(),
             None => view! { <SignedOut station registry /> }.into_any(),
         })
+    }
+}
+
+/// What `ts/early/account.ts` has read while the wasm loaded, so that the first view need not wait for storage.
+fn read_early() -> Option<Registry> {
+    let stored = js_sys::Reflect::get(&window(), &"storedStations".into()).ok()?;
+    let stored: Option<serde_json::Value> = chrome::json::from_js(&stored).ok()?;
+    match read_registry(&stored?) {
+        Reading::Whole(registry) => Some(registry),
+        Reading::Salvaged(_) => None,
     }
 }
 

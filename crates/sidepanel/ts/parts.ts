@@ -1,6 +1,6 @@
 // Starts the panel's wasm, which a release build has split in two (`xtask/src/wasm/split.rs`).
-// The first part holds what opening and asking run. In place of each other function it has a stub
-// that calls `load`, and the second part writes the real ones over those stubs in a table that they share.
+// The first part holds what opening and asking run. It reaches every other function through a table
+// that the second part fills, and calls `load` if it finds that table empty.
 
 const FIRST = "sidepanel_bg.wasm";
 const REST = "sidepanel_rest.wasm";

@@ -26,6 +26,8 @@ export function lastAccount(): Account | null {
 /** Tells `changed` who is signed in to the active station, soon and after every change. */
 export function followAccount(changed: (account: Account) => void): void {
   const note = (stored: unknown) => {
+    // For `app.rs`, which draws the first view from it.
+    Object.assign(window, { storedStations: stored });
     const account = accountIn(stored);
     changed(account);
     write(LAST_ACCOUNT_KEY, account);

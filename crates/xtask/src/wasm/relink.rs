@@ -1,14 +1,15 @@
 //! Links the panel's two parts without a JavaScript object for each function that they share.
 //!
-//! wasm-split gives the first part an import for each function of the second, and an export for
-//! each that the second calls. Chrome would make all those thousands before the panel could start.
+//! Left to wasm-split, the first part has an import for each function of the second, and an export
+//! for each that the second calls. Chrome would make all those thousands before the panel could start.
 
 use std::collections::HashMap;
 use std::path::Path;
 
-use walrus::ir::Value;
+use walrus::ir::{Call, Instr, InstrSeq, Value, VisitorMut, dfs_pre_order_mut};
 use walrus::{
-    ConstExpr, ElementItems, ElementKind, ExportItem, ImportKind, Module, RefType, TableId,
+    ConstExpr, ElementItems, ElementKind, ExportItem, FunctionBuilder, FunctionId, Module, RefType,
+    TableId,
 };
 
 use crate::error::{Context, Result};
@@ -21,7 +22,7 @@ pub fn parts(first_file: &Path, rest_file: &Path) -> Result {
     let read = |file: &Path| Module::from_file(file).context(file.display());
     let (mut first, mut rest) = (read(first_file)?, read(rest_file)?);
     let filled = filled_table(&first, &rest).context("the parts share no table")?;
-    replace_placeholders(&mut first, filled)?;
+    load_before_calls(&mut first, filled);
     lend_by_table(&mut first, &mut rest);
     (first.emit_wasm_file(first_file)).context(first_file.display())?;
     rest.emit_wasm_file(rest_file).context(rest_file.display())
@@ -40,30 +41,38 @@ fn filled_table(first: &Module, rest: &Module) -> Option<TableId> {
     })
 }
 
-/// Each becomes a function that has the second part loaded, and calls what then has its own place.
-fn replace_placeholders(first: &mut Module, filled: TableId) -> Result {
-    let imports = first.imports.iter().filter(|it| it.module == "placeholder");
-    let placeholders: Vec<_> = imports
-        .filter_map(|it| match it.kind {
-            ImportKind::Function(function) => Some((function, it.name.clone())),
-            _ => None,
-        })
-        .collect();
+/// Has every call through `filled` load the second part first, unless that is there.
+fn load_before_calls(first: &mut Module, filled: TableId) {
     let no_values = first.types.add(&[], &[]);
     let (load, _) = first.add_import_func("rest", "load", no_values);
-    for (function, name) in placeholders {
-        let place: i32 = name.parse().context(&name)?;
-        let signature = first.funcs.get(function).ty();
-        let replaced = first.replace_imported_func(function, |(body, arguments)| {
-            body.call(load);
-            for argument in arguments {
-                body.local_get(*argument);
-            }
-            body.i32_const(place).call_indirect(signature, filled);
-        });
-        replaced.context(name)?;
+    let mut ensure = FunctionBuilder::new(&mut first.types, &[], &[]);
+    let mut body = ensure.func_body();
+    let test = body.i32_const(0).table_get(filled).ref_is_null();
+    test.if_else(None, |empty| _ = empty.call(load), |_| {});
+    let ensure = ensure.finish(Vec::new(), &mut first.funcs);
+    for (_, function) in first.funcs.iter_local_mut() {
+        let entry = function.entry_block();
+        dfs_pre_order_mut(&mut Guard { filled, ensure }, function, entry);
     }
-    Ok(())
+}
+
+/// Puts a call of `ensure` before each call through `filled`.
+struct Guard {
+    filled: TableId,
+    ensure: FunctionId,
+}
+
+impl VisitorMut for Guard {
+    fn start_instr_seq_mut(&mut self, block: &mut InstrSeq) {
+        for (instruction, place) in std::mem::take(&mut block.instrs) {
+            if matches!(&instruction, Instr::CallIndirect(it) if it.table == self.filled) {
+                block
+                    .instrs
+                    .push((Call { func: self.ensure }.into(), place));
+            }
+            block.instrs.push((instruction, place));
+        }
+    }
 }
 
 fn lend_by_table(first: &mut Module, rest: &mut Module) {

@@ -63,7 +63,12 @@ fn split(whole: &Path, extension: &Path, parts: &Path) -> Result {
         .args([extension, &profile])
         .run()?;
     wasm_split(whole)
-        .args(["--export-prefix", EXPORT_PREFIX, "--profile"])
+        .args([
+            "--no-placeholders",
+            "--export-prefix",
+            EXPORT_PREFIX,
+            "--profile",
+        ])
         .arg(profile)
         .arg("--primary-output")
         .arg(parts.join(FIRST))
