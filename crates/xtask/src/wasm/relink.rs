@@ -43,6 +43,10 @@ fn filled_table(first: &Module, rest: &Module) -> Option<TableId> {
 
 /// Has every call through `filled` load the second part first, unless that is there.
 fn load_before_calls(first: &mut Module, filled: TableId) {
+    // It starts empty, so the list of its empty places need not be read.
+    for list in std::mem::take(&mut first.tables.get_mut(filled).elem_segments).iter() {
+        first.elements.delete(*list);
+    }
     let no_values = first.types.add(&[], &[]);
     let (load, _) = first.add_import_func("rest", "load", no_values);
     let mut ensure = FunctionBuilder::new(&mut first.types, &[], &[]);
