@@ -1,4 +1,4 @@
-// Opening the panel: until its box takes typing, and until it can send.
+// Opening the panel: until its box takes typing, until it can send, and until a question has left.
 import { cp, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -7,6 +7,7 @@ import { baseline, medians, report } from "../support/bench.mjs";
 import { launch, startStandIn } from "../support/index.mjs";
 
 const ROUNDS = 61;
+const PANEL = "sidepanel.html";
 /** Lets one browser finish closing a tab before the next is timed. */
 const SETTLE_MS = 250;
 
@@ -31,6 +32,33 @@ function noteStages() {
   const typing = box.then(() => frameWhen(() => !document.querySelector(".early textarea:not(:focus)")));
   const styled = box.then(() => frameWhen(() => document.styleSheets.length + document.adoptedStyleSheets.length > 0));
   window.stages = Promise.all([typing, styled, appeared("textarea:not(.early *)")]);
+}
+
+/** Runs in the panel: enters a question as soon as it can send, and notes when that leaves. */
+function askAtOnce() {
+  if (location.hash !== "#ask") return;
+  const { fetch } = window;
+  window.asked = new Promise((resolve) => {
+    window.fetch = (...given) => {
+      if (String(given[0]).endsWith("/api/chat")) resolve(performance.now());
+      return fetch(...given);
+    };
+  });
+  new MutationObserver(async (_, observer) => {
+    const box = document.querySelector("textarea:not(.early *)");
+    if (!box) return;
+    observer.disconnect();
+    // Each step waits for the page's own observers. React overlooks the element's own setter.
+    await Promise.resolve();
+    Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, "value").set.call(box, "Hello");
+    box.dispatchEvent(new InputEvent("input", { bubbles: true }));
+    await Promise.resolve();
+    box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true, cancelable: true }));
+  }).observe(document, { childList: true, subtree: true });
+}
+
+function forgetConversation() {
+  for (const key of Object.keys(localStorage)) if (key.startsWith("panel/")) localStorage.removeItem(key);
 }
 
 /** Runs before the panel's script: once its wasm is there, it does the least that a composer needs. */
@@ -63,13 +91,16 @@ async function opener(extension) {
   browsers.push(browser);
   await browser.signIn(station);
   await browser.context.addInitScript(noteStages);
-  return (page = browser.manifest.side_panel.default_path) =>
+  await browser.context.addInitScript(askAtOnce);
+  return (page = PANEL) =>
     async () => {
       const panel = await browser.openTab(browser.url(page));
-      const [typing, styled, ready] = await panel.evaluate(() => window.stages);
+      const [[typing, styled, ready], asked = 0] = await panel.evaluate(() => Promise.all([window.stages, window.asked]));
       await panel.close();
       await sleep(SETTLE_MS);
-      return { typing, styled, ready };
+      // Or the next opening would be of that conversation.
+      if (asked) await browser.control.evaluate(forgetConversation);
+      return { typing, styled, ready, asked };
     };
 }
 
@@ -80,11 +111,13 @@ try {
   const [ours, theirs] = [await opener(copy), baseline && (await opener(baseline))];
   const pages = { panel: ours(), against: theirs?.(), floor: ours("floor.html"), empty: ours("empty.html") };
   const it = await medians(pages, { rounds: ROUNDS, warmUp: 1 });
+  const asking = await medians({ ours: ours(`${PANEL}#ask`), theirs: theirs?.(`${PANEL}#ask`) }, { rounds: ROUNDS, warmUp: 1 });
   const row = (name, stage, work, atMost) => ({ work, value: it[name][stage], against: it.against?.[stage], atMost });
   report("Opening the panel", [
     row("panel", "typing", "Until the first frame in which the box has the focus", 0.6),
     row("panel", "styled", "Until the first frame in which it has its styles"),
     row("panel", "ready", "Until it can send", 1.2),
+    { work: "Until a question that is entered then has left", value: asking.ours.asked, against: asking.theirs?.asked },
     row("floor", "typing", "The first frame of a page with only a text area"),
     row("empty", "ready", "Until a panel whose wasm has no code has read the storage"),
   ]);

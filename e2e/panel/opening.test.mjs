@@ -231,6 +231,27 @@ for (const isRead of [true, false]) {
   });
 }
 
+test("a conversation that reopens is fetched at once, and drawn when the wasm's second part is there", async () => {
+  const { id } = station.addSession({ title: "Seeds", messages: exchange(2) });
+  await start();
+  await panel.getByRole("button", { name: "History" }).click();
+  await panel.locator(".list-item", { hasText: "Seeds" }).click();
+  await answers(1);
+  await panel.reload();
+  await panel.evaluate(() => {
+    window.rest = Promise.withResolvers();
+    window.secondPart = window.secondPart.then(() => window.rest.promise);
+  });
+  const fetched = panel.waitForEvent("requestfinished", (request) => request.url().endsWith(id));
+  await start();
+  await Promise.all([fetched, panel.locator(".dot.up").waitFor()]);
+  await panel.keyboard.type("And basil?\n");
+  assert.deepEqual([await panel.locator("article.answer").count(), sent()], [0, []]);
+  await panel.evaluate(() => window.rest.resolve());
+  await answers(2);
+  assert.deepEqual(sent(), ["And basil?"]);
+});
+
 test("what needs the wasm's second part before it has arrived loads it on the spot", IF_SPLIT, async () => {
   await panel.evaluate(() => void (WebAssembly.compileStreaming = () => new Promise(() => {})));
   station.reply("| Crop |\n|---|\n| **Basil** |");

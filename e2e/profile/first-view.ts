@@ -8,6 +8,15 @@ const ROOM = 1 << 20;
 const WASM_PAGE = 1 << 16;
 /** Each kind of JSON value has code of its own, and a real account holds more kinds than the stand-in's. */
 const EVERY_KIND = [1, -1, 2 ** 40, 0.5, true, null, [], { text: '温室 "\n\u0001' }];
+/** A Greenhouse server announces none of these. */
+const EXTRAS = "paging cancel keep-alive verbatim gated-writes plugins guidance sight lasting safe-history".split(" ");
+const TOOL = { name: "save", description: "Saves", plugin: "files", inputSchema: { type: "object", properties: { more: { enum: EVERY_KIND } } } };
+const PLUGINS = {
+  capabilities: [TOOL, { ...TOOL, name: "list", readOnly: true }],
+  workflows: [],
+  plugins: [{ name: "files", version: "1", description: "Files", source: "bundled", capabilities: ["save", "list"], shadowed: [], errors: [] }],
+  problems: [],
+};
 
 interface Instrumented {
   memory: WebAssembly.Memory;
@@ -24,7 +33,17 @@ function keepExports() {
   };
 }
 
-function readProfile([room, page]: number[]) {
+/** As if it were typed before the panel's script had come. */
+function enterEarly() {
+  const instantiate = WebAssembly.instantiateStreaming;
+  WebAssembly.instantiateStreaming = (...given) => {
+    Object.assign(document.querySelector(".early textarea") ?? {}, { value: "What is this?\n" });
+    return instantiate(...given);
+  };
+}
+
+async function readProfile([room, page]: number[]) {
+  await new Promise(requestAnimationFrame);
   // A closing page may load nothing more, so what it runs must be in the first part.
   dispatchEvent(new PageTransitionEvent("pagehide"));
   const { memory, __write_profile: write } = window.panel;
@@ -40,31 +59,63 @@ try {
   await browser.signIn(station);
   await browser.grant(site.url());
   await browser.context.addInitScript(keepExports);
-  await browser.openTab(site.url());
+  const tab = await browser.openTab(site.url());
+  const runs: number[][] = [];
+  const forget = () => browser.control.evaluate(() => localStorage.clear());
+  /** Notes what `panel` has run by the time that `ask` has got a question to the station. */
+  const asking = async (panel: typeof tab, ask: () => Promise<unknown>) => {
+    const before = station.chats.length;
+    station.reply(new Promise(() => {}));
+    await ask();
+    await until(() => station.chats.length > before, "the question");
+    runs.push(await panel.evaluate(readProfile, [ROOM, WASM_PAGE]));
+  };
+  const askEarly = async () => {
+    const panel = await browser.openPanelTab();
+    await panel.addInitScript(enterEarly);
+    await tab.bringToFront();
+    await asking(panel, () => panel.reload());
+    await panel.close();
+    await forget();
+  };
+
+  // A question is entered before the wasm has started, beside each kind of tab.
+  await askEarly();
+  station.route("GET /api/auth/status", { body: { authEnabled: true, extras: EXTRAS } });
+  station.route("GET /api/plugins", { body: PLUGINS });
+  await tab.locator("h1").selectText();
+  // The panel and its question both ask for the profiles, if the first answer is slow.
+  const twice = station.received("GET /api/profiles").length + 2;
+  station.route("GET /api/profiles", async () => void (await until(() => station.received("GET /api/profiles").length >= twice, "both")));
+  await askEarly();
+  for (const address of [site.url("/", "no-access.test"), "about:blank", site.url()]) {
+    await tab.goto(address);
+    await askEarly();
+  }
+
   const panel = await browser.openPanelTab();
   await panel.locator("#app textarea").pressSequentially("Hi");
   await panel.locator(".dot.up").waitFor();
-  station.reply(new Promise(() => {}));
-  await send(panel, "What is this page?");
-  await until(() => station.chats.length > 0, "the question");
-  const asking: number[] = await panel.evaluate(readProfile, [ROOM, WASM_PAGE]);
+  await asking(panel, () => send(panel, "What is this page?"));
 
-  // It opens again on that conversation, which is slow to come, with more in storage and from the station.
+  // It opens again on that conversation, which waits for the second part, with more in storage and from the station.
   // This time the wasm starts before the page has read the storage.
-  await panel.addInitScript(() => Object.defineProperty(window, "storedStations", { set() {} }));
+  await panel.addInitScript(() => {
+    Object.defineProperties(window, { storedStations: { set() {} }, secondPart: { get: () => new Promise(() => {}), set() {} } });
+  });
   const { stations } = await browser.storage.get();
   Object.assign(stations.stations[0].auth.user, { more: EVERY_KIND });
   stations.stations.push({ id: "st-0", baseUrl: "https://signed-out.test", auth: null, more: EVERY_KIND });
   await browser.storage.set({ stations });
-  station.route("GET /api/sessions/:id", () => new Promise(() => {}));
   station.route("GET /api/auth/status", { body: { authEnabled: true, extras: ["paging"], more: EVERY_KIND } });
   await panel.locator("#app textarea").fill("A draft");
+  const fetched = panel.waitForEvent("requestfinished", (request: { url(): string }) => request.url().includes("/api/sessions/"));
   await panel.reload();
-  await panel.locator(".dot.up").waitFor();
-  const reopening = await panel.evaluate(readProfile, [ROOM, WASM_PAGE]);
+  await Promise.all([fetched, panel.locator(".dot.up").waitFor()]);
+  runs.push(await panel.evaluate(readProfile, [ROOM, WASM_PAGE]));
 
-  // After the module's hash, which is the same in both, a function that never ran has zeroes.
-  await writeFile(profile, Uint8Array.from(asking, (byte, at) => byte | reopening[at]));
+  // After the module's hash, which is the same in all, a function that never ran has zeroes.
+  await writeFile(profile, Uint8Array.from(runs[0], (_, at) => runs.reduce((byte, run) => byte | run[at], 0)));
 } finally {
   await Promise.all([browser.close(), station.close(), site.close()]);
 }

@@ -31,29 +31,37 @@ pub fn request(station: &BaseUrl) -> impl Future<Output = Result<(), ApiError>> 
     }
 }
 
+/// Whether access is needed beyond the work that it was borrowed for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Afterwards {
+    Keep,
+    GiveBack,
+}
+
 /// Asks for access as [`request`] does, for the sake of `work`. Access that is new is given back if
-/// the work fails or the page closes first, or the agent could read a site that nobody meant to allow.
-pub fn borrow<T, Work: Future<Output = Result<T, ApiError>>>(
+/// the work says so or fails, or the page closes first: else the agent could read a site that nobody
+/// meant to allow.
+pub fn borrow<Work: Future<Output = Result<Afterwards, ApiError>>>(
     station: &BaseUrl,
     work: Work,
-) -> impl Future<Output = Result<T, ApiError>> + use<T, Work> {
+) -> impl Future<Output = Result<(), ApiError>> + use<Work> {
     let permission = permission_for(station);
     let was_held = permissions::contains(&permission);
     let allowed = request(station);
     async move {
         allowed.await?;
         if was_held.await != Ok(false) {
-            return work.await;
+            return work.await.map(drop);
         }
         let on_closing = permission.clone();
         let _closing = OnClosing::new(move || drop(permissions::remove(&on_closing)));
         let result = work.await;
-        if result.is_err() {
+        if !matches!(result, Ok(Afterwards::Keep)) {
             permissions::remove(&permission)
                 .await
                 .map_err(browser_fault)?;
         }
-        result
+        result.map(drop)
     }
 }
 

@@ -5,7 +5,10 @@ use std::{pin::pin, time::Duration};
 use extension_state::address::BaseUrl;
 use extension_state::api_error::ApiError;
 use extension_state::registry::{Station, StationId};
-use futures::{FutureExt, future::select};
+use futures::{
+    FutureExt,
+    future::{join, select},
+};
 use js_sys::{Array, Uint8Array};
 use protocol::{AccessToken, AuthStatus, Extra, Upload};
 use serde::{Serialize, de::DeserializeOwned};
@@ -36,6 +39,16 @@ impl Api {
 
     pub async fn get<T: DeserializeOwned>(&self, path: &str) -> Result<T, ApiError> {
         decode(&self.whole(Request::get(path), READ_LIMIT).await?)
+    }
+
+    /// Asks at once, and decodes the reply when `ready` has come too.
+    pub async fn get_when<T: DeserializeOwned>(
+        &self,
+        path: &str,
+        ready: impl Future<Output = ()>,
+    ) -> Result<T, ApiError> {
+        let (body, ()) = join(self.whole(Request::get(path), READ_LIMIT), ready).await;
+        decode(&body?)
     }
 
     pub async fn post<B: Serialize, T: DeserializeOwned>(

@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use extension_state::{address::BaseUrl, api_error::ApiError, host_access, registry::Station};
-use futures::FutureExt;
 use protocol::pairing::{ASK, CONFIRM, Confirmation, Offer};
 use protocol::{Extra, Password};
 use serde::Deserialize;
@@ -48,7 +47,7 @@ pub fn begin(
     station: BaseUrl,
     typing: impl Future<Output = ()>,
 ) -> impl Future<Output = Result<(), ApiError>> {
-    let pairing = access::borrow(&station.clone(), async move {
+    access::borrow(&station.clone(), async move {
         let extras = auth::status(&station).await?.extras;
         if !(station.is_loopback() && extras.contains(&Extra::Pairing)) {
             return Err(ApiError::NoPairing);
@@ -59,11 +58,10 @@ pub fn begin(
         let pattern = host_access::pattern_for(&station);
         let saved = stations::load().await?;
         let needs_it = |it: &Station| host_access::serves(&pattern, &it.base_url);
-        (saved.stations.iter().any(needs_it).then_some(())).ok_or(ApiError::SignedOut)
-    });
-    pairing.map(|outcome| match outcome {
-        Err(ApiError::SignedOut) => Ok(()),
-        outcome => outcome,
+        Ok(match saved.stations.iter().any(needs_it) {
+            true => access::Afterwards::Keep,
+            false => access::Afterwards::GiveBack,
+        })
     })
 }
 

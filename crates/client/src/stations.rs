@@ -115,7 +115,8 @@ pub fn sign_in(
 ) -> impl Future<Output = Result<(), ApiError>> {
     access::borrow(&base_url.clone(), async move {
         let auth = auth::login(&base_url, &login).await?;
-        worker::change(vec![arrival.change(base_url, auth)]).await
+        worker::change(vec![arrival.change(base_url, auth)]).await?;
+        Ok(access::Afterwards::Keep)
     })
 }
 

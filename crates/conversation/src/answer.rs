@@ -21,9 +21,8 @@ impl Answer {
         self.text.is_empty() && self.reasoning.is_empty() && self.steps.is_empty()
     }
 
-    /// The local station keeps an earlier answer until the new one has more than reasoning.
     pub fn can_replace_another(&self) -> bool {
-        !self.text.trim().is_empty() || !self.steps.is_empty()
+        protocol::can_replace_an_answer(&self.text, self.steps.len())
     }
 
     /// The plan as the model last gave it.

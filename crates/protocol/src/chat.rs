@@ -38,6 +38,12 @@ pub struct ChatRequest {
     pub profile_id: Option<ProfileId>,
 }
 
+/// Whether a new answer takes the place of an earlier one, on the station and on screen alike.
+/// Reasoning alone does not.
+pub fn can_replace_an_answer(text: &str, tool_steps: usize) -> bool {
+    !text.trim().is_empty() || tool_steps > 0
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ChatMessage {
     pub role: Role,

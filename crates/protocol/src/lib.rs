@@ -27,6 +27,7 @@ pub use auth::{
 };
 pub use chat::{
     ActionResult, CancelRequest, ChatMessage, ChatRequest, ClientAction, ImageRef, Upload,
+    can_replace_an_answer,
 };
 pub use error::error_text;
 pub use event::{ErrorCode, Event, NoticeCode, Usage};

@@ -1,11 +1,9 @@
-use extension_state::{
-    registry::{Registry, Station},
-    stored::{Reading, read_registry},
-};
+use extension_state::registry::{Registry, Station};
 use leptos::prelude::*;
 use ui::{Glyph, Icon, sign_in::SignIn};
 
 use crate::{
+    boot,
     chats::Chats,
     conversation_view::Conversation,
     header::{Header, Tools},
@@ -23,13 +21,17 @@ pub fn App() -> impl IntoView {
     keep(client::stations::watch(move |registry| {
         loaded.set(Some(Ok(registry)));
     }));
-    Tasks::of_this_view().spawn(async move {
+    let load = async move {
         let registry = client::stations::load().await;
         if loaded.read_untracked().is_none() {
             loaded.set(Some(registry));
         }
-    });
-    let early = read_early();
+    };
+    let (early, tasks) = (boot::registry(), Tasks::of_this_view());
+    match early {
+        Some(_) => tasks.spawn_when_spare(load),
+        None => tasks.spawn(load),
+    }
     let known = Memo::new(move |_| loaded.get().or_else(|| early.clone().map(Ok)));
     let registry = Memo::new(move |_| known.get().and_then(Result::ok).unwrap_or_default());
     let failure = Memo::new(move |_| known.get().map(Result::err));
@@ -59,16 +61,6 @@ pub fn App() -> impl IntoView {
             Some(_) => view! { <SignedIn station registry /> }.into_any(),
             None => view! { <SignedOut station registry /> }.into_any(),
         })
-    }
-}
-
-/// What `ts/early/account.ts` has read while the wasm loaded, so that the first view need not wait for storage.
-fn read_early() -> Option<Registry> {
-    let stored = js_sys::Reflect::get(&window(), &"storedStations".into()).ok()?;
-    let stored: Option<serde_json::Value> = chrome::json::from_js(&stored).ok()?;
-    match read_registry(&stored?) {
-        Reading::Whole(registry) => Some(registry),
-        Reading::Salvaged(_) => None,
     }
 }
 

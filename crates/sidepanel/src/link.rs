@@ -69,7 +69,8 @@ impl Link {
             recorder: Recorder::default(),
             remembered: StoredValue::new(remembered),
         };
-        link.tasks.spawn(async move {
+        // Whatever needs the answers sooner asks for them itself.
+        link.tasks.spawn_when_spare(async move {
             loop {
                 link.check().await;
                 chrome::timer::sleep(CHECK_EVERY).await;

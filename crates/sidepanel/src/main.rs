@@ -7,6 +7,7 @@
 mod action_words;
 mod app;
 mod attach;
+mod boot;
 mod card_window;
 mod cards;
 mod chat;

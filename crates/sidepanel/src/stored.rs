@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::{
+    boot,
     link::{Link, session_path},
     words,
 };
@@ -37,7 +38,8 @@ impl Caveat {
 /// The conversation as the station returns it, and whether that is surely all of it.
 pub async fn detail(link: Link, id: &SessionId) -> Result<(SessionDetail, bool), ApiError> {
     let (api, path) = (link.api(), session_path(id));
-    let (detail, ()) = futures::join!(api.get(&path), link.acquaint());
+    let detail = api.get_when(&path, boot::second_part());
+    let (detail, ()) = futures::join!(detail, link.acquaint());
     Ok((detail?, link.announces(Extra::Paging)))
 }
 

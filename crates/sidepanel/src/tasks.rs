@@ -1,4 +1,4 @@
-use chrome::storage::SESSION;
+use chrome::{storage::SESSION, timer::spare_moment};
 use futures::{
     FutureExt,
     channel::oneshot,
@@ -22,6 +22,12 @@ impl Tasks {
         self.spawn_boxed(work.boxed_local());
     }
 
+    /// For what a new view starts that neither its first frame nor a question waits for.
+    pub fn spawn_when_spare(self, work: impl Future<Output = ()> + 'static) {
+        let work = work.boxed_local();
+        self.spawn_boxed(spare_moment().then(|()| work).boxed_local());
+    }
+
     /// Not generic, so that the wasm holds one copy.
     fn spawn_boxed(self, work: futures::future::LocalBoxFuture<'static, ()>) {
         if let Some(closed) = self.0.try_get_value() {
@@ -40,10 +46,21 @@ pub fn follow_session_key<T: DeserializeOwned + Default>(
     key: &'static str,
     take: impl Fn(T) + Copy + 'static,
 ) {
-    let tasks = Tasks::of_this_view();
-    let read = move || {
-        tasks.spawn(async move { take(SESSION.get(key).await.ok().flatten().unwrap_or_default()) });
-    };
-    keep(SESSION.on_changed(move |keys| _ = keys.iter().any(|it| it == key).then(read)));
-    read();
+    on_session_key(key, Tasks::of_this_view(), move || async move {
+        take(SESSION.get(key).await.ok().flatten().unwrap_or_default());
+    });
+}
+
+/// Runs `look` among `tasks`, soon and after each change of `key`, while the current view lives.
+pub fn on_session_key<Look: Future<Output = ()> + 'static>(
+    key: &'static str,
+    tasks: Tasks,
+    look: impl Fn() -> Look + Copy + 'static,
+) {
+    keep(SESSION.on_changed(move |keys| {
+        if keys.iter().any(|it| it == key) {
+            tasks.spawn(look());
+        }
+    }));
+    tasks.spawn_when_spare(look());
 }

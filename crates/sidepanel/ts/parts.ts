@@ -10,6 +10,9 @@ type Start = (instance: WebAssembly.Instance, module: WebAssembly.Module) => voi
 /** `imports` and `start` are wasm-bindgen's. */
 export async function startInParts(imports: WebAssembly.Imports, start: Start): Promise<void> {
   let isJoined = false;
+  // For `boot.rs`. It ends even if the part fails to come, so that a call then tries again.
+  const waiting = Promise.withResolvers<void>();
+  Object.assign(window, { secondPart: waiting.promise });
 
   function join(rest: WebAssembly.Module): void {
     if (isJoined) return;
@@ -17,15 +20,16 @@ export async function startInParts(imports: WebAssembly.Imports, start: Start): 
     const lent = new Proxy<WebAssembly.ModuleImports>({}, { get: (_, place: string) => table.get(Number(place)) });
     void new WebAssembly.Instance(rest, { primary: instance.exports, lent });
     isJoined = true;
+    waiting.resolve();
   }
 
   const rest = { load: () => join(compileAtOnce(REST)) };
   const { instance, module } = await WebAssembly.instantiateStreaming(fetch(FIRST), { ...imports, rest });
   start(instance, module);
   // A build that is not split lends nothing.
-  if (!instance.exports.lent) return;
+  if (!instance.exports.lent) return waiting.resolve();
   await firstView();
-  if (!isJoined) join(await WebAssembly.compileStreaming(fetch(REST)));
+  if (!isJoined) await WebAssembly.compileStreaming(fetch(REST)).then(join).finally(waiting.resolve);
 }
 
 /** For a call that comes before the second part has: wasm cannot wait, so the page does. */

@@ -32,8 +32,8 @@ pub enum Refusal {
     Wrong,
     #[error("The pairing code has expired, or has been used or tried too often. Ask for another.")]
     Ended,
-    #[error("Too many wrong codes. Try again in {} seconds.", .0.as_secs() + 1)]
-    Wait(Duration),
+    #[error("Too many wrong codes. Try again in {seconds} seconds.")]
+    Wait { seconds: u64 },
 }
 
 impl Pairing {
@@ -70,7 +70,9 @@ impl Pairing {
         self.code.take_if(|code| code.until <= now);
         self.wrong.retain(|at| now < *at + WINDOW);
         match self.wrong.iter().nth_back(WRONG_IN_ALL - 1) {
-            Some(at) => Err(Refusal::Wait(*at + WINDOW - now)),
+            Some(at) => Err(Refusal::Wait {
+                seconds: (*at + WINDOW - now).as_secs() + 1,
+            }),
             None => Ok(()),
         }
     }
@@ -112,7 +114,8 @@ mod tests {
             assert_eq!(pairing.redeem("", now), Err(Refusal::Ended));
             assert!(pairing.redeem(&code, now).is_err(), "round {round}");
         }
-        assert_eq!(pairing.code(now), Err(Refusal::Wait(WINDOW)));
+        let seconds = WINDOW.as_secs() + 1;
+        assert_eq!(pairing.code(now), Err(Refusal::Wait { seconds }));
         let (code, _) = pairing.code(now + WINDOW).unwrap();
         assert_eq!(pairing.redeem(&code, now + WINDOW), Ok(()));
     }

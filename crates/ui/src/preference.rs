@@ -12,10 +12,21 @@ impl Preference {
     pub fn new(key: &'static str) -> Self {
         let value = ArcRwSignal::new(page_store::get(key));
         let followed = value.clone();
-        window_event_listener(ev::storage, move |event| {
-            if event.key().is_none_or(|changed| changed == key) {
-                followed.set(page_store::get(key));
+        let catch_up = move || {
+            let stored = page_store::get(key);
+            if *followed.read_untracked() != stored {
+                followed.set(stored);
             }
+        };
+        // The first such listener waits for Chrome's main thread, which would hold up the first view.
+        wasm_bindgen_futures::spawn_local(async move {
+            chrome::timer::spare_moment().await;
+            catch_up();
+            window_event_listener(ev::storage, move |event| {
+                if event.key().is_none_or(|changed| changed == key) {
+                    catch_up();
+                }
+            });
         });
         Self { key, value }
     }
@@ -37,8 +48,10 @@ impl Preference {
 /// Keeps an attribute of `<html>` at `value()` for as long as the page lives.
 pub(crate) fn reflect(attribute: &'static str, value: fn() -> &'static str) {
     std::mem::forget(ImmediateEffect::new_isomorphic(move || {
-        let _ = document()
-            .document_element()
-            .map(|root| root.set_attribute(attribute, value()));
+        let value = value();
+        // Setting even the same value has Chrome work out the page's styles again.
+        let root = document().document_element();
+        let outdated = root.filter(|root| root.get_attribute(attribute).as_deref() != Some(value));
+        let _ = outdated.map(|root| root.set_attribute(attribute, value));
     }));
 }

@@ -1,5 +1,6 @@
 //! The wasm crates: one cargo call compiles them all, then Trunk finishes each that changed.
 
+mod helpers;
 mod relink;
 pub mod split;
 

@@ -9,24 +9,16 @@ use serde_json::json;
 use session::ToolError;
 
 use super::{entry::Question, state::Chat};
-use crate::{link::Screen, note::Note, tasks::keep, tools, words};
+use crate::{link::Screen, note::Note, tasks::on_session_key, tools, words};
 
 const MAX_TITLE: usize = 80;
 
 pub fn take_when_offered(chat: Chat) {
-    let look = move || {
-        chat.tasks.spawn(async move {
-            if let Some(request) = take().await {
-                carry_out(chat, request).await;
-            }
-        });
-    };
-    keep(SESSION.on_changed(move |keys| {
-        if keys.iter().any(|key| key == PENDING_REQUEST_KEY) {
-            look();
+    on_session_key(PENDING_REQUEST_KEY, chat.tasks, move || async move {
+        if let Some(request) = take().await {
+            carry_out(chat, request).await;
         }
-    }));
-    look();
+    });
 }
 
 async fn take() -> Option<PendingRequest> {

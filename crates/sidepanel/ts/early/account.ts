@@ -26,7 +26,7 @@ export function lastAccount(): Account | null {
 /** Tells `changed` who is signed in to the active station, soon and after every change. */
 export function followAccount(changed: (account: Account) => void): void {
   const note = (stored: unknown) => {
-    // For `app.rs`, which draws the first view from it.
+    // For `boot.rs`: the first view is drawn from it.
     Object.assign(window, { storedStations: stored });
     const account = accountIn(stored);
     changed(account);

@@ -14,7 +14,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Events, Sender, next_batch};
 use crate::secret::random_hex;
-use crate::store::{Holder, Mailbox, StationId, Store, StoreError, UserId};
+use crate::store::{Holder, Mailbox, Receipt, StationId, Store, StoreError, UserId};
 use crate::{Station, lock};
 
 /// An answer that goes on sends something at least this often.
@@ -174,8 +174,9 @@ impl Peers {
 }
 
 async fn keep_reading(station: Arc<Station>, mut mailbox: Mailbox) {
+    let mut receipt = Receipt::default();
     loop {
-        match mailbox.collect().await {
+        match mailbox.collect(&mut receipt).await {
             Ok(letters) => letters.iter().for_each(|letter| read(&station, letter)),
             Err(error) => {
                 tracing::warn!("the other stations cannot reach this one for now: {error}");

@@ -56,7 +56,7 @@ impl ApiError {
         match self {
             Self::BadRequest(_) => StatusCode::BAD_REQUEST,
             Self::NeedsAuth | Self::Denied(_) | Self::SignedOut(_) => StatusCode::UNAUTHORIZED,
-            Self::Pairing(pairing::Refusal::Wait(_)) => StatusCode::TOO_MANY_REQUESTS,
+            Self::Pairing(pairing::Refusal::Wait { .. }) => StatusCode::TOO_MANY_REQUESTS,
             Self::Pairing(_) => StatusCode::UNAUTHORIZED,
             Self::Forbidden(_) => StatusCode::FORBIDDEN,
             Self::NotFound(_) => StatusCode::NOT_FOUND,
@@ -122,8 +122,8 @@ impl IntoResponse for ApiError {
             Self::Account(AccountError::Throttled(wait)) => {
                 (rate_limit(wait), self.respond(body)).into_response()
             }
-            Self::Pairing(pairing::Refusal::Wait(wait)) => {
-                ([("retry-after", wait.as_secs() + 1)], self.respond(body)).into_response()
+            Self::Pairing(pairing::Refusal::Wait { seconds }) => {
+                ([("retry-after", seconds)], self.respond(body)).into_response()
             }
             _ => self.respond(body),
         }

@@ -19,21 +19,30 @@ pub struct Mailbox {
     station: StationId,
 }
 
+/// The letters that a station has read and not yet deleted. It outlasts a mailbox.
+#[derive(Default)]
+pub struct Receipt(Vec<i64>);
+
 impl Mailbox {
-    /// Waits for at least one letter, and takes all that there are, oldest first. After an error,
-    /// open a new mailbox.
-    pub async fn collect(&self) -> Result<Vec<Vec<u8>>> {
-        let sql = "WITH taken AS (DELETE FROM letters WHERE station = $1 RETURNING number, body)
-                   SELECT body FROM taken ORDER BY number";
+    /// Waits for letters that are not on `receipt`, and gives them oldest first. Only the next call
+    /// deletes them, since this one's answer may be lost. After an error, open a new mailbox.
+    pub async fn collect(&self, receipt: &mut Receipt) -> Result<Vec<Vec<u8>>> {
+        let sql = "WITH gone AS (DELETE FROM letters WHERE station = $1 AND number = ANY($2))
+                   SELECT number, body FROM letters WHERE station = $1 AND number <> ALL($2)
+                   ORDER BY number";
         loop {
-            let id = self.station.0;
-            let rows = async { self.client.query(sql, &[&id]).await };
+            let rows = async { self.client.query(sql, &[&self.station.0, &receipt.0]).await };
             let silent = |_| StoreError::Unreachable("PostgreSQL gave no answer".into());
             let rows = tokio::time::timeout(LOOK_EVERY, rows)
                 .await
                 .map_err(silent)??;
-            if !rows.is_empty() {
-                return rows.iter().map(|row| Ok(row.try_get(0)?)).collect();
+            let letter = |row: &tokio_postgres::Row| {
+                Ok((row.try_get::<_, i64>(0)?, row.try_get::<_, Vec<u8>>(1)?))
+            };
+            let (numbers, bodies): (_, Vec<_>) = rows.iter().map(letter).collect::<Result<_>>()?;
+            receipt.0 = numbers;
+            if !bodies.is_empty() {
+                return Ok(bodies);
             }
             let _ = tokio::time::timeout(LOOK_EVERY, self.news.notified()).await;
         }

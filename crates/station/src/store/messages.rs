@@ -74,9 +74,8 @@ impl Answer {
         self.text.is_empty() && self.reasoning.is_empty() && self.pipeline.is_empty()
     }
 
-    /// Reasoning alone is worth keeping, but not in place of an earlier answer.
     pub fn can_replace_another(&self) -> bool {
-        !self.text.trim().is_empty() || !self.pipeline.is_empty()
+        protocol::can_replace_an_answer(&self.text, self.pipeline.len())
     }
 }
 

@@ -38,7 +38,7 @@ pub use documents::{Document, Heading, Hit, scope_name};
 pub use error::{Result, StoreError};
 pub use history::{History, Work};
 pub use holds::{Hold, Holder, StationId};
-pub use letters::Mailbox;
+pub use letters::{Mailbox, Receipt};
 pub use messages::{Answer, Question, Replacement, Saving, StoredMessage};
 pub use sessions::{Session, SessionFilter, SessionPatch, Status};
 pub use sign_ins::{Grant, Refusal, Reuse};

@@ -1,9 +1,11 @@
 //! Several stations on one PostgreSQL, and getting there from SQLite.
 
+use bridge_station::store::{Receipt, StationId, Store};
 use serde_json::{Value, json};
 
 use crate::harness::{
-    Client, Folder, Model, OWNER, Script, Server, World, call, fresh_postgres, stderr, stdout,
+    Client, Folder, Model, OWNER, Script, Server, World, call, fresh_postgres, query, stderr,
+    stdout,
 };
 
 /// A second station, and the owner's same sign-in there.
@@ -185,7 +187,7 @@ async fn a_newer_stations_database_and_another_programs_are_left_untouched() {
         ),
         ("DROP TABLE bridge_station", "another program's tables"),
     ] {
-        crate::harness::query(url, change);
+        query(url, change);
         assert!(stderr(&folder.run(&["user", "list"]).await).contains(cause));
     }
 }
@@ -214,4 +216,30 @@ async fn a_result_for_a_station_that_is_gone_is_not_acknowledged() {
             .await
     };
     crate::harness::eventually(async || post().await.0 == 503).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs PostgreSQL"]
+async fn a_letter_is_read_once_even_if_the_answer_that_brought_it_was_lost() {
+    let folder = Folder::new();
+    let url = folder.database.as_deref().unwrap();
+    let store = Store::open(&folder.data(), Some(&url.parse().unwrap()))
+        .await
+        .unwrap();
+    let (id, mut receipt) = (StationId::generate(), Receipt::default());
+    let open = async || store.open_mailbox(id).await.unwrap().unwrap();
+    let mailboxes = [open().await, open().await, open().await];
+    assert!(store.post(id, b"first").await.unwrap());
+    mailboxes[0].collect(&mut Receipt::default()).await.unwrap();
+    assert!(store.post(id, b"second").await.unwrap());
+    assert_eq!(
+        mailboxes[1].collect(&mut receipt).await.unwrap(),
+        ["first", "second"].map(Vec::from)
+    );
+    assert!(store.post(id, b"third").await.unwrap());
+    assert_eq!(
+        mailboxes[2].collect(&mut receipt).await.unwrap(),
+        [b"third"]
+    );
+    assert_eq!(query(url, "SELECT count(*) FROM letters"), ["1"]);
 }

@@ -6,7 +6,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use super::{output, relink};
+use super::{helpers, output, relink};
 use crate::error::Result;
 use crate::process::{Execute, command};
 use crate::progress::step;
@@ -21,7 +21,13 @@ pub(super) const EXPORT_PREFIX: &str = "%";
 /// Other releases of Binaryen link the two parts in other ways.
 const VERSION: &str = "wasm-split version 121";
 const SCRIPT: &str = "e2e/profile/first-view.ts";
-const RELINK: &str = "crates/xtask/src/wasm/relink.rs";
+/// The code that decides how the parts come out.
+const RECIPE: [&str; 4] = [
+    SCRIPT,
+    "crates/xtask/src/wasm/helpers.rs",
+    "crates/xtask/src/wasm/split.rs",
+    "crates/xtask/src/wasm/relink.rs",
+];
 
 /// Whether this machine has what splitting takes. No browser is installed for its sake.
 pub fn is_possible() -> bool {
@@ -37,7 +43,9 @@ pub fn panel(extension: &Path) -> Result {
     }
     let whole = output("sidepanel", Profile::Release).join(FIRST);
     let parts = project::path("target/split");
-    let inputs = files::fingerprint(&[whole.clone(), project::path(SCRIPT), project::path(RELINK)]);
+    let mut inputs = Vec::from(RECIPE.map(project::path));
+    inputs.push(whole.clone());
+    let inputs = files::fingerprint(&inputs);
     let split = || split(&whole, extension, &parts);
     if let Err(error) = files::unless_fresh(&parts.join("stamp"), &inputs, split) {
         crate::interrupt::check()?;
@@ -62,6 +70,7 @@ fn split(whole: &Path, extension: &Path, parts: &Path) -> Result {
         .arg(project::path(SCRIPT))
         .args([extension, &profile])
         .run()?;
+    helpers::add_to(&profile, whole)?;
     wasm_split(whole)
         .args([
             "--no-placeholders",
