@@ -7,6 +7,7 @@ import { baseline, medians, report } from "../support/bench.mjs";
 import { launch, startStandIn } from "../support/index.mjs";
 
 const ROUNDS = 61;
+const ROUNDS_WITH_NO_TARGET = 15;
 const PANEL = "sidepanel.html";
 /** Lets one browser finish closing a tab before the next is timed. */
 const SETTLE_MS = 250;
@@ -92,7 +93,7 @@ async function opener(extension) {
   await browser.signIn(station);
   await browser.context.addInitScript(noteStages);
   await browser.context.addInitScript(askAtOnce);
-  return (page = PANEL) =>
+  return (page) =>
     async () => {
       const panel = await browser.openTab(browser.url(page));
       const [[typing, styled, ready], asked = 0] = await panel.evaluate(() => Promise.all([window.stages, window.asked]));
@@ -109,17 +110,22 @@ try {
   await cp(new URL("../../dist", import.meta.url), copy, { recursive: true });
   await addFloors(copy);
   const [ours, theirs] = [await opener(copy), baseline && (await opener(baseline))];
-  const pages = { panel: ours(), against: theirs?.(), floor: ours("floor.html"), empty: ours("empty.html") };
-  const it = await medians(pages, { rounds: ROUNDS, warmUp: 1 });
-  const asking = await medians({ ours: ours(`${PANEL}#ask`), theirs: theirs?.(`${PANEL}#ask`) }, { rounds: ROUNDS, warmUp: 1 });
-  const row = (name, stage, work, atMost) => ({ work, value: it[name][stage], against: it.against?.[stage], atMost });
+  // Only two pages take turns at a time, so that each follows the other and pays for its own last opening.
+  async function pair(page, theirPage, rounds) {
+    const it = await medians({ value: ours(page), against: theirs?.(theirPage) }, { rounds, warmUp: 1 });
+    return (stage, work, atMost) => ({ work, value: it.value[stage], against: it.against?.[stage], atMost });
+  }
+  const opening = await pair(PANEL, PANEL, ROUNDS);
+  const asking = await pair(`${PANEL}#ask`, `${PANEL}#ask`, ROUNDS_WITH_NO_TARGET);
+  const floor = await pair("floor.html", PANEL, ROUNDS_WITH_NO_TARGET);
+  const empty = await pair("empty.html", PANEL, ROUNDS_WITH_NO_TARGET);
   report("Opening the panel", [
-    row("panel", "typing", "Until the first frame in which the box has the focus", 0.6),
-    row("panel", "styled", "Until the first frame in which it has its styles"),
-    row("panel", "ready", "Until it can send", 1.2),
-    { work: "Until a question that is entered then has left", value: asking.ours.asked, against: asking.theirs?.asked },
-    row("floor", "typing", "The first frame of a page with only a text area"),
-    row("empty", "ready", "Until a panel whose wasm has no code has read the storage"),
+    opening("typing", "Until the first frame in which the box has the focus", 0.6),
+    opening("styled", "Until the first frame in which it has its styles"),
+    opening("ready", "Until it can send", 1.2),
+    asking("asked", "Until a question that is entered then has left"),
+    floor("typing", "The first frame of a page with only a text area"),
+    empty("ready", "Until a panel whose wasm has no code has read the storage"),
   ]);
 } finally {
   await Promise.all([station.close(), ...browsers.map((browser) => browser.close())]);

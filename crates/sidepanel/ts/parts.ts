@@ -16,6 +16,7 @@ export async function startInParts(imports: WebAssembly.Imports, start: Start): 
 
   function join(rest: WebAssembly.Module): void {
     if (isJoined) return;
+    (instance.exports.lend as () => void)();
     const table = instance.exports.lent as WebAssembly.Table;
     const lent = new Proxy<WebAssembly.ModuleImports>({}, { get: (_, place: string) => table.get(Number(place)) });
     void new WebAssembly.Instance(rest, { primary: instance.exports, lent });

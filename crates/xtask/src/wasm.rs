@@ -1,8 +1,10 @@
 //! The wasm crates: one cargo call compiles them all, then Trunk finishes each that changed.
 
+mod calls;
 mod helpers;
 mod relink;
 pub mod split;
+mod stubs;
 
 use std::env;
 use std::path::PathBuf;

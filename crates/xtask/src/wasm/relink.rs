@@ -6,43 +6,60 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use walrus::ir::{Call, Instr, InstrSeq, Value, VisitorMut, dfs_pre_order_mut};
+use walrus::ir::Call;
 use walrus::{
-    ConstExpr, ElementItems, ElementKind, ExportItem, FunctionBuilder, FunctionId, Module, RefType,
+    ElementItems, ElementKind, ExportItem, FunctionBuilder, FunctionId, Module, RefType, Table,
     TableId,
 };
 
+use super::calls;
+use super::stubs::{self, Shared};
 use crate::error::{Context, Result};
 
 /// The first part's table of functions for the second, which imports them by their places in it.
 const LENT: &str = "lent";
+/// The function that fills that table, which the first view need not wait for.
+const LEND: &str = "lend";
+const UNEXPECTED: &str = "wasm-split has linked the parts in an unknown way";
 
 /// Rewrites both files. `sidepanel/ts/parts.ts` is the other side of this.
 pub fn parts(first_file: &Path, rest_file: &Path) -> Result {
     let read = |file: &Path| Module::from_file(file).context(file.display());
     let (mut first, mut rest) = (read(first_file)?, read(rest_file)?);
-    let filled = filled_table(&first, &rest).context("the parts share no table")?;
-    load_before_calls(&mut first, filled);
+    let (pointers, filled) = shared_tables(&first, &rest).context(UNEXPECTED)?;
+    let ensure = add_loader(&mut first, filled.first);
+    stubs::share((&mut first, &mut rest), pointers, filled, ensure).context(UNEXPECTED)?;
+    calls::precede(&mut first, filled.first, &[Call { func: ensure }.into()]);
     lend_by_table(&mut first, &mut rest);
+    walrus::passes::gc::run(&mut first);
     (first.emit_wasm_file(first_file)).context(first_file.display())?;
     rest.emit_wasm_file(rest_file).context(rest_file.display())
 }
 
-/// The first part's table into which the second writes its functions.
-fn filled_table(first: &Module, rest: &Module) -> Option<TableId> {
-    let table = rest.elements.iter().find_map(|it| match it.kind {
-        ElementKind::Active { table, .. } => Some(table),
-        _ => None,
-    })?;
-    let name = &rest.imports.get(rest.tables.get(table).import?).name;
-    first.exports.iter().find_map(|it| match it.item {
-        ExportItem::Table(table) if it.name == *name => Some(table),
-        _ => None,
-    })
+/// The table of function pointers, and the one into which the second part writes its functions.
+fn shared_tables(first: &Module, rest: &Module) -> Option<(Shared, Shared)> {
+    let shared = |table: &Table| {
+        let name = &rest.imports.get(table.import?).name;
+        first.exports.iter().find_map(|it| match it.item {
+            ExportItem::Table(first) if it.name == *name => Some(Shared {
+                first,
+                rest: table.id(),
+            }),
+            _ => None,
+        })
+    };
+    let of_functions = || {
+        rest.tables
+            .iter()
+            .filter(|it| it.element_ty == RefType::FUNCREF)
+    };
+    let pointers = of_functions().find(|it| it.elem_segments.is_empty())?;
+    let filled = of_functions().find(|it| !it.elem_segments.is_empty())?;
+    shared(pointers).zip(shared(filled))
 }
 
-/// Has every call through `filled` load the second part first, unless that is there.
-fn load_before_calls(first: &mut Module, filled: TableId) {
+/// A function that loads the second part, unless that has `filled` its table.
+fn add_loader(first: &mut Module, filled: TableId) -> FunctionId {
     // It starts empty, so the list of its empty places need not be read.
     for list in std::mem::take(&mut first.tables.get_mut(filled).elem_segments).iter() {
         first.elements.delete(*list);
@@ -53,30 +70,7 @@ fn load_before_calls(first: &mut Module, filled: TableId) {
     let mut body = ensure.func_body();
     let test = body.i32_const(0).table_get(filled).ref_is_null();
     test.if_else(None, |empty| _ = empty.call(load), |_| {});
-    let ensure = ensure.finish(Vec::new(), &mut first.funcs);
-    for (_, function) in first.funcs.iter_local_mut() {
-        let entry = function.entry_block();
-        dfs_pre_order_mut(&mut Guard { filled, ensure }, function, entry);
-    }
-}
-
-/// Puts a call of `ensure` before each call through `filled`.
-struct Guard {
-    filled: TableId,
-    ensure: FunctionId,
-}
-
-impl VisitorMut for Guard {
-    fn start_instr_seq_mut(&mut self, block: &mut InstrSeq) {
-        for (instruction, place) in std::mem::take(&mut block.instrs) {
-            if matches!(&instruction, Instr::CallIndirect(it) if it.table == self.filled) {
-                block
-                    .instrs
-                    .push((Call { func: self.ensure }.into(), place));
-            }
-            block.instrs.push((instruction, place));
-        }
-    }
+    ensure.finish(Vec::new(), &mut first.funcs)
 }
 
 fn lend_by_table(first: &mut Module, rest: &mut Module) {
@@ -93,9 +87,17 @@ fn lend_by_table(first: &mut Module, rest: &mut Module) {
             lent.push(function);
         }
     }
-    let table = (first.tables).add_local(false, lent.len() as u64, None, RefType::FUNCREF);
-    let offset = ConstExpr::Value(Value::I32(0));
-    let kind = ElementKind::Active { table, offset };
-    first.elements.add(kind, ElementItems::Functions(lent));
+    let count = lent.len();
+    let table = (first.tables).add_local(false, count as u64, None, RefType::FUNCREF);
+    let list = (first.elements).add(ElementKind::Passive, ElementItems::Functions(lent));
+    let mut lend = FunctionBuilder::new(&mut first.types, &[], &[]);
+    let mut body = lend.func_body();
+    body.i32_const(0)
+        .i32_const(0)
+        .i32_const(count as i32)
+        .table_init(table, list);
     first.exports.add(LENT, table);
+    first
+        .exports
+        .add(LEND, lend.finish(Vec::new(), &mut first.funcs));
 }

@@ -21,13 +21,8 @@ pub(super) const EXPORT_PREFIX: &str = "%";
 /// Other releases of Binaryen link the two parts in other ways.
 const VERSION: &str = "wasm-split version 121";
 const SCRIPT: &str = "e2e/profile/first-view.ts";
-/// The code that decides how the parts come out.
-const RECIPE: [&str; 4] = [
-    SCRIPT,
-    "crates/xtask/src/wasm/helpers.rs",
-    "crates/xtask/src/wasm/split.rs",
-    "crates/xtask/src/wasm/relink.rs",
-];
+/// With the script, this decides how the parts come out.
+const OWN_SOURCE: &str = "crates/xtask/src/wasm";
 
 /// Whether this machine has what splitting takes. No browser is installed for its sake.
 pub fn is_possible() -> bool {
@@ -43,8 +38,8 @@ pub fn panel(extension: &Path) -> Result {
     }
     let whole = output("sidepanel", Profile::Release).join(FIRST);
     let parts = project::path("target/split");
-    let mut inputs = Vec::from(RECIPE.map(project::path));
-    inputs.push(whole.clone());
+    let mut inputs = files::children(&project::path(OWN_SOURCE));
+    inputs.extend([project::path(SCRIPT), whole.clone()]);
     let inputs = files::fingerprint(&inputs);
     let split = || split(&whole, extension, &parts);
     if let Err(error) = files::unless_fresh(&parts.join("stamp"), &inputs, split) {
