@@ -252,6 +252,18 @@ test("an edited address keeps the station's name, and is sent no token of the ol
   assert.ok(!JSON.stringify(moved.requests).includes(auth.accessToken));
 });
 
+test("editing an address warns of a sign-in that stays valid only where the station is down", async () => {
+  await browser.signIn(first, second);
+  await second.close();
+  const page = await browser.openOptions();
+  const warning = (station) => card(page, station).getByText("your sign-in stays valid there");
+  for (const station of [first, second]) {
+    await button(card(page, station), "Edit address").click();
+    await card(page, station).getByText("you will sign in again").waitFor();
+  }
+  await Promise.all([warning(first).waitFor({ state: "hidden" }), warning(second).waitFor()]);
+});
+
 test("a grant that two stations share is revoked with the last of them", async () => {
   await revokeAccess(browser);
   await browser.signIn(first, second);

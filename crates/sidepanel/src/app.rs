@@ -11,7 +11,7 @@ use crate::{
     lifeline,
     link::{Link, Screen},
     remembered::Remembered,
-    tasks::{Tasks, keep},
+    tasks::{Start, Tasks, keep},
     words,
 };
 
@@ -21,17 +21,14 @@ pub fn App() -> impl IntoView {
     keep(client::stations::watch(move |registry| {
         loaded.set(Some(Ok(registry)));
     }));
-    let load = async move {
+    let early = boot::registry();
+    let start = early.as_ref().map_or(Start::AtOnce, |_| Start::WhenSpare);
+    Tasks::of_this_view().start(start, async move {
         let registry = client::stations::load().await;
         if loaded.read_untracked().is_none() {
             loaded.set(Some(registry));
         }
-    };
-    let (early, tasks) = (boot::registry(), Tasks::of_this_view());
-    match early {
-        Some(_) => tasks.spawn_when_spare(load),
-        None => tasks.spawn(load),
-    }
+    });
     let known = Memo::new(move |_| loaded.get().or_else(|| early.clone().map(Ok)));
     let registry = Memo::new(move |_| known.get().and_then(Result::ok).unwrap_or_default());
     let failure = Memo::new(move |_| known.get().map(Result::err));

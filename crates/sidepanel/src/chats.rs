@@ -12,7 +12,7 @@ use session::{Approval, CallerId, link::View};
 use crate::{
     chat::state::Chat,
     link::Link,
-    tasks::follow_session_key,
+    tasks::{Start, follow_session_key},
     tools::{self, OtherAgents},
 };
 
@@ -41,12 +41,15 @@ pub struct Listed {
 impl Chats {
     pub fn of_this_view(link: Link) -> Self {
         let away = RwSignal::new(Vec::<AwayTask>::new());
-        follow_session_key(away::KEY, move |mut tasks: Vec<AwayTask>| {
+        // Or a conversation that reopens could take a turn that the worker runs for one that failed.
+        follow_session_key(away::KEY, Start::AtOnce, move |mut tasks: Vec<AwayTask>| {
             tasks.retain(|it| it.station == link.station());
             away.set(tasks);
         });
         let schedules = RwSignal::new(schedule::News::default());
-        follow_session_key(schedule::NEWS_KEY, move |news| schedules.set(news));
+        follow_session_key(schedule::NEWS_KEY, Start::WhenSpare, move |news| {
+            schedules.set(news)
+        });
         let is_busy =
             move || schedules.read().running || away.read().iter().any(|it| !it.state.has_ended());
         Self {

@@ -14,7 +14,11 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use protocol::{Extra, Profile, ProfileId, ProfileList, Session, SessionId};
 use workflow::history::KeptRun;
 
-use crate::{recorder::Recorder, remembered::Remembered, tasks::Tasks};
+use crate::{
+    recorder::Recorder,
+    remembered::Remembered,
+    tasks::{Start, Tasks},
+};
 
 const CHECK_EVERY: Duration = Duration::from_secs(30);
 
@@ -70,7 +74,7 @@ impl Link {
             remembered: StoredValue::new(remembered),
         };
         // Whatever needs the answers sooner asks for them itself.
-        link.tasks.spawn_when_spare(async move {
+        link.tasks.start(Start::WhenSpare, async move {
             loop {
                 link.check().await;
                 chrome::timer::sleep(CHECK_EVERY).await;

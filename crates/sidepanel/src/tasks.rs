@@ -7,6 +7,13 @@ use futures::{
 use leptos::{prelude::*, task::spawn_local};
 use serde::de::DeserializeOwned;
 
+#[derive(Clone, Copy)]
+pub enum Start {
+    AtOnce,
+    /// For what neither a new view's first frame nor a question waits for.
+    WhenSpare,
+}
+
 /// Work that belongs to a view. Once the view is removed, its work is dropped without another poll.
 #[derive(Clone, Copy)]
 pub struct Tasks(StoredValue<Shared<oneshot::Receiver<()>>>);
@@ -22,10 +29,12 @@ impl Tasks {
         self.spawn_boxed(work.boxed_local());
     }
 
-    /// For what a new view starts that neither its first frame nor a question waits for.
-    pub fn spawn_when_spare(self, work: impl Future<Output = ()> + 'static) {
+    pub fn start(self, start: Start, work: impl Future<Output = ()> + 'static) {
         let work = work.boxed_local();
-        self.spawn_boxed(spare_moment().then(|()| work).boxed_local());
+        self.spawn_boxed(match start {
+            Start::AtOnce => work,
+            Start::WhenSpare => spare_moment().then(|()| work).boxed_local(),
+        });
     }
 
     /// Not generic, so that the wasm holds one copy.
@@ -41,19 +50,21 @@ pub fn keep(guard: impl Sized + 'static) {
     StoredValue::new_local(guard);
 }
 
-/// Tells `take` what the worker has stored under `key`, soon and after each change, while the current view lives.
+/// Tells `take` what the worker has stored under `key`, at `start` and after each change, while the current view lives.
 pub fn follow_session_key<T: DeserializeOwned + Default>(
     key: &'static str,
+    start: Start,
     take: impl Fn(T) + Copy + 'static,
 ) {
-    on_session_key(key, Tasks::of_this_view(), move || async move {
+    on_session_key(key, start, Tasks::of_this_view(), move || async move {
         take(SESSION.get(key).await.ok().flatten().unwrap_or_default());
     });
 }
 
-/// Runs `look` among `tasks`, soon and after each change of `key`, while the current view lives.
+/// Runs `look` among `tasks`, at `start` and after each change of `key`, while the current view lives.
 pub fn on_session_key<Look: Future<Output = ()> + 'static>(
     key: &'static str,
+    start: Start,
     tasks: Tasks,
     look: impl Fn() -> Look + Copy + 'static,
 ) {
@@ -62,5 +73,5 @@ pub fn on_session_key<Look: Future<Output = ()> + 'static>(
             tasks.spawn(look());
         }
     }));
-    tasks.spawn_when_spare(look());
+    tasks.start(start, look());
 }

@@ -9,16 +9,26 @@ use serde_json::json;
 use session::ToolError;
 
 use super::{entry::Question, state::Chat};
-use crate::{link::Screen, note::Note, tasks::on_session_key, tools, words};
+use crate::{
+    link::Screen,
+    note::Note,
+    tasks::{Start, on_session_key},
+    tools, words,
+};
 
 const MAX_TITLE: usize = 80;
 
 pub fn take_when_offered(chat: Chat) {
-    on_session_key(PENDING_REQUEST_KEY, chat.tasks, move || async move {
-        if let Some(request) = take().await {
-            carry_out(chat, request).await;
-        }
-    });
+    on_session_key(
+        PENDING_REQUEST_KEY,
+        Start::WhenSpare,
+        chat.tasks,
+        move || async move {
+            if let Some(request) = take().await {
+                carry_out(chat, request).await;
+            }
+        },
+    );
 }
 
 async fn take() -> Option<PendingRequest> {

@@ -1,6 +1,6 @@
 //! Several stations on one PostgreSQL, and getting there from SQLite.
 
-use bridge_station::store::{Receipt, StationId, Store};
+use bridge_station::store::{Receipt, Row, StationId};
 use serde_json::{Value, json};
 
 use crate::harness::{
@@ -222,10 +222,7 @@ async fn a_result_for_a_station_that_is_gone_is_not_acknowledged() {
 #[ignore = "needs PostgreSQL"]
 async fn a_letter_is_read_once_even_if_the_answer_that_brought_it_was_lost() {
     let folder = Folder::new();
-    let url = folder.database.as_deref().unwrap();
-    let store = Store::open(&folder.data(), Some(&url.parse().unwrap()))
-        .await
-        .unwrap();
+    let store = folder.store().await;
     let (id, mut receipt) = (StationId::generate(), Receipt::default());
     let open = async || store.open_mailbox(id).await.unwrap().unwrap();
     let mailboxes = [open().await, open().await, open().await];
@@ -241,5 +238,19 @@ async fn a_letter_is_read_once_even_if_the_answer_that_brought_it_was_lost() {
         mailboxes[2].collect(&mut receipt).await.unwrap(),
         [b"third"]
     );
-    assert_eq!(query(url, "SELECT count(*) FROM letters"), ["1"]);
+    assert_eq!(folder.count("letters").await, 1);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs PostgreSQL"]
+async fn only_a_copy_may_leave_its_transaction_idle_without_limit() {
+    let folder = Folder::new();
+    let store = folder.store().await;
+    let sql = "SELECT current_setting('idle_in_transaction_session_timeout')";
+    let limits = store.write(|db| {
+        let usual: String = db.one(sql, &[], Row::take)?;
+        db.allow_long_work()?;
+        Ok([usual, db.one(sql, &[], Row::take)?])
+    });
+    assert_eq!(limits.await.unwrap(), ["1min", "0"]);
 }
