@@ -263,6 +263,27 @@ test("what needs the wasm's second part before it has arrived loads it on the sp
   assert.equal(await panel.locator("td strong").textContent(), "Basil");
 });
 
+test("the first view looks the same before its other styles have come", async () => {
+  await panel.addInitScript(() => {
+    const { replaceSync } = CSSStyleSheet.prototype;
+    CSSStyleSheet.prototype.replaceSync = function (text) {
+      if (this.cssRules.length === 0) replaceSync.call(this, text);
+      else window.addStyles = () => replaceSync.call(this, text);
+    };
+  });
+  await panel.reload();
+  await start();
+  await until(() => panel.evaluate(() => "addStyles" in window), "the other styles");
+  await panel.locator(".dot.up").waitFor();
+  const [before, after] = await panel.evaluate(() => {
+    const styleOf = (element) => [...element.computedStyleMap()].join();
+    const look = () => ({ rules: document.adoptedStyleSheets[0].cssRules.length, styles: [...document.querySelectorAll("*")].map(styleOf) });
+    return [look(), (window.addStyles(), look())];
+  });
+  assert.ok(before.rules < after.rules);
+  assert.deepEqual(before.styles, after.styles);
+});
+
 test("the window for cards has no box", async () => {
   await panel.goto(browser.url("sidepanel.html?cards"));
   assert.equal(await panel.locator("textarea").count(), 0);

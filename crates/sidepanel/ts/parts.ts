@@ -5,14 +5,17 @@
 const FIRST = "sidepanel_bg.wasm";
 const REST = "sidepanel_rest.wasm";
 
+const waiting = Promise.withResolvers<void>();
+/** It ends even if the part fails to come, so that a call then tries again. */
+export const secondPart = waiting.promise;
+
 type Start = (instance: WebAssembly.Instance, module: WebAssembly.Module) => void;
 
 /** `imports` and `start` are wasm-bindgen's. */
 export async function startInParts(imports: WebAssembly.Imports, start: Start): Promise<void> {
   let isJoined = false;
-  // For `boot.rs`. It ends even if the part fails to come, so that a call then tries again.
-  const waiting = Promise.withResolvers<void>();
-  Object.assign(window, { secondPart: waiting.promise });
+  // For `boot.rs`.
+  Object.assign(window, { secondPart });
 
   function join(rest: WebAssembly.Module): void {
     if (isJoined) return;

@@ -110,7 +110,15 @@ fn styles() -> Result<String> {
         let rank = FIRST_STYLES.iter().position(|name| sheet.ends_with(name));
         rank.unwrap_or(FIRST_STYLES.len())
     });
-    let texts: Result<Vec<_>> = sheets.iter().map(|sheet| files::read(sheet)).collect();
+    // `sidepanel/ts/styles.ts` tells them apart by these names.
+    let named = |sheet: &PathBuf| {
+        Ok(format!(
+            "/* {} */\n{}",
+            files::name(sheet),
+            files::read(sheet)?
+        ))
+    };
+    let texts: Result<Vec<_>> = sheets.iter().map(named).collect();
     Ok(texts?.join("\n"))
 }
 

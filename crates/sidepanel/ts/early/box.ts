@@ -77,7 +77,8 @@ export class EarlyBox {
     if (wasEntered) field.value = field.value.slice(0, -1);
     this.setDraft(draft);
     if (wasEntered) this.#setActs([this.#takeText()]);
-    field.focus();
+    // Even where it has the focus, this would lay out the page.
+    if (document.activeElement !== field) field.focus();
   }
 
   #takeText(): string {
