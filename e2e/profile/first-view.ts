@@ -8,6 +8,7 @@ const ROOM = 1 << 20;
 const WASM_PAGE = 1 << 16;
 /** Each kind of JSON value has code of its own, and a real account holds more kinds than the stand-in's. */
 const EVERY_KIND = [1, -1, 2 ** 40, 0.5, true, null, [], { text: '温室 "\n\u0001' }];
+const PROFILES = "GET /api/profiles";
 /** A Greenhouse server announces none of these. */
 const EXTRAS = "paging cancel keep-alive verbatim gated-writes plugins guidance sight lasting safe-history".split(" ");
 const TOOL = { name: "save", description: "Saves", plugin: "files", inputSchema: { type: "object", properties: { more: { enum: EVERY_KIND } } } };
@@ -70,11 +71,17 @@ try {
     await until(() => station.chats.length > before, "the question");
     runs.push(await panel.evaluate(readProfile, [ROOM, WASM_PAGE]));
   };
-  const askEarly = async () => {
+  const askEarly = async ({ isSlow = false } = {}) => {
     const panel = await browser.openPanelTab();
+    await panel.getByRole("button", { name: "Profile and model" }).waitFor();
+    // The panel and its question both ask for the profiles, if the first answer is slow.
+    const asked = () => station.received(PROFILES).length;
+    const enough = asked() + (isSlow ? 2 : 1);
+    const hurry = station.route(PROFILES, async () => void (await until(() => asked() >= enough, "both requests")));
     await panel.addInitScript(enterEarly);
     await tab.bringToFront();
     await asking(panel, () => panel.reload());
+    hurry();
     await panel.close();
     await forget();
   };
@@ -84,10 +91,7 @@ try {
   station.route("GET /api/auth/status", { body: { authEnabled: true, extras: EXTRAS } });
   station.route("GET /api/plugins", { body: PLUGINS });
   await tab.locator("h1").selectText();
-  // The panel and its question both ask for the profiles, if the first answer is slow.
-  const twice = station.received("GET /api/profiles").length + 2;
-  station.route("GET /api/profiles", async () => void (await until(() => station.received("GET /api/profiles").length >= twice, "both")));
-  await askEarly();
+  await askEarly({ isSlow: true });
   for (const address of [site.url("/", "no-access.test"), "about:blank", site.url()]) {
     await tab.goto(address);
     await askEarly();
