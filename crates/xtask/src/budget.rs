@@ -6,7 +6,7 @@ use crate::wasm::{self, split};
 
 /// In kilobytes, each just above the module's size, so that growth is a decision.
 const BUDGETS: &[(&str, u64)] = &[
-    ("sidepanel", 4440),
+    ("sidepanel", 4270),
     ("options", 2460),
     ("background", 360),
     ("link", 2620),
@@ -14,7 +14,7 @@ const BUDGETS: &[(&str, u64)] = &[
 ];
 
 /// The part of `sidepanel` that opening waits for. It varies a little from build to build.
-const FIRST_PART: u64 = 1650;
+const FIRST_PART: u64 = 1600;
 
 pub fn check() -> Result {
     let mut sizes = Vec::new();
