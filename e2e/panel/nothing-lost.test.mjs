@@ -195,6 +195,85 @@ test("an edit that fails after the panel has closed is back in its box", async (
   assert.equal(await editor.count(), 0);
 });
 
+/** How many records an edit of the conversation has, in `localStorage` and IndexedDB. */
+const keptOfEdit = (session) =>
+  panel.evaluate(async (id) => {
+    const outcome = (request) => new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+    const keys = Object.keys(localStorage);
+    for (const { name } of (await indexedDB.databases()).filter((it) => it.name.startsWith("panel/"))) {
+      const database = await outcome(indexedDB.open(name));
+      keys.push(...(await outcome(database.transaction("drafts").objectStore("drafts").getAllKeys())));
+      database.close();
+    }
+    return keys.filter((key) => key.endsWith(`/edit/${id}`) || key.endsWith(`/edit-attached/${id}`)).length;
+  }, session.id);
+
+/** Sends an edit with an image, and returns once a panel that was opened anew follows its turn. */
+async function reopenDuringEdit(isSooner) {
+  await ask("One", "First answer");
+  const [session, address, reply] = [await latest(), panel.url(), Promise.withResolvers()];
+  model.reply(() => reply.promise);
+  await pick("leaf.png", PNG);
+  await button("Remove leaf.png").waitFor();
+  await edit("One, edited");
+  await until(async () => model.requests.length === 2 && (await keptOfEdit(session)) === 3);
+  await panel.goto(new URL("options.html", address).href);
+  const listed = () => panel.evaluate(() => chrome.storage.session.get("tasks"));
+  await until(async () => (await listed()).tasks?.some((it) => it.session === session.id));
+  const tasks = await listed();
+  if (isSooner) await panel.evaluate(() => chrome.storage.session.remove("tasks"));
+  await panel.goto(address);
+  if (isSooner) {
+    await button("Remove leaf.png").waitFor();
+    await panel.evaluate((it) => chrome.storage.session.set(it), tasks);
+  }
+  await panel.locator(".bubble", { hasText: "One, edited" }).waitFor();
+  return { session, reply };
+}
+
+for (const [when, isSooner] of [["after", false], ["before", true]]) {
+  test(`a failed edit comes back with its image, in a panel that reopens ${when} the worker has its turn`, async () => {
+    const { reply } = await reopenDuringEdit(isSooner);
+    reply.resolve(DOWN);
+    assert.equal(await panel.getByRole("textbox", { name: "Edit message" }).inputValue(), "One, edited");
+    await answered("First answer");
+    await button("Remove leaf.png").waitFor();
+    model.reply("With a leaf");
+    await button("Resend").click();
+    await answered("With a leaf");
+    assert.equal(told().match(/image\/png/g).length, 1);
+  });
+
+  test(`an answered edit leaves nothing behind, in a panel that reopens ${when} the worker has its turn`, async () => {
+    const { session, reply } = await reopenDuringEdit(isSooner);
+    reply.resolve("With a leaf");
+    await answered("With a leaf");
+    await until(async () => (await keptOfEdit(session)) === 0);
+    assert.deepEqual([await questions(), await button("Remove leaf.png").count()], [["One, edited"], 0]);
+    assert.equal(await alert("Attach it again").count(), 0);
+  });
+}
+
+test("a stored image comes back as a chip when its question is asked anew and refused", async (t) => {
+  await pick("leaf.png", PNG);
+  await button("Remove leaf.png").waitFor();
+  await ask("Which plant?", "Kale");
+  await panel.reload();
+  await answered("Kale");
+  model.reply("Green", "Still kale");
+  const { id } = await latest();
+  await chat({ session_id: id, messages: [{ role: "user", content: "Basil?" }] });
+  await panel.route("**/api/chat", (route) => route.fulfill({ status: 400, json: { error: "Not now" } }), { times: 1 });
+  t.after(() => panel.unrouteAll());
+  await button("Regenerate").click();
+  await alert("Not now").waitFor();
+  await until(() => panel.locator(".chip.picture img").evaluate((image) => image.naturalWidth > 0));
+  await button("Send").click();
+  await answered("Still kale");
+  const { messages } = await api(`sessions/${id}`);
+  assert.deepEqual([messages[4].content, messages[4].images], ["Which plant?", messages[0].images]);
+});
+
 test("what another window edits or regenerates shows in this one", async (t) => {
   await ask("Tomatoes?", "Red");
   const other = await browser.openPanelTab();

@@ -69,17 +69,14 @@ impl Remembered {
         self.set(&name_for("edit", Some(session)), &kept.unwrap_or_default());
     }
 
-    /// The names of what is attached to a draft.
-    pub fn attached(&self, session: Option<&SessionId>) -> String {
-        page_store::get(&self.attached_key(session)).unwrap_or_default()
-    }
-
-    pub fn set_attached(&self, session: Option<&SessionId>, names: &str) {
-        page_store::set(&self.attached_key(session), names);
-    }
-
+    /// Under it are the names of what is attached to a draft.
     pub fn attached_key(&self, session: Option<&SessionId>) -> String {
         self.key(&name_for("attached", session))
+    }
+
+    /// Under it are the names of the images that went with an edit.
+    pub fn edit_attached_key(&self, session: &SessionId) -> String {
+        self.key(&name_for("edit-attached", Some(session)))
     }
 
     pub fn due(&self, due: Due) -> Vec<SessionId> {

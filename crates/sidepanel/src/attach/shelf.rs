@@ -3,6 +3,7 @@
 
 use std::cell::RefCell;
 
+use client::page_store;
 use conversation::{context::Item, label::Label};
 use js_sys::{Array, Promise, Uint8Array};
 use protocol::{ImageFormat, SessionId};
@@ -44,21 +45,29 @@ pub struct Chips {
 /// One conversation's place.
 #[derive(Clone)]
 pub struct Shelf {
-    remembered: Remembered,
-    session: Option<SessionId>,
+    station: String,
+    key: String,
 }
 
 impl Shelf {
     pub fn of(remembered: Remembered, session: Option<SessionId>) -> Self {
         Self {
-            remembered,
-            session,
+            station: remembered.of_station().to_owned(),
+            key: remembered.attached_key(session.as_ref()),
+        }
+    }
+
+    /// For the images that have left the composer with an edit, until that is answered.
+    pub fn of_edit(remembered: &Remembered, session: &SessionId) -> Self {
+        Self {
+            station: remembered.of_station().to_owned(),
+            key: remembered.edit_attached_key(session),
         }
     }
 
     /// The names of the chips that are kept for a draft, which are known without loading anything.
     pub fn names(&self) -> String {
-        self.remembered.attached(self.session.as_ref())
+        page_store::get(&self.key).unwrap_or_default()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -71,7 +80,7 @@ impl Shelf {
     }
 
     pub fn hold(&self, chips: &Chips) {
-        let (key, packed) = (self.key(), chips.pack());
+        let (key, packed) = (self.key.clone(), chips.pack());
         HELD.with_borrow_mut(|held| {
             held.retain(|it| it.0 != key);
             held.extend((packed.length() > 0).then_some((key, packed)));
@@ -85,8 +94,8 @@ impl Shelf {
             return;
         }
         let names = chips.map(Chips::names).unwrap_or_default();
-        self.remembered.set_attached(self.session.as_ref(), &names);
-        let (station, key) = (self.remembered.of_station().to_owned(), self.key());
+        page_store::set(&self.key, &names);
+        let Self { station, key } = self.clone();
         // A failure shows when the names are found without their files.
         spawn_local(async move { drop(ask(|it| it.write(&station, &key, packed)).await) });
     }
@@ -95,19 +104,14 @@ impl Shelf {
     pub async fn fetch(&self) -> Option<Chips> {
         let mut kept = None;
         if !self.names().is_empty() {
-            kept = ask(|it| it.read(self.remembered.of_station(), &self.key())).await;
+            kept = ask(|it| it.read(&self.station, &self.key)).await;
         }
         let kept = kept.and_then(|kept| kept.dyn_into().ok());
         Chips::unpack(kept.or_else(|| self.held())?).await
     }
 
-    fn key(&self) -> String {
-        self.remembered.attached_key(self.session.as_ref())
-    }
-
     fn held(&self) -> Option<Array> {
-        let key = self.key();
-        HELD.with_borrow(|held| Some(held.iter().find(|it| it.0 == key)?.1.clone()))
+        HELD.with_borrow(|held| Some(held.iter().find(|it| it.0 == self.key)?.1.clone()))
     }
 }
 

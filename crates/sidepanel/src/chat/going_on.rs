@@ -66,9 +66,13 @@ impl Chat {
         };
         self.followed.set_value(Some(task.caller));
         let is_replacing = task.replacement.is_some();
+        if is_replacing {
+            self.put_edit_away();
+        }
         let (stopped, api) = (self.stoppable(), self.link.api());
         self.tasks.spawn(async move {
             let turn = ArcRwSignal::new(Turn::default());
+            let mut unreplaced = None;
             let watch = async {
                 let _counted = api.admit_watcher().await?;
                 // In this order, a turn that ends in between is in the one or the other.
@@ -80,6 +84,7 @@ impl Chat {
                 if let (Some(new), Some(_)) = (task.replacement, &chunks)
                     && let Some(at) = messages.iter().position(|it| it.id == new.of)
                 {
+                    unreplaced = Some(messages.clone());
                     messages.truncate(at + 1);
                     messages[at].content = new.question.content;
                     messages[at].images = new.question.images;
@@ -111,6 +116,10 @@ impl Chat {
             let answered = TaskState::after(&ending) == TaskState::Done;
             turn.write().end(ending);
             if is_replacing && !turn.read_untracked().answer.can_replace_another() {
+                // At once, or the edit on screen would pass for one that the station has stored.
+                if let Some(messages) = unreplaced {
+                    self.show_stored(Body::all_of(messages));
+                }
                 self.may_be_behind.set(true);
             }
             self.followed.set_value(None);

@@ -37,6 +37,7 @@ pub struct PendingCalls {
     calls: RefCell<Vec<(CallId, AbortHandle)>>,
     /// The turn can be handed over to the worker.
     is_lasting: bool,
+    pub is_handed_over: Cell<bool>,
     pub replacement: Option<Replacement>,
     /// How many of its events have been read, pings aside.
     pub seen: Cell<usize>,
@@ -62,6 +63,7 @@ impl PendingCalls {
             turn,
             calls: RefCell::default(),
             is_lasting: request.lasting,
+            is_handed_over: Cell::default(),
             replacement: replacement.map(|(of, question)| Replacement { of, question }),
             seen: Cell::default(),
             open: RefCell::default(),
@@ -97,6 +99,7 @@ impl PendingCalls {
     pub fn for_hand_over(&self) -> Option<(usize, Vec<OpenCall>)> {
         let is_running = self.is_lasting && self.cancel.replace(false);
         is_running.then(|| {
+            self.is_handed_over.set(true);
             self.calls.take().into_iter().for_each(|it| it.1.abort());
             (self.seen.get(), self.open.take())
         })

@@ -35,6 +35,20 @@ pub(super) async fn run(
 ) -> Result<Ending, ApiError> {
     let pending = Rc::new(PendingCalls::new(chat.link, session, request, turn.clone()));
     chat.pending.set_value(Rc::downgrade(&pending));
+    let outcome = exchange(chat, request, turn, &pending).await;
+    if pending.is_handed_over.get() {
+        // The closing page has cut its stream. That is not the turn's end, so nothing is to be put back.
+        std::future::pending::<()>().await;
+    }
+    outcome
+}
+
+async fn exchange(
+    chat: Chat,
+    request: &ChatRequest,
+    turn: &ArcRwSignal<Turn>,
+    pending: &PendingCalls,
+) -> Result<Ending, ApiError> {
     let chunks = (chat.link)
         .unless_frozen(pending.api.stream("/api/chat", request))
         .await
@@ -45,8 +59,8 @@ pub(super) async fn run(
     let reader = Reader::new(chat, turn, chunks);
     Ok(
         match select(
-            pin!(reader.read(&pending, queue)),
-            pin!(calls::run(chat, turn, &pending, queued)),
+            pin!(reader.read(pending, queue)),
+            pin!(calls::run(chat, turn, pending, queued)),
         )
         .await
         {

@@ -158,6 +158,7 @@ impl Deletion {
             Ok(true) | Err(ApiError::NotFound) => {
                 remembered.set_draft(Some(&id), "");
                 remembered.set_edit(&id, None);
+                Shelf::of_edit(&remembered, &id).clear();
                 Shelf::of(remembered.clone(), Some(id.clone())).clear();
             }
             Ok(false) => {}
